@@ -1,0 +1,3 @@
+//! An online-judge style grader.
+
+pub mod builtin;
