@@ -1,5 +1,12 @@
 //! The native tools of the two built-in problems.
 
+mod bishop2;
+mod random;
+mod scanner;
+mod solitaire;
+#[cfg(test)]
+mod tests;
+
 /// Everything that a problem folder gets from `native = "<id>"`.
 pub struct Native {
     pub id: &'static str,
@@ -34,7 +41,7 @@ pub struct Violation {
     pub message: String,
 }
 
-pub static ALL: &[&Native] = &[];
+pub static ALL: &[&Native] = &[&bishop2::NATIVE, &solitaire::NATIVE];
 
 pub fn find(id: &str) -> Option<&'static Native> {
     ALL.iter().copied().find(|native| native.id == id)

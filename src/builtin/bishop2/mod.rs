@@ -1,0 +1,30 @@
+//! Bishop 2: the fewest bishop moves between two squares of a board with blocked squares.
+
+mod board;
+mod families;
+mod goals;
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
+#[path = "../../../reference/bishop2.rs"]
+mod reference;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+use super::Native;
+
+const MIN_SIDE: usize = 2;
+const MAX_SIDE: usize = 1500;
+
+pub static NATIVE: Native = Native {
+    id: "bishop2",
+    solve: reference::solve,
+    validate: validate::validate,
+    families: families::FAMILIES,
+    simplify: simplify::simplify,
+    goals: goals::GOALS,
+    goals_reached: goals::reached,
+};

@@ -1,0 +1,27 @@
+//! Solitaire: whether four pieces can get from one position to another in eight moves.
+
+mod families;
+mod goals;
+mod position;
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
+#[path = "../../../reference/solitaire.rs"]
+mod reference;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+use super::Native;
+
+pub static NATIVE: Native = Native {
+    id: "solitaire",
+    solve: reference::solve,
+    validate: validate::validate,
+    families: families::FAMILIES,
+    simplify: simplify::simplify,
+    goals: goals::GOALS,
+    goals_reached: goals::reached,
+};

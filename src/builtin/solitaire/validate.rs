@@ -1,0 +1,34 @@
+//! The constraints of the statement, byte for byte.
+
+use crate::builtin::Violation;
+use crate::builtin::scanner::Scanner;
+
+pub fn validate(input: &[u8]) -> Result<(), Violation> {
+    let mut scanner = Scanner::new(input);
+    loop {
+        position(&mut scanner)?;
+        if scanner.rest().is_empty() {
+            return Err(scanner.unexpected("the second position of the pair"));
+        }
+        position(&mut scanner)?;
+        if scanner.rest().is_empty() {
+            return Ok(());
+        }
+    }
+}
+
+fn position(scanner: &mut Scanner) -> Result<(), Violation> {
+    let mut taken = [[false; 8]; 8];
+    for separator in *b"   \n" {
+        let offset = scanner.offset();
+        let row = scanner.number("row", 1..=8)?;
+        scanner.expect(b' ')?;
+        let column = scanner.number("column", 1..=8)?;
+        if std::mem::replace(&mut taken[row - 1][column - 1], true) {
+            let message = format!("the four squares must differ, found {row} {column} twice");
+            return Err(scanner.violation_at(offset, message));
+        }
+        scanner.expect(separator)?;
+    }
+    Ok(())
+}
