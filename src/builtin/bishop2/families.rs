@@ -27,7 +27,7 @@ pub const FAMILIES: &[Family] = &[
     family!("ray", ray, least_side = 2, "one move from corner to corner"),
     family!("edge", edge, least_side = 3, "a zigzag that must turn on one edge"),
     family!("maze", maze, least_side = 3, "narrow corridors with a few loops"),
-    family!("diamonds", diamonds, least_side = 4, "a chain of forks that double the best paths"),
+    family!("diamonds", diamonds, least_side = 5, "a chain of forks that double the best paths"),
     family!("winding", winding, least_side = 2, "one path of about N²/3 moves"),
 ];
 
@@ -172,17 +172,18 @@ fn maze(random: &mut Random, side: usize) -> Board {
     with_farthest_goal(board, start)
 }
 
-/// Each diamond is four squares round a blocked one, and is joined to the next by a single step.
-fn diamonds(random: &mut Random, side: usize) -> Board {
-    let mut board = Board::from_fn(side, |_| BLOCKED);
-    let count = side / 3;
-    let left = random.below(side - count - 1);
-    for index in 0..count {
-        for (row, column) in [(0, 1), (1, 0), (1, 2), (2, 1)] {
-            board[(3 * index + row, left + index + column)] = FREE;
-        }
-    }
-    board.with_ends((0, left + 1), (3 * count - 1, left + count))
+/// Rings of eight squares along the main diagonal, each joined to the next by one square.
+fn diamonds(_: &mut Random, side: usize) -> Board {
+    let board = Board::from_fn(side, |(row, column)| {
+        let (along, aside) = ((row + column) / 2, row.abs_diff(column));
+        free_if(match along % 4 {
+            0 => aside == 0,
+            2 => aside == 2,
+            _ => aside == 0 || aside == 2,
+        })
+    });
+    let last_joint = (side - 1) / 4 * 4;
+    board.with_ends((0, 0), (last_joint, last_joint))
 }
 
 /// Zigzags two rows tall, between walls that have a gap at alternate ends.
