@@ -2,7 +2,7 @@
 //!
 //! Looking at the pieces' rows alone gives a game of only 330 states, a *shadow*, and so does
 //! looking at their columns. A move changes one shadow and leaves the other, so the distances in
-//! the two shadows add up to a lower bound. It settles many pairs with no search at all.
+//! the two shadows add up to a lower bound. Counting steps settles many pairs before that.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -43,14 +43,21 @@ pub fn parse(input: &[u8]) -> Vec<[Position; 2]> {
 
 /// Whether at most `moves` moves lead from `start` to `goal`.
 pub fn reachable(start: Position, goal: Position, moves: u8) -> bool {
+    let (steps, limit) = (steps_without_jumps(start, goal), usize::from(moves));
+    if steps <= limit {
+        return true;
+    }
+    // A jump saves one step at most, and there is none until two pieces have met.
+    let most_jumps = limit.saturating_sub(steps_to_meet(start) + steps_to_meet(goal));
+    if steps > limit + most_jumps {
+        return false;
+    }
+
     static GAME: OnceLock<ShadowGame> = OnceLock::new();
     let game = GAME.get_or_init(ShadowGame::new);
     let ends = [start, goal].map(|position| game.node(position));
     if lower_bound(&game.distances_to(ends[1]), ends[0]) > moves {
         return false;
-    }
-    if steps_without_jumps(start, goal) <= usize::from(moves) {
-        return true;
     }
 
     // Every move can be undone, so the way can be walked from either end: take the cheaper.
@@ -86,11 +93,20 @@ pub fn steps_without_jumps(start: Position, goal: Position) -> usize {
     let Some(from) = squares(start).next() else {
         return 0;
     };
-    let totals = squares(goal).map(|to| {
-        let steps = (from / 8).abs_diff(to / 8) + (from % 8).abs_diff(to % 8);
-        steps + steps_without_jumps(start ^ 1 << from, goal ^ 1 << to)
-    });
+    let others = |to: usize| steps_without_jumps(start ^ 1 << from, goal ^ 1 << to);
+    let totals = squares(goal).map(|to| steps_between(from, to) + others(to));
     totals.min().unwrap_or(0)
+}
+
+/// The fewest steps that put two pieces side by side.
+fn steps_to_meet(position: Position) -> usize {
+    let gaps = squares(position)
+        .flat_map(|from| squares(position ^ 1 << from).map(move |to| steps_between(from, to) - 1));
+    gaps.min().unwrap_or(0)
+}
+
+pub fn steps_between(from: usize, to: usize) -> usize {
+    (from / 8).abs_diff(to / 8) + (from % 8).abs_diff(to % 8)
 }
 
 pub fn squares(mut position: Position) -> impl Iterator<Item = usize> {

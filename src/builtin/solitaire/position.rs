@@ -51,7 +51,3 @@ pub fn after_one_move(position: Position) -> Vec<Position> {
         .filter_map(|(from, (to, legal))| legal.then_some(position ^ 1 << from ^ 1 << to))
         .collect()
 }
-
-pub fn steps_between(from: usize, to: usize) -> usize {
-    (from / 8).abs_diff(to / 8) + (from % 8).abs_diff(to % 8)
-}

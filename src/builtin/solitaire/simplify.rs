@@ -1,6 +1,7 @@
 //! Simpler inputs: fewer pairs, or else positions closer together, or else smaller numbers.
 
-use super::position::{Pair, parse, position_of, steps_between, to_input};
+use super::position::{Pair, parse, position_of, to_input};
+use super::reference::steps_between;
 use crate::builtin::Candidates;
 
 pub fn simplify(input: &[u8]) -> Candidates {
