@@ -25,6 +25,7 @@ pub struct Native {
 pub type Candidates = Box<dyn Iterator<Item = Vec<u8>>>;
 
 /// A named generator. Its output for a seed and size is the same in every release.
+#[derive(Debug)]
 pub struct Family {
     pub name: &'static str,
     pub about: &'static str,

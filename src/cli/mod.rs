@@ -1,0 +1,88 @@
+//! Arguments, one file per command, and the exit status. This is the only code that prints.
+
+mod generate;
+mod list;
+mod options;
+mod outputs;
+mod run;
+mod show;
+mod solve;
+mod ui;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::interrupt;
+
+/// Judges programs: builds them, runs them confined and under limits, and says AC, WA, TLE or RE
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  judge run                      judge the bundled submissions, to see every verdict
+  judge run tests/ a.cpp         judge a program on a folder of tests
+  judge stress bishop2 a.cpp     find the smallest input that breaks it
+
+Exit status: 0 all as expected; 1 rejected, or a check failed; 2 bad usage, settings or problem data;
+3 a fault of the problem or the host (JE); 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge programs on a problem, or a problem's own submissions
+    Run(run::Args),
+    /// List the problems at hand
+    List(list::Args),
+    /// Show a problem's statement, limits, samples and generator families
+    Show(show::Args),
+    /// Print the reference answer for an input
+    Solve(solve::Args),
+    /// Write a problem's tests, or fresh ones, as NAME.in and NAME.ans
+    Gen(generate::Args),
+}
+
+/// How a command that ran to its end went, from best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    AsExpected = 0,
+    Rejected = 1,
+    JudgeFault = 3,
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = std::panic::catch_unwind(|| dispatch(command));
+    let bug = || Error::host("judge has hit a fault of its own").help("please report it, with the message above");
+    match outcome.unwrap_or_else(|_| Err(bug())).and_then(|status| ui::check_stdout().map(|()| status)) {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            // What goes wrong after Ctrl-C is most likely caused by it.
+            let error = interrupt::check().err().unwrap_or(error);
+            ui::print_error(&error);
+            ExitCode::from(match error.kind {
+                ErrorKind::Input => 2,
+                ErrorKind::Host => 3,
+                ErrorKind::Interrupted => 130,
+            })
+        }
+    }
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::Run(args) => run::run(&args),
+        Command::List(args) => list::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Gen(args) => generate::run(&args),
+    }
+}

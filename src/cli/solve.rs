@@ -1,0 +1,82 @@
+//! `judge solve`
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::options::{Running, open_workspace};
+use super::outputs::JsonOutput;
+use super::{Status, ui};
+use crate::error::{Context, Error, Result};
+use crate::limits::{MIB, Size};
+use crate::problem::{self, Overrides};
+use crate::results::SCHEMA;
+use crate::text::Clean;
+use crate::tools::{Data, Tools, solve_natively};
+use crate::workspace::Workspace;
+
+const LARGEST_INPUT: Size = Size(256 * MIB);
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  judge solve bishop2 board.txt\n  echo '4 4 4 5 5 4 6 5\n  2 4 3 3 3 6 4 6' | judge solve solitaire"
+)]
+pub struct Args {
+    /// A problem with a reference solution
+    problem: String,
+    /// The input [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    output: JsonOutput,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    // A wrong name is better reported before waiting for input, and Ctrl-C must end that wait.
+    let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
+    if file.is_none() && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+        problem::load(&args.problem, &Workspace::open(&[])?, &Overrides::default())?;
+        ui::note("type the input, then Ctrl-D");
+    }
+    let place = file.unwrap_or(Path::new("standard input"));
+    let input = match file {
+        Some(file) => read(std::fs::File::open(file).reading(file)?, place)?,
+        None => read(std::io::stdin().lock(), place)?,
+    };
+    let workspace = open_workspace(&[])?;
+    args.output.prepare(&workspace)?;
+    let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
+    let [problem] = &problems;
+    let answer = match problem.native.filter(|_| problem.reference.is_none()) {
+        Some(native) => solve_natively(native, &input)
+            .map_err(|error| Error { help: error.help, ..Error::in_file(place, error.message) })?,
+        None if problem.is_dialogue() => {
+            return Err(Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id))
+                .help("use `judge run`"));
+        }
+        None => {
+            let host = args.running.start(&workspace, &problems)?;
+            let tools = Tools::new(&host, problem);
+            // Without its group, an input may well break the arguments that a validator is given.
+            if let Ok(Some(objection)) = tools.validate(&input, &problem.default_rules) {
+                ui::warn(&format!("{}: the validator rejects it: {}", place.display(), objection.message));
+            }
+            tools.solve(&Data::from(input), &problem.default_rules)?.bytes()?
+        }
+    };
+    if !args.output.is_on_stdout() {
+        ui::emit(|out| out.write_all(&answer));
+    }
+    args.output.write(&json!({"schema": SCHEMA, "problem": problem.id, "answer": String::from_utf8_lossy(&answer)}))?;
+    Ok(Status::AsExpected)
+}
+
+fn read(source: impl Read, place: &Path) -> Result<Vec<u8>> {
+    let mut input = Vec::with_capacity(4 * MIB as usize);
+    if Clean::new(source).take(LARGEST_INPUT.0 + 1).read_to_end(&mut input).reading(place)? as u64 > LARGEST_INPUT.0 {
+        return Err(Error::in_file(place, format!("larger than the limit of {LARGEST_INPUT}")));
+    }
+    Ok(input)
+}

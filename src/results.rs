@@ -1,0 +1,220 @@
+//! What judging gives, as it is saved in JSON. Fields may be added, but never changed or removed.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::finding::Finding;
+use crate::sandbox::Protection;
+use crate::verdict::Verdict;
+
+/// The version of this format.
+pub const SCHEMA: u32 = 1;
+
+/// Everything that one command found. Every report format is made from this alone.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this format: 1.
+    pub schema: u32,
+    pub results: Vec<SubmissionResult>,
+    /// A problem's own submissions that this host cannot build.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
+    /// From `check`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<Finding>>,
+    /// From `grade`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub course: Option<Course>,
+}
+
+impl Report {
+    pub fn of(results: Vec<SubmissionResult>) -> Self {
+        Self { schema: SCHEMA, results, skipped: Vec::new(), findings: None, course: None }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Skipped {
+    pub problem: String,
+    pub submission: String,
+    pub reason: String,
+}
+
+/// One assignment and its class.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Course {
+    pub assignment: String,
+    pub problems: Vec<AssignedProblem>,
+    /// Everyone, with or without a grade.
+    pub students: Vec<Student>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AssignedProblem {
+    pub id: String,
+    /// What its full score adds to a grade.
+    #[serde(serialize_with = "plain_number")]
+    pub weight: f64,
+    /// The names of its tests, in order.
+    pub tests: Vec<String>,
+    /// Those of them that students may see.
+    pub samples: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Student {
+    /// Unique in the class.
+    pub id: String,
+    pub name: String,
+    pub late: bool,
+    /// Out of the sum of the weights. Null if the student could not be graded.
+    pub grade: Option<f64>,
+    /// Why there is no grade, or why a problem earned nothing without being judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// One submission on one problem.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SubmissionResult {
+    pub problem: String,
+    pub submission: String,
+    /// From `grade`: the `id` of an entry in the course's `students`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student: Option<String>,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+    /// The compiler's messages for CE, the cause for JE.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// What a problem's own submission should get.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    /// How the result falls short of `expected`, if it does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<String>,
+    #[serde(default)]
+    pub language: String,
+    /// With the language's time factor applied.
+    #[serde(default)]
+    pub time_limit_ms: u64,
+    #[serde(default)]
+    pub memory_limit_kib: u64,
+    /// Those that were in force.
+    #[serde(default)]
+    pub protections: Vec<Protection>,
+    /// How many tests the problem has. `tests` holds those that were run.
+    #[serde(default)]
+    pub test_count: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupResult {
+    pub name: String,
+    /// Null if the group was not run.
+    pub verdict: Option<Verdict>,
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub memory_kib: u64,
+    /// What the test gives to its group's score.
+    #[serde(default, serialize_with = "plain_number")]
+    pub score: f64,
+    /// Whether contestants may see this test.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
+    /// Whether it was run again alone, being near the limit or starved of CPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rerun: bool,
+    /// What went wrong, or the checker's remark. It may quote the test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// Kept for a submission's first 20 failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// Bounded excerpts, with control characters and bad UTF-8 spelt out. Empty ones are left out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Evidence {
+    /// The likely cause.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hint: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// Lines that start with two spaces, with `- ` for the answer or with `+ ` for the output.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub diff: String,
+    /// The start of the output, where a checker judged it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// The end of an interaction: `> ` from the submission, `< ` to it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+impl Evidence {
+    /// The parts that are present, with their labels, in the order to show them.
+    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let Self { hint, input, diff, output, dialogue, stderr } = self;
+        let parts = [
+            ("input", input),
+            ("diff", diff),
+            ("output", output),
+            ("dialogue", dialogue),
+            ("stderr", stderr),
+            ("hint", hint),
+        ];
+        parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, text.as_str()))
+    }
+}
+
+impl SubmissionResult {
+    pub fn passed(&self) -> usize {
+        self.tests.iter().filter(|test| test.verdict.is_accepted()).count()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests.iter().filter(|test| !test.verdict.is_accepted())
+    }
+
+    pub fn slowest_ms(&self) -> u64 {
+        self.tests.iter().map(|test| test.cpu_ms).max().unwrap_or(0)
+    }
+
+    pub fn peak_kib(&self) -> u64 {
+        self.tests.iter().map(|test| test.memory_kib).max().unwrap_or(0)
+    }
+
+    /// A submission with no stated expectation should be accepted.
+    pub fn is_as_expected(&self) -> bool {
+        if self.expected.is_some() { self.unmet.is_none() } else { self.verdict.is_accepted() }
+    }
+}
+
+/// Writes 100, not 100.0.
+pub fn plain_number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if *value == *value as i64 as f64 {
+        serializer.serialize_i64(*value as i64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}

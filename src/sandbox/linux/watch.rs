@@ -1,0 +1,221 @@
+//! Watches one run from its start until its last process is gone.
+
+use std::collections::HashMap;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::held::HeldCall;
+use super::{Runner, tree};
+use crate::files;
+use crate::sandbox::plain::{self, cannot_start, conclude, retry_while_busy, wrote_too_much};
+use crate::sandbox::protocol::{Reply, Request};
+use crate::sandbox::{Exit, Facts, MOST_TASKS, Stop};
+
+/// A program fills about 20 MiB of memory in this time.
+const SAMPLE_EVERY: Duration = Duration::from_millis(8);
+const SAMPLES_PER_DISK_CHECK: u32 = 4;
+
+struct Run<'a> {
+    request: &'a Request,
+    streams: &'a [OwnedFd; 3],
+    group: i32,
+    started: Instant,
+    exit: Option<Exit>,
+    reaped_cpu: Duration,
+    /// The last time seen of every process. A parent that ignores SIGCHLD loses its children's.
+    seen_cpu: HashMap<(u32, u64), Duration>,
+    memory: u64,
+    asleep: Duration,
+    /// An upper bound: those last counted, and those started since.
+    tasks: usize,
+    samples: u32,
+    sampled: Instant,
+}
+
+impl Runner<'_> {
+    pub(super) fn run(&mut self, request: &Request, streams: &[OwnedFd; 3]) -> Reply {
+        let started = Instant::now();
+        let group = match retry_while_busy(|| self.spawn(request, streams)) {
+            Ok(group) => group,
+            Err(error) => return cannot_start(request, &error),
+        };
+        let (exit, reaped_cpu, seen_cpu, memory, asleep, samples) = Default::default();
+        let mut run = Run {
+            request,
+            streams,
+            group,
+            started,
+            exit,
+            reaped_cpu,
+            seen_cpu,
+            memory,
+            asleep,
+            tasks: 1,
+            samples,
+            sampled: started,
+        };
+        let (stop, told_to_quit) = self.watch(&mut run);
+        let wall = started.elapsed();
+        while run.reap(libc::WNOHANG) {
+            self.kill(&run);
+            run.reap_one(0);
+        }
+        if told_to_quit {
+            std::process::exit(1);
+        }
+        let exit = run.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
+        if stop.is_none() && exit == Exit::Signal(libc::SIGKILL) && run.memory <= request.launch.bounds.memory {
+            let before = std::mem::replace(&mut self.host_kills, tree::out_of_memory_kills());
+            if self.host_kills > before {
+                return Reply::HostFault("the host ran out of memory; lower -j or the memory limit".into());
+            }
+        }
+        let cpu = run.reaped_cpu.max(run.seen_cpu.values().sum());
+        let waited = self.sees_tree.then(|| wall.saturating_sub(cpu + run.asleep));
+        conclude(request, streams, Facts { exit, stop, cpu, wall, waited, memory: run.memory })
+    }
+
+    /// Returns when the program has ended or must be stopped; also says if the runner must quit.
+    fn watch(&self, run: &mut Run<'_>) -> (Option<Stop>, bool) {
+        let sources = [self.signals.as_fd(), self.channel.0.as_fd()].into_iter();
+        let sources = sources.chain(self.filter.listener.as_ref().map(AsFd::as_fd));
+        let mut watched: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
+        loop {
+            let patience = Timespec::try_from(SAMPLE_EVERY.saturating_sub(run.sampled.elapsed())).ok();
+            let polled = rustix::event::poll(&mut watched, patience.as_ref());
+            let ready = |index: usize| polled.is_ok() && !watched[index].revents().is_empty();
+            if ready(0) {
+                let mut signal = [0; size_of::<libc::signalfd_siginfo>()];
+                if rustix::io::read(&self.signals, &mut signal).is_ok() && signal[..4] != libc::SIGCHLD.to_ne_bytes() {
+                    return (Some(Stop::Cancelled), true);
+                }
+                run.reap(libc::WNOHANG);
+                if run.exit.is_some() {
+                    return (None, false);
+                }
+            }
+            if ready(1) {
+                return (Some(Stop::Cancelled), false);
+            }
+            if let Some(call) = self.filter.listener.as_ref().filter(|_| ready(2)).and_then(HeldCall::receive) {
+                if call.starts_task() && !run.admit_task() {
+                    return (Some(Stop::Tasks), false);
+                }
+                call.answer(&self.filter, run.request, run.group);
+            }
+            if run.sampled.elapsed() >= SAMPLE_EVERY
+                && let Some(stop) = run.sample(self.sees_tree)
+            {
+                return (Some(stop), false);
+            }
+        }
+    }
+
+    fn kill(&self, run: &Run<'_>) {
+        // Without the filter, processes can leave the group and must be hunted one by one.
+        let strays = (self.sees_tree && !self.filter.is_installed).then(|| tree::descendants(std::process::id()));
+        for target in strays.iter().flatten().map(|stray| stray.id as i32).chain([-run.group]) {
+            // SAFETY: `kill` takes plain numbers.
+            unsafe { self.filter.call(libc::SYS_kill, [target.into(), libc::SIGKILL.into(), 0]) };
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Collects the processes that have ended, and says whether any are left.
+    fn reap(&mut self, options: i32) -> bool {
+        loop {
+            match self.reap_one(options) {
+                1.. => {}
+                outcome => return outcome == 0,
+            }
+        }
+    }
+
+    fn reap_one(&mut self, options: i32) -> i32 {
+        let mut status = 0;
+        // SAFETY: all zeros is a valid `rusage`, and the call only writes to it and to `status`.
+        let (process, usage) = unsafe {
+            let mut usage = std::mem::zeroed();
+            (libc::wait4(-1, &mut status, options | libc::__WALL, &mut usage), usage)
+        };
+        if process > 0 {
+            self.reaped_cpu += plain::cpu_of(&usage);
+            self.memory = self.memory.max(plain::memory_of(&usage));
+        }
+        if process == self.group {
+            self.exit = Some(plain::exit_of(ExitStatus::from_raw(status)));
+        }
+        process
+    }
+
+    fn admit_task(&mut self) -> bool {
+        if self.tasks >= MOST_TASKS {
+            self.tasks = count_tasks(&tree::descendants(std::process::id()));
+        }
+        self.tasks += 1;
+        self.tasks <= MOST_TASKS
+    }
+
+    fn sample(&mut self, sees_tree: bool) -> Option<Stop> {
+        let bounds = self.request.launch.bounds;
+        let processes = if sees_tree { tree::descendants(std::process::id()) } else { Vec::new() };
+
+        self.seen_cpu.extend(processes.iter().map(|process| ((process.id, process.start), process.cpu)));
+        let live_cpu: Duration = processes.iter().map(|process| process.cpu + process.cpu_of_children).sum();
+        // A child that is reaped during the walk may be seen twice, so the sum only counts if it holds.
+        let recount =
+            || tree::descendants(std::process::id()).iter().map(|p| p.cpu + p.cpu_of_children).sum::<Duration>();
+        let cpu: Duration = self.seen_cpu.values().sum();
+        let out_of_cpu =
+            cpu > bounds.cpu || (self.reaped_cpu + live_cpu > bounds.cpu && self.reaped_cpu + recount() > bounds.cpu);
+
+        let mut resident: u64 = processes.iter().map(|process| process.resident).sum();
+        if processes.len() > 1 && resident > self.memory {
+            // The exact figure is slow to read, so it is only taken when it could decide or is due.
+            let due = resident > bounds.memory || self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK);
+            resident = if due { processes.iter().map(tree::Process::fair_share).sum() } else { 0 };
+        }
+        self.memory = self.memory.max(resident);
+
+        if !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R') {
+            // A long gap means that the whole host stood still.
+            self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
+        }
+        self.samples += 1;
+        let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
+        self.sampled = Instant::now();
+
+        let elapsed = self.started.elapsed();
+        if self.memory > bounds.memory {
+            let deep = processes.iter().any(|process| process.stack() > bounds.memory / 2);
+            Some(if deep { Stop::Stack } else { Stop::Memory })
+        } else if wrote_too_much(self.request, self.streams, on_disk) {
+            Some(Stop::Output)
+        } else if count_tasks(&processes) > MOST_TASKS {
+            Some(Stop::Tasks)
+        } else if out_of_cpu {
+            Some(Stop::Cpu)
+        } else if elapsed > bounds.wall && self.asleep + cpu > bounds.wall {
+            Some(Stop::Wall)
+        } else {
+            (elapsed > bounds.deadline).then_some(Stop::Starved)
+        }
+    }
+
+    fn disk_usage(&self, processes: &[tree::Process]) -> u64 {
+        let mut nameless: HashMap<u64, u64> = processes.iter().flat_map(tree::Process::nameless_files).collect();
+        for stream in self.streams.iter().filter_map(|stream| rustix::fs::fstat(stream).ok()) {
+            nameless.remove(&stream.st_ino);
+        }
+        files::disk_usage(&self.request.folder) + nameless.values().sum::<u64>()
+    }
+}
+
+fn count_tasks(processes: &[tree::Process]) -> usize {
+    processes.iter().map(|process| process.threads.len()).sum()
+}

@@ -1,0 +1,6 @@
+//! Tests through the real binary, with real compilers.
+
+#[macro_use]
+mod world;
+
+mod built_in;
