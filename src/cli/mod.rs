@@ -1,10 +1,12 @@
 //! Arguments, one file per command, and the exit status. This is the only code that prints.
 
 mod generate;
+mod gradescope;
 mod list;
 mod options;
 mod outputs;
 mod run;
+mod schema;
 mod show;
 mod solve;
 mod ui;
@@ -48,6 +50,8 @@ enum Command {
     Solve(solve::Args),
     /// Write a problem's tests, or fresh ones, as NAME.in and NAME.ans
     Gen(generate::Args),
+    /// Print the JSON Schema of a report, judge.toml or problem.toml
+    Schema(schema::Args),
 }
 
 /// How a command that ran to its end went, from best to worst.
@@ -59,7 +63,16 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let parsed = Cli::try_parse();
+    // Asking for help writes no file.
+    if parsed.as_ref().err().is_none_or(clap::Error::use_stderr) {
+        gradescope::begin(std::env::args_os());
+    }
+    let misused = |usage: clap::Error| {
+        gradescope::record_failure(&Error::input(usage.to_string().trim_start_matches("error: ")));
+        usage.exit()
+    };
+    let command = parsed.unwrap_or_else(misused).command;
     let outcome = std::panic::catch_unwind(|| dispatch(command));
     let bug = || Error::host("judge has hit a fault of its own").help("please report it, with the message above");
     match outcome.unwrap_or_else(|_| Err(bug())).and_then(|status| ui::check_stdout().map(|()| status)) {
@@ -68,6 +81,7 @@ pub fn main() -> ExitCode {
             // What goes wrong after Ctrl-C is most likely caused by it.
             let error = interrupt::check().err().unwrap_or(error);
             ui::print_error(&error);
+            gradescope::record_failure(&error);
             ExitCode::from(match error.kind {
                 ErrorKind::Input => 2,
                 ErrorKind::Host => 3,
@@ -84,5 +98,6 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Show(args) => show::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
+        Command::Schema(args) => schema::run(&args),
     }
 }

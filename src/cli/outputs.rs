@@ -1,17 +1,28 @@
 //! Where reports go. The paths are tried before the long run, and the files replaced atomically after it.
 
+use std::env;
+use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::ui;
-use crate::error::{Error, Result};
+use super::{gradescope, ui};
+use crate::error::{Context, Error, Result};
+use crate::report::gradescope::Results;
+use crate::report::privacy::Detail;
 use crate::results::Report;
 use crate::workspace::Workspace;
 use crate::{files, report};
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+/// Whom a format is for. `--detail` never thins what only staff read.
+#[derive(PartialEq)]
+enum Reader {
+    Staff,
+    Anyone,
+}
 
 /// For commands whose only report is JSON.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -26,6 +37,21 @@ pub struct JsonOutput {
 pub struct Outputs {
     #[command(flatten)]
     json: JsonOutput,
+    /// Write JUnit XML, for GitLab and other CI systems
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write Markdown
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// Write CSV: a row for each student, finding or submission
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write Gradescope's results.json, and keep it current after each test
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// What reports other than JSON and CSV reveal [default: samples for Gradescope, GitHub and feedback; else full]
+    #[arg(long, value_name = "LEVEL")]
+    pub detail: Option<Detail>,
 }
 
 impl JsonOutput {
@@ -43,21 +69,76 @@ impl JsonOutput {
 }
 
 impl Outputs {
-    fn wanted(&self) -> Vec<(&Path, Format)> {
-        let formats: [(&Option<PathBuf>, Format); 1] = [(&self.json.json, |all, out| report::json::write(all, out))];
-        formats.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format))).collect()
+    /// Every format but Gradescope's, which has a keeper of its own.
+    fn wanted(&self) -> impl Iterator<Item = (&Path, Format, Reader)> {
+        let formats: [(&Option<PathBuf>, Format, Reader); _] = [
+            (&self.json.json, |all, out| report::json::write(all, out), Reader::Staff),
+            (&self.csv, report::csv::write, Reader::Staff),
+            (&self.junit, report::junit::write, Reader::Anyone),
+            (&self.markdown, report::markdown::write, Reader::Anyone),
+        ];
+        formats.into_iter().filter_map(|(path, format, reader)| Some((path.as_deref()?, format, reader)))
     }
 
     pub fn prepare(&self, workspace: &Workspace) -> Result<()> {
-        prepare(&self.wanted().into_iter().map(|(path, _)| path).collect::<Vec<_>>(), workspace)
+        let paths: Vec<_> = self.wanted().map(|(path, ..)| path).chain(self.gradescope.as_deref()).collect();
+        prepare(&paths, workspace)?;
+        gradescope::show_error_to_student(self.detail == Some(Detail::Full));
+        Ok(())
+    }
+
+    /// Marks the error that will end the command as one about the submission, which its author must read.
+    pub fn for_the_student(&self, error: Error) -> Error {
+        gradescope::show_error_to_student(true);
+        error
+    }
+
+    /// Rewrites the Gradescope file with the results so far. `report` is called only if there is such
+    /// a file, and by one thread at a time.
+    pub fn checkpoint(&self, report: impl FnOnce() -> Report) -> Result<()> {
+        let Some(path) = self.gradescope.as_deref().filter(|path| !is_stream(path)) else { return Ok(()) };
+        // A report that does not suit Gradescope is refused at the end, when the others are safe.
+        gradescope::update(path, || Results::of(&report(), self.detail.unwrap_or_default()).ok())
     }
 
     /// One that fails does not keep the others from being written.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let outcomes: Vec<_> =
-            self.wanted().into_iter().map(|(path, format)| deliver(path, |out| format(report, out))).collect();
+        let veiled = self.detail.filter(|&detail| detail != Detail::Full).map(|detail| report.for_students(detail));
+        let mut outcomes = Vec::new();
+        for (path, format, reader) in self.wanted() {
+            let shown = veiled.as_ref().filter(|_| reader == Reader::Anyone).unwrap_or(report);
+            outcomes.push(deliver(path, |out| format(shown, out)));
+        }
+        if let Some(path) = &self.gradescope {
+            let results = Results::of(report, self.detail.unwrap_or_default());
+            outcomes.push(results.and_then(|results| gradescope::update(path, || Some(results))));
+        }
+        if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+            // Findings are for whoever sets the problem; anything else may be in a student's repository.
+            let usual = if report.findings.is_some() { Detail::Full } else { Detail::default() };
+            tell_github(&report.for_students(self.detail.unwrap_or(usual)));
+        }
         outcomes.into_iter().collect()
     }
+}
+
+fn tell_github(report: &Report) {
+    // The runner reads commands from both streams, and standard output may hold a report.
+    let _ = io::stderr().write_all(report::github::annotations(report).as_bytes());
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
+    let appended = OpenOptions::new().create(true).append(true).open(&path).and_then(|mut file| {
+        // The limit is for the whole step, which may have written some already.
+        let room = report::markdown::LARGEST.saturating_sub(file.metadata()?.len() as usize);
+        writeln!(file, "\n{}", report::markdown::within(report, room))
+    });
+    if let Err(error) = appended.writing(path.as_ref()) {
+        ui::warn(&format!("there is no step summary: {}", error.message));
+    }
+}
+
+/// Whether what is written there cannot be taken back.
+pub fn is_stream(path: &Path) -> bool {
+    is_stdout(path) || path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }
 
 fn is_stdout(path: &Path) -> bool {
@@ -65,8 +146,9 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 fn prepare(paths: &[&Path], workspace: &Workspace) -> Result<()> {
+    let place = |path: &Path| std::path::absolute(if is_stdout(path) { Path::new("-") } else { path }).ok();
     for (index, path) in paths.iter().enumerate() {
-        if paths[..index].contains(path) && *path != Path::new("/dev/null") {
+        if paths[..index].iter().any(|earlier| place(earlier) == place(path)) && *path != Path::new("/dev/null") {
             return Err(
                 Error::input(format!("two reports are sent to `{}`", path.display())).help("give each its own file")
             );

@@ -68,7 +68,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut entries = Vec::new();
     for (judge, cases) in judges.iter().zip(&cases) {
         for path in &args.submissions {
-            let source = args.building.source(&host, judge.problem(), path)?;
+            let source = args.building.source(&host, judge.problem(), path);
+            let source = source.map_err(|error| args.outputs.for_the_student(error))?;
             entries.push(Entry {
                 judge,
                 cases,
@@ -93,7 +94,7 @@ pub fn run(args: &Args) -> Result<Status> {
         report: Report::of(Vec::new()),
         misuse: None,
     });
-    let outcome = with_progress(&entries, &|index, outcome| lock(&printer).receive(index, outcome));
+    let outcome = with_progress(&entries, &args.outputs, &|index, outcome| lock(&printer).receive(index, outcome));
     let mut printer = lock(&printer);
     // What was finished before an interruption is still worth having.
     printer.flush();
@@ -104,27 +105,38 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.submissions.len() != 1 {
         ui::say(summary(&printer.report));
     }
-    printer.misuse.take().map_or(Ok(status_of(&printer.report)), Err)
+    printer.misuse.take().map_or(Ok(status_of(&printer.report)), |error| Err(args.outputs.for_the_student(error)))
 }
 
 pub type Outcome = Result<SubmissionResult, BuildError>;
 
 /// Judges the entries under a progress bar that counts tests.
-fn with_progress(entries: &[Entry<'_>], finished: &(dyn Fn(usize, Outcome) + Sync)) -> Result<()> {
+fn with_progress(entries: &[Entry<'_>], outputs: &Outputs, finished: &(dyn Fn(usize, Outcome) + Sync)) -> Result<()> {
     let progress = Progress::start("", Some(entries.iter().map(|entry| entry.cases.len()).sum()));
     let tested: Vec<AtomicUsize> = entries.iter().map(|_| 0.into()).collect();
+    let latest = Mutex::new(BTreeMap::new());
+    let checkpoint = |index: usize, result: &dyn Fn() -> SubmissionResult| {
+        outputs.checkpoint(|| {
+            let mut latest = lock(&latest);
+            latest.insert(index, result());
+            Report::of(latest.values().cloned().collect())
+        })
+    };
     engine::judge_all(entries, &|index, event| {
         let entry = &entries[index];
         match event {
             Event::Started => progress.show(|| format!("building {}", entry.name)),
-            Event::Tested(_) => {
+            Event::Tested(so_far) => {
+                checkpoint(index, so_far)?;
                 tested[index].fetch_add(1, Relaxed);
                 progress.show(|| format!("running {}", entry.name));
                 progress.advance(1);
             }
             Event::Finished(outcome) => {
                 progress.advance(entry.cases.len() - tested[index].load(Relaxed));
+                let saved = outcome.iter().try_for_each(|result| checkpoint(index, &|| result.clone()));
                 finished(index, *outcome);
+                saved?;
             }
         }
         Ok(())

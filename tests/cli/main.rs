@@ -4,3 +4,5 @@
 mod world;
 
 mod built_in;
+mod reports;
+mod reports_for_students;

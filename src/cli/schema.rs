@@ -1,0 +1,37 @@
+//! `judge schema`
+
+use schemars::schema_for;
+
+use super::{Status, ui};
+use crate::config::ConfigFile;
+use crate::error::Result;
+use crate::problem::ProblemFile;
+use crate::results::Report;
+
+#[derive(clap::Args)]
+pub struct Args {
+    file: File,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum File {
+    /// What --json writes
+    Report,
+    /// judge.toml
+    Judge,
+    /// problem.toml
+    Problem,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let schema = match args.file {
+        File::Report => schema_for!(Report),
+        File::Judge => schema_for!(ConfigFile),
+        File::Problem => schema_for!(ProblemFile),
+    };
+    ui::emit(|out| {
+        serde_json::to_writer_pretty(&mut *out, &schema)?;
+        writeln!(out)
+    });
+    Ok(Status::AsExpected)
+}

@@ -1,0 +1,145 @@
+//! Whole classes and size limits, on reports made by hand.
+
+use serde_json::{Value, json};
+
+use super::privacy::Detail;
+use super::{csv, github, gradescope, junit, markdown};
+use crate::finding::{Code, Finding};
+use crate::results::Report;
+
+fn result(student: &str, problem: &str, verdict: &str, score: u32) -> Value {
+    let message = (verdict != "AC").then_some("expected SECRET");
+    json!({"problem": problem, "submission": "a.py", "student": student, "verdict": verdict, "score": score,
+        "max_score": 100, "test_count": 2, "message": message.filter(|_| verdict == "JE"), "tests": [
+        {"name": "sample/1", "verdict": "AC", "cpu_ms": 1, "wall_ms": 2, "memory_kib": 3, "sample": true},
+        {"name": "SECRET-1", "verdict": verdict, "cpu_ms": 4321, "wall_ms": 4321, "memory_kib": 4321,
+            "message": message, "evidence": {"input": "SECRET ".repeat(100)}}]})
+}
+
+fn class(students: Value, results: Vec<Value>) -> Report {
+    let problem =
+        |id, weight| json!({"id": id, "weight": weight, "tests": ["sample/1", "SECRET-1"], "samples": ["sample/1"]});
+    let course =
+        json!({"assignment": "hw1", "problems": [problem("sum", 30), problem("max", 10)], "students": students});
+    serde_json::from_value(json!({"schema": 1, "results": results, "course": course})).unwrap()
+}
+
+fn small_class() -> Report {
+    let students = json!([
+        {"id": "s1", "name": "Student, One", "late": true, "grade": 25},
+        {"id": "s2", "name": "=1+1", "late": false, "grade": 30, "reason": "max: no file"},
+        {"id": "s3", "name": "Student Three", "late": false, "grade": null, "reason": "JE: expected SECRET"},
+        {"id": "s4", "name": "Student Four", "late": false, "grade": null, "reason": "sent nothing"},
+    ]);
+    let results = [("s1", "sum", "WA", 50), ("s1", "max", "AC", 100), ("s2", "sum", "AC", 100), ("s3", "sum", "JE", 0)];
+    class(students, results.map(|(student, problem, verdict, score)| result(student, problem, verdict, score)).into())
+}
+
+fn large_class(size: usize) -> Report {
+    let ids = || (0..size).map(|index| format!("s{index}"));
+    let students = ids().map(|id| json!({"id": id, "name": "", "late": false, "grade": 0}));
+    class(students.collect(), ids().map(|id| result(&id, "sum", "WA", 0)).collect())
+}
+
+fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+fn gradescope_of(id: &str) -> Value {
+    let mut report = small_class();
+    report.results.retain(|result| result.student.as_deref() == Some(id));
+    report.course.as_mut().unwrap().students.retain(|student| student.id == id);
+    json!(gradescope::Results::of(&report, Detail::Samples).unwrap())
+}
+
+#[test]
+fn the_gradebook_has_a_row_for_everyone_and_no_zero_that_was_not_earned() {
+    let rows = "id,name,grade,max_grade,late,sum,max,reason\n\
+        s1,\"Student, One\",25,40,late,15,10,\n\
+        s2,'=1+1,30,40,,30,0,max: no file\n\
+        s3,Student Three,,40,,,,JE: expected SECRET\n\
+        s4,Student Four,,40,,,,sent nothing\n";
+    assert_eq!(text(|out| csv::write(&small_class(), out)), rows);
+}
+
+#[test]
+fn a_student_with_nothing_judged_is_in_every_format() {
+    let report = small_class();
+    assert!(text(|out| junit::write(&report, out)).contains(">sent nothing</error>"));
+    assert!(
+        text(|out| markdown::write(&report, out))
+            .contains("| `s4` | `Student Four` | not graded |  |  | `sent nothing` |")
+    );
+    assert!(github::annotations(&report).contains("::error title=s4 is not graded::sent nothing\n"));
+}
+
+#[test]
+fn nothing_of_a_hidden_test_is_left_for_students() {
+    let mut report = small_class();
+    report.results[0].unmet = Some("WA on SECRET-1".into());
+    report.findings = Some(vec![Finding::new(Code::InvalidInput, "SECRET.in".as_ref(), "SECRET").help("SECRET")]);
+    for detail in [Detail::Score, Detail::Samples] {
+        let shown = json!(report.for_students(detail)).to_string();
+        assert!(!shown.contains("SECRET") && !shown.contains("4321"), "{shown}");
+        assert_eq!(shown.contains("hidden 1") && shown.contains("sample/1"), detail == Detail::Samples);
+    }
+    assert_eq!(report.for_students(Detail::Full), report);
+}
+
+#[test]
+fn gradescope_entries_add_up_to_the_weighted_grade() {
+    for (id, scores, grade) in [("s1", [15.0, 10.0], 25.0), ("s2", [30.0, 0.0], 30.0)] {
+        let file = gradescope_of(id);
+        let entries = file["tests"].as_array().unwrap();
+        assert_eq!(entries.iter().filter_map(|entry| entry["score"].as_f64()).collect::<Vec<_>>(), scores);
+        assert!(file["score"] == grade && entries.iter().all(|entry| entry["visibility"] == "visible"), "{file}");
+    }
+}
+
+#[test]
+fn gradescope_shows_no_total_where_there_is_no_grade() {
+    for (id, why) in [("s3", "no fault of yours"), ("s4", "sent nothing")] {
+        let file = gradescope_of(id);
+        let entries = file["tests"].as_array().unwrap();
+        assert!(file["output"].as_str().unwrap().contains(why), "{file}");
+        assert!(entries.iter().all(|entry| entry["score"].is_null()), "{file}");
+        assert!(entries.iter().any(|entry| entry["visibility"] == "hidden"), "{file}");
+    }
+    assert!(gradescope::Results::of(&small_class(), Detail::Samples).is_err());
+}
+
+#[test]
+fn junit_gives_up_details_before_it_gives_up_students() {
+    let report = large_class(100);
+    let mut largest = 1_000_000;
+    for (cases, has_evidence) in [(200, true), (201, false), (101, false), (51, false)] {
+        let xml = text(|out| junit::write_within(&report, largest, out));
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        assert_eq!(document.descendants().filter(|node| node.has_tag_name("testcase")).count(), cases, "{largest}");
+        assert_eq!((xml.contains("input:"), xml.contains("report cut")), (has_evidence, !has_evidence));
+        largest = xml.len() - 1;
+    }
+}
+
+#[test]
+fn markdown_is_cut_between_blocks_and_says_so() {
+    let page = markdown::within(&large_class(2000), markdown::LARGEST);
+    assert!((markdown::LARGEST - 2000..=markdown::LARGEST).contains(&page.len()));
+    assert!(page.contains("| `s1999` |") && page.contains("```\n\n**The rest is cut"));
+}
+
+#[test]
+fn annotations_keep_within_the_limits() {
+    let finding = Finding::new(Code::InvalidInput, "a,b:c.in".as_ref(), "100%\n".to_owned() + &"𝄞".repeat(9000));
+    let report = Report { findings: Some(vec![finding.at(b"x", 1, Some(2)); 25]), ..Report::of(Vec::new()) };
+    let commands = github::annotations(&report);
+    let lines: Vec<_> = commands.lines().collect();
+    assert!(lines[0].starts_with("::error title=invalid-input,file=a%2Cb%3Ac.in,line=1,col=2::100%25%0A𝄞"));
+    assert!(lines[0].rsplit("::").next().unwrap().encode_utf16().count() < 4096);
+    assert_eq!(lines[9..], ["::error title=judge::16 more are in the step summary"]);
+    assert!(text(|out| csv::write(&report, out)).contains("\nerror,invalid-input,\"a,b:c.in\",1,100%\\n"));
+    let xml = text(|out| junit::write(&report, out));
+    assert_eq!((xml.matches("</failure>").count(), xml.matches("name=\"invalid-input a,b:c.in:1\"").count()), (25, 1));
+}
