@@ -40,6 +40,9 @@ pub struct Outputs {
     /// Write JUnit XML, for GitLab and other CI systems
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write one HTML page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write Markdown
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -75,6 +78,7 @@ impl Outputs {
             (&self.json.json, |all, out| report::json::write(all, out), Reader::Staff),
             (&self.csv, report::csv::write, Reader::Staff),
             (&self.junit, report::junit::write, Reader::Anyone),
+            (&self.html, report::html::write, Reader::Anyone),
             (&self.markdown, report::markdown::write, Reader::Anyone),
         ];
         formats.into_iter().filter_map(|(path, format, reader)| Some((path.as_deref()?, format, reader)))

@@ -3,6 +3,7 @@
 pub mod csv;
 pub mod github;
 pub mod gradescope;
+pub mod html;
 pub mod json;
 pub mod junit;
 pub mod markdown;

@@ -4,5 +4,7 @@
 mod world;
 
 mod built_in;
+mod html;
+mod html_browser;
 mod reports;
 mod reports_for_students;

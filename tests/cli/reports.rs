@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::world::{PROJECT, Ran, SUM_SH, World, column, skip};
 
 pub const WRONG_SH: &str = "#!/bin/sh\necho 0\n";
-const FORMATS: [&str; 5] = ["json", "junit", "markdown", "csv", "gradescope"];
+const FORMATS: [&str; 6] = ["json", "junit", "markdown", "csv", "gradescope", "html"];
 const HOSTILE: [&str; 8] =
     ["::error::x", "a ##[error]x", "=1+1", "]]>", "<script>alert(1)", "``` `x` a|b \\|", "\x1b[31m", "x\n::error::y"];
 
@@ -137,7 +137,8 @@ fn a_problems_own_submissions_pass_when_they_get_what_is_expected() {
 fn any_one_report_can_have_standard_output_to_itself() {
     let world = World::with_sum();
     world.file("a.sh", SUM_SH);
-    for (format, start) in FORMATS.into_iter().zip(["{\"schema\"", "<?xml", "## 1 of 1", "problem,", "{\"score\":100"])
+    for (format, start) in
+        FORMATS.into_iter().zip(["{\"schema\"", "<?xml", "## 1 of 1", "problem,", "{\"score\":100", "<!doctype"])
     {
         let ran = world.judge(&format!("run sum a.sh --{format} -"));
         assert!(ran.exits(0).stdout.starts_with(start) && ran.stderr.contains("1 test passed"), "{ran}");

@@ -30,14 +30,14 @@ fn with_a_secret() -> World {
 fn the_detail_level_decides_what_each_report_reveals() {
     let world = with_a_secret();
     world.file("echo.sh", "#!/bin/sh\nread x\necho $x\necho $x >&2\n[ $x = PUBLIC ] || exit 77\n");
-    let files = ["results.json", "summary.md", "junit", "markdown", "json"];
+    let files = ["results.json", "summary.md", "junit", "markdown", "html", "json"];
     for (option, shows_sample, shows_secret) in [
-        ("", true, [false, false, true, true, true]),
-        ("--detail samples", true, [false, false, false, false, true]),
-        ("--detail score", false, [false, false, false, false, true]),
+        ("", true, [false, false, true, true, true, true]),
+        ("--detail samples", true, [false, false, false, false, false, true]),
+        ("--detail score", false, [false, false, false, false, false, true]),
         ("--detail full", true, [true; _]),
     ] {
-        let reports = "--gradescope results.json --junit junit --markdown markdown --json json";
+        let reports = "--gradescope results.json --junit junit --markdown markdown --html html --json json";
         let mut command =
             world.file("summary.md", "").judge_command(&format!("run p echo.sh --all {reports} {option}"));
         let ran = Ran::of(command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md"));
