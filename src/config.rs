@@ -57,6 +57,20 @@ impl Settings {
         }
     }
 
+    /// The flags that give these settings.
+    pub fn as_flags(&self) -> Vec<String> {
+        let values = [
+            ("time-limit", self.time_limit.map(|time| time.to_string().replace(' ', ""))),
+            ("memory-limit", self.memory_limit.map(|size| format!("{}M", size.0 as f64 / MIB as f64))),
+            ("output-limit", self.output_limit.map(|size| format!("{}M", size.0 as f64 / MIB as f64))),
+            ("compare", self.compare.map(|spacing| format!("{spacing:?}").to_lowercase())),
+            ("tolerance", self.tolerance.map(|error| format!("{error:e}"))),
+            ("input-file", self.input_file.clone()),
+            ("output-file", self.output_file.clone()),
+        ];
+        values.into_iter().filter_map(|(flag, value)| Some([format!("--{flag}"), value?])).flatten().collect()
+    }
+
     pub fn time(&self) -> Time {
         self.time_limit.unwrap_or(Time(Duration::from_secs(2)))
     }

@@ -22,6 +22,7 @@ mod report;
 mod results;
 mod sandbox;
 mod scratch;
+mod stress;
 mod text;
 mod toml_file;
 mod tools;

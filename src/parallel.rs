@@ -1,5 +1,6 @@
 //! Scoped threads over one flat queue.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{MutexGuard, PoisonError};
@@ -25,42 +26,34 @@ pub fn on_threads(jobs: usize, work: impl Fn() + Sync) {
 
 /// The results in the order of `items`, or the error of the earliest item that failed.
 pub fn map<T: Sync, U: Send>(jobs: usize, items: &[T], work: impl Fn(&T) -> Result<U> + Sync) -> Result<Vec<U>> {
-    let results = until(jobs, items.len(), |index| work(&items[index]), Result::is_err);
-    results.into_iter().collect()
+    let results = Mutex::new(BTreeMap::new());
+    find_first(jobs, items.len(), |index| {
+        let result = work(&items[index])?;
+        lock(&results).insert(index, result);
+        Ok(None::<()>)
+    })?;
+    Ok(std::mem::take(&mut *lock(&results)).into_values().collect())
 }
 
-/// What a plain loop over `0..count` would give if it stopped after the first result that `is_last`.
-pub fn until<U: Send>(
+/// The first find or error that a plain loop over `0..count` would come to, whatever the number of threads.
+pub fn find_first<U: Send>(
     jobs: usize,
     count: usize,
-    work: impl Fn(usize) -> Result<U> + Sync,
-    is_last: impl Fn(&Result<U>) -> bool + Sync,
-) -> Vec<Result<U>> {
+    work: impl Fn(usize) -> Result<Option<U>> + Sync,
+) -> Result<Option<U>> {
     let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
-    let results = Mutex::new(Vec::new());
+    let outcomes = Mutex::new(BTreeMap::new());
     on_threads(jobs.min(count), || {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= end.load(Ordering::Relaxed) {
                 return;
             }
-            let result = interrupt::check().and_then(|()| work(index));
-            if result.is_err() || is_last(&result) {
-                end.fetch_min(index + 1, Ordering::Relaxed);
+            if let Some(outcome) = interrupt::check().and_then(|()| work(index)).transpose() {
+                end.fetch_min(index, Ordering::Relaxed);
+                lock(&outcomes).insert(index, outcome);
             }
-            lock(&results).push((index, result));
         }
     });
-    let mut results = std::mem::take(&mut *lock(&results));
-    results.sort_by_key(|(index, _)| *index);
-    results.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
-}
-
-/// The first thing that `work` finds in `0..count`, whatever the number of threads.
-pub fn find_first<U: Send>(
-    jobs: usize,
-    count: usize,
-    work: impl Fn(usize) -> Result<Option<U>> + Sync,
-) -> Result<Option<U>> {
-    until(jobs, count, work, |result| matches!(result, Ok(Some(_)))).pop().unwrap_or(Ok(None))
+    lock(&outcomes).pop_first().map(|(_, outcome)| outcome).transpose()
 }

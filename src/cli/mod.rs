@@ -9,6 +9,7 @@ mod run;
 mod schema;
 mod show;
 mod solve;
+mod stress;
 mod ui;
 
 use std::process::ExitCode;
@@ -52,6 +53,8 @@ enum Command {
     Gen(generate::Args),
     /// Print the JSON Schema of a report, judge.toml or problem.toml
     Schema(schema::Args),
+    /// Find an input that breaks a program, and shrink it
+    Stress(stress::Args),
 }
 
 /// How a command that ran to its end went, from best to worst.
@@ -99,5 +102,6 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Solve(args) => solve::run(&args),
         Command::Gen(args) => generate::run(&args),
         Command::Schema(args) => schema::run(&args),
+        Command::Stress(args) => stress::run(&args),
     }
 }

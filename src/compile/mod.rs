@@ -147,7 +147,9 @@ impl Builder {
             values.shared = shared.display().to_string();
             writable.push(shared);
         }
-        let bounds = Bounds::for_tool(self.time_limit, COMPILER_MEMORY, COMPILER_OUTPUT);
+        let time = staged.dialect.compile_time_limit.map_or(self.time_limit, |time| time.0);
+        let memory = staged.dialect.compile_memory_limit.map_or(COMPILER_MEMORY, |size| size.0);
+        let bounds = Bounds::for_tool(time, memory, COMPILER_OUTPUT);
         let mut launch = Launch { writable, ..values.launch(command, &staged.env(), bounds)? };
         launch.readable.extend(header.map(Path::to_owned));
         let run = slot.run_tool(&launch, &Spool::empty()?)?;

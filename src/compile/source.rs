@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::language::Language;
-use crate::limits::Size;
+use crate::limits::{Size, Time};
 
 /// A source file, a folder of them, or a ready executable.
 #[derive(Debug, Clone, Default)]
@@ -35,6 +35,8 @@ pub struct Dialect {
     /// The ids of the languages that submissions may use; empty for all.
     pub languages: Vec<String>,
     pub code_limit: Option<Size>,
+    pub compile_time_limit: Option<Time>,
+    pub compile_memory_limit: Option<Size>,
 }
 
 impl Source {

@@ -34,6 +34,7 @@ pub struct Staged<'a> {
     /// Included files that are not code; a run finds them in its working folder.
     pub data_files: Vec<String>,
     pub renaming: Renaming,
+    pub dialect: std::sync::Arc<super::Dialect>,
     pub content: std::cell::OnceCell<Key>,
 }
 
@@ -159,6 +160,7 @@ impl Builder {
             sanitize,
             data_files,
             renaming,
+            dialect: source.dialect.clone(),
             content: Default::default(),
         })
     }

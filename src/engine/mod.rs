@@ -32,6 +32,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Result<Self> {
+        problem.lacks_checker.clone().map_or(Ok(()), Err)?;
         let judge = Self { tools: Tools::new(host, problem), time_limit: problem.settings.time().0, reruns: true };
         // Built now, since nothing may be built in the middle of a test.
         for (role, source) in judge.referees() {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::error::Result;
-use crate::problem::{Group, Member, ScoreRule, VerdictRule};
+use crate::problem::{Group, Member, VerdictRule};
 use crate::results::{GroupResult, TestResult};
 use crate::tools::Tools;
 use crate::verdict::Verdict;
@@ -91,12 +91,7 @@ impl<'a> Tally<'a> {
                     VerdictRule::FirstError => verdicts().find(|verdict| !verdict.is_accepted()),
                     VerdictRule::WorstError => verdicts().max(),
                 };
-                let score = match group.score {
-                    ScoreRule::Min => scores().reduce(f64::min).unwrap_or(0.0),
-                    ScoreRule::Max => scores().reduce(f64::max).unwrap_or(0.0),
-                    ScoreRule::Sum => scores().sum(),
-                    ScoreRule::Average => scores().sum::<f64>() / grades.len().max(1) as f64,
-                };
+                let score = group.score.combine(&scores().collect::<Vec<_>>());
                 (verdict.unwrap_or(Verdict::Accepted), score)
             }
         };

@@ -49,7 +49,7 @@ fn slowest_run(host: &Host, problem: &Problem) -> Result<Option<(Duration, Strin
             && let Ok(fingerprint) = host.builder.fingerprint(&bundled.source)
         {
             key = key.with(fingerprint).with(&bundled.name);
-            entries.push(Entry::bundled(&judge, &cases, bundled, false));
+            entries.push(Entry::bundled(&judge, &cases, bundled, !bundled.expectation.is_accepted()));
         }
     }
     let entry = host.cache.get_or_fill(&key, |folder| {

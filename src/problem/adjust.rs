@@ -72,7 +72,7 @@ impl Problem {
     pub(super) fn adjust(&mut self, project: &Settings, overrides: &Overrides) -> Result<()> {
         let flags = &overrides.settings;
         self.timing.is_derived &= flags.time_limit.or(self.settings.time_limit).is_none();
-        self.settings = flags.over(&self.settings).over(project);
+        self.settings = flags.over(&self.settings).over(project).over(&self.format_defaults);
         self.default_rules.make_pass_fail();
         if let Some(folder) = &overrides.tests {
             self.use_tests_in(folder)?;
@@ -89,7 +89,7 @@ impl Problem {
             self.forget_groups();
         }
         if (flags.compare.is_some() || flags.tolerance.is_some()) && !self.is_dialogue() {
-            self.checkers.clear();
+            (self.checkers, self.lacks_checker) = (Vec::new(), None);
             for rules in self.tests.iter_mut().map(|test| &mut test.rules).chain([&mut self.default_rules]) {
                 (rules.comparison, rules.marks) = (rules.comparison.map(|own| changed_by(own, flags)), Marks::Ignored);
             }

@@ -13,6 +13,7 @@ use crate::builtin::{Family, Native};
 use crate::compare::Comparison;
 use crate::compile::{Dialect, Source};
 use crate::config::Settings;
+use crate::error::Error;
 use crate::finding::Finding;
 use crate::limits::MIB;
 use crate::sandbox::Bounds;
@@ -29,6 +30,8 @@ pub struct Problem {
     pub settings_file: PathBuf,
     pub statement: Option<PathBuf>,
     pub settings: Settings,
+    /// For what neither the problem nor `judge.toml` sets.
+    pub format_defaults: Settings,
     pub timing: Timing,
     /// In the order in which `scoring` lists them.
     pub tests: Vec<Test>,
@@ -41,6 +44,8 @@ pub struct Problem {
     pub default_rules: Rules,
     /// All must accept. With none, output is compared with the answer.
     pub checkers: Vec<Tool>,
+    /// Set if it needs a checker that is missing. Only an explicit comparison can stand in.
+    pub lacks_checker: Option<Error>,
     pub interactor: Option<Tool>,
     /// How many times a checker may run the submission on one test, if more than once.
     pub passes: Option<u32>,

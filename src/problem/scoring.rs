@@ -46,6 +46,18 @@ pub enum ScoreRule {
     Average,
 }
 
+impl ScoreRule {
+    pub fn combine(self, scores: &[f64]) -> f64 {
+        let each = scores.iter().copied();
+        match self {
+            Self::Min => each.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => each.reduce(f64::max).unwrap_or(0.0),
+            Self::Sum => each.sum(),
+            Self::Average => each.sum::<f64>() / scores.len().max(1) as f64,
+        }
+    }
+}
+
 impl Group {
     /// All or nothing, stopping at the first failure.
     pub fn pass_fail(test_count: usize) -> Self {

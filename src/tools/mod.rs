@@ -52,6 +52,20 @@ impl<'a> Tools<'a> {
         built.get_or_init(build).clone()
     }
 
+    /// So that compiling the generators, the reference and the validators takes nothing from a time budget.
+    pub fn build_for_fresh_cases(&self) -> Result<()> {
+        let generators = self.problem.generators.iter().filter_map(|generator| match &generator.maker {
+            Maker::Program(source) => Some(("generator", source)),
+            Maker::Native(_) => None,
+        });
+        let validators = self.problem.validators.iter().map(|validator| ("validator", &validator.source));
+        let all: Vec<_> = generators
+            .chain(validators)
+            .chain(self.problem.reference.iter().map(|source| ("reference", source)))
+            .collect();
+        crate::parallel::map(self.host.jobs, &all, |(role, source)| self.program(role, source)).map(drop)
+    }
+
     fn call(&self, role: &str, source: &Source, arguments: &[String], stdin: &Spool) -> Result<(Slot<'a>, Captured)> {
         let program = self.program(role, source)?;
         let mut slot = self.host.sandbox.slot()?;
