@@ -53,6 +53,11 @@ impl Error {
         self
     }
 
+    /// Names what was being worked on.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     /// Helps with the closest of the `known` names, or else with all of them.
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();

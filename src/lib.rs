@@ -5,6 +5,7 @@
 mod archive;
 mod builtin;
 mod cache;
+mod check;
 mod cli;
 mod compare;
 mod compile;
@@ -13,6 +14,7 @@ mod engine;
 mod error;
 mod files;
 mod finding;
+mod harden;
 mod interrupt;
 mod language;
 mod limits;
@@ -35,7 +37,7 @@ use std::process::ExitCode;
 ///
 /// Call it first thing in `main`: the sandbox starts the current executable again as its helper.
 pub fn main() -> ExitCode {
-    if sandbox::serve_if_runner() { ExitCode::SUCCESS } else { cli::main() }
+    if sandbox::serve_if_helper() { ExitCode::SUCCESS } else { cli::main() }
 }
 
 /// Property tests give the same cases every time.

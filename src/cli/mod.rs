@@ -1,8 +1,12 @@
 //! Arguments, one file per command, and the exit status. This is the only code that prints.
 
+mod check;
+mod doctor;
 mod generate;
 mod gradescope;
+mod harden;
 mod list;
+mod manual;
 mod options;
 mod outputs;
 mod run;
@@ -53,8 +57,18 @@ enum Command {
     Gen(generate::Args),
     /// Print the JSON Schema of a report, judge.toml or problem.toml
     Schema(schema::Args),
+    /// Validate test data, the checker, the validator and the expected verdicts
+    Check(check::Args),
     /// Find an input that breaks a program, and shrink it
     Stress(stress::Args),
+    /// Find faults that the tests miss, and write tests that catch them
+    Harden(harden::Args),
+    /// Try this host's toolchains and protections
+    Doctor(doctor::Args),
+    /// Print a shell's completion script
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page
+    Man(manual::ManArgs),
 }
 
 /// How a command that ran to its end went, from best to worst.
@@ -103,5 +117,10 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Gen(args) => generate::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Stress(args) => stress::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Harden(args) => harden::run(&args),
+        Command::Doctor(args) => doctor::run(&args),
+        Command::Completions(args) => Ok(manual::completions(&args)),
+        Command::Man(_) => Ok(manual::man()),
     }
 }

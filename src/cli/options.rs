@@ -67,13 +67,17 @@ impl Running {
         self.sandbox.unwrap_or(workspace.config.sandbox)
     }
 
-    /// Starts the sandbox, with as many jobs as suit these problems.
-    pub fn start(&self, workspace: &Workspace, problems: &[Problem]) -> Result<Host> {
+    /// As many as suit these problems, unless the user has chosen.
+    pub fn jobs(&self, workspace: &Workspace, problems: &[Problem]) -> usize {
         // The output is kept in memory too, and a compiler needs room whatever the limit.
         let needs = problems.iter().map(|problem| problem.settings.memory().0 + problem.settings.output(0).0);
         let fitting = || sandbox::default_jobs(needs.fold(512 * MIB, u64::max));
-        let jobs = self.jobs.map(|jobs| jobs.get().into()).or(workspace.config.jobs).unwrap_or_else(fitting);
-        let host = Host::start(workspace, self.mode(workspace), jobs)?;
+        self.jobs.map(|jobs| jobs.get().into()).or(workspace.config.jobs).unwrap_or_else(fitting)
+    }
+
+    /// Starts the sandbox, and warns if it is weakened.
+    pub fn start(&self, workspace: &Workspace, problems: &[Problem]) -> Result<Host> {
+        let host = Host::start(workspace, self.mode(workspace), self.jobs(workspace, problems))?;
         if let Some(shortfall) = host.sandbox.shortfall().filter(|_| self.mode(workspace) == Mode::Auto) {
             ui::warn(&format!("{shortfall}. `judge doctor` says how to mend this"));
         }
@@ -83,12 +87,16 @@ impl Running {
     /// The same, and works out the time limits that packages leave open.
     pub fn start_judging(&self, workspace: &Workspace, problems: &mut [Problem]) -> Result<Host> {
         let host = self.start(workspace, problems)?;
-        for problem in problems.iter_mut().filter(|problem| problem.timing.is_derived) {
-            let _progress = Progress::start(&format!("timing the solutions of {}", problem.id), None);
-            engine::settle_time_limit(&host, problem)?.iter().for_each(|arithmetic| ui::note(arithmetic));
-        }
+        problems.iter_mut().try_for_each(|problem| settle_time_limit(&host, problem))?;
         Ok(host)
     }
+}
+
+pub fn settle_time_limit(host: &Host, problem: &mut Problem) -> Result<()> {
+    let _progress =
+        problem.timing.is_derived.then(|| Progress::start(&format!("timing the solutions of {}", problem.id), None));
+    engine::settle_time_limit(host, problem)?.iter().for_each(|arithmetic| ui::note(arithmetic));
+    Ok(())
 }
 
 impl Building {

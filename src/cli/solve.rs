@@ -50,8 +50,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
     let [problem] = &problems;
     let answer = match problem.native.filter(|_| problem.reference.is_none()) {
-        Some(native) => solve_natively(native, &input)
-            .map_err(|error| Error { help: error.help, ..Error::in_file(place, error.message) })?,
+        Some(native) => solve_natively(native, &input).map_err(|error| error.about(place.display()))?,
         None if problem.is_dialogue() => {
             return Err(Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id))
                 .help("use `judge run`"));

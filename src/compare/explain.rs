@@ -16,6 +16,7 @@ const WIDTH: usize = 72;
 
 pub struct Explanation {
     pub message: String,
+    pub answer_line: usize,
     pub hint: Option<String>,
     /// Lines that start with a space, with `-` for the answer or with `+` for the output.
     pub diff: String,
@@ -71,6 +72,7 @@ pub fn explain<A: BufRead, O: BufRead>(
     };
     Ok(Explanation {
         message,
+        answer_line: expected.line,
         hint: hint.map(Into::into),
         diff: diff(&expected.lines(only_spacing), &got.lines(only_spacing)),
     })

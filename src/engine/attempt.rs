@@ -24,6 +24,7 @@ struct Attempt<'a> {
     program: &'a Program,
     case: &'a Case<'a>,
     turn: Turn<'a>,
+    limit: Duration,
     bounds: Bounds,
     unwanted: &'a dyn Fn() -> bool,
     result: TestResult,
@@ -35,26 +36,35 @@ struct Attempt<'a> {
 impl Judge<'_> {
     /// The result means nothing once `unwanted` holds. A fault of the host or the problem gives JE.
     pub fn try_case(&self, program: &Program, case: &Case<'_>, unwanted: &dyn Fn() -> bool) -> Result<TestResult> {
-        let (first, is_doubtful) = self.attempt(program, case, false, unwanted)?;
-        let is_worth_it = self.reruns || first.verdict == Verdict::JudgeError;
-        if !is_doubtful || !is_worth_it || unwanted() {
+        let limit = self.time_limit_for(program);
+        let (first, is_doubtful) = self.attempt(program, case, limit, false, unwanted)?;
+        if !is_doubtful || unwanted() {
             return Ok(first);
         }
-        let (second, _) = self.attempt(program, case, true, unwanted)?;
+        let (second, _) = self.attempt(program, case, limit, true, unwanted)?;
         // Load only ever adds time, so a pass stands.
         let keep_first = first.verdict.is_accepted() && (!second.verdict.is_accepted() || first.cpu_ms < second.cpu_ms);
         Ok(TestResult { rerun: true, ..if keep_first { first } else { second } })
+    }
+
+    /// A rough try under another time limit: being near it is no reason for a second run.
+    pub fn try_case_within(&self, limit: Duration, program: &Program, case: &Case<'_>) -> Result<TestResult> {
+        let attempt = |alone| self.attempt(program, case, limit.mul_f64(program.time_factor), alone, &|| false);
+        match attempt(false)? {
+            (starved, true) if starved.verdict == Verdict::JudgeError => Ok(attempt(true)?.0),
+            (result, _) => Ok(result),
+        }
     }
 
     fn attempt(
         &self,
         program: &Program,
         case: &Case<'_>,
+        limit: Duration,
         alone: bool,
         unwanted: &dyn Fn() -> bool,
     ) -> Result<(TestResult, bool)> {
         let (problem, sandbox) = (self.problem(), &self.tools.host.sandbox);
-        let limit = self.time_limit_for(program);
         let for_interactor =
             if alone && problem.interactor.is_some() { problem.tool_limits.time } else { Duration::ZERO };
         let wall = limit * 2 + Duration::from_secs(1) + for_interactor;
@@ -68,7 +78,7 @@ impl Judge<'_> {
         let turn = if alone { sandbox.turn_alone() } else { sandbox.turn() };
         let (evidence, result) = (Evidence::default(), blank_result(case));
         let mut attempt =
-            Attempt { judge: self, program, case, turn, bounds, unwanted, result, evidence, is_doubtful: false };
+            Attempt { judge: self, program, case, turn, limit, bounds, unwanted, result, evidence, is_doubtful: false };
         let fault = match attempt.run_passes() {
             Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
             Err(error) => Some(Fault::new(Verdict::JudgeError, error.message).hint(error.help.unwrap_or_default())),
@@ -104,10 +114,10 @@ impl Judge<'_> {
             return Ok((Ruling { is_accepted: true, ..Ruling::default() }, Evidence::default()));
         };
         let reopen = || answer().map_err(|error| io::Error::other(error.message));
-        let compare::Explanation { message, hint, diff } =
+        let compare::Explanation { message, answer_line, hint, diff } =
             compare::explain(comparison, difference, reopen, || output.reader()).trying_to(step)?;
         Ok((
-            Ruling { message, ..Ruling::default() },
+            Ruling { message, answer_line: Some(answer_line), ..Ruling::default() },
             Evidence { hint: hint.unwrap_or_default(), diff, ..Evidence::default() },
         ))
     }
@@ -167,8 +177,7 @@ impl Attempt<'_> {
         result.memory_kib = result.memory_kib.max(facts.memory / 1024);
         let said = if stderr.size() > 0 { diagnosis::gist(stderr, self.program) } else { Vec::new() };
         self.evidence.stderr = text::tail(&said, diagnosis::STDERR_LINES);
-        let fault =
-            diagnosis::fault_in(facts, self.judge.time_limit_for(self.program), &self.bounds, self.program, &said)?;
+        let fault = diagnosis::fault_in(facts, self.limit, &self.bounds, self.program, &said)?;
         self.is_doubtful = match facts.stop {
             None => fault.verdict == Verdict::TimeLimit,
             Some(Stop::Starved) => true,

@@ -26,14 +26,12 @@ pub struct Judge<'a> {
     pub tools: Tools<'a>,
     /// The problem's, unless a caller wants to see how slow a program really is.
     pub time_limit: Duration,
-    /// Whether a run near the limit is repeated alone.
-    pub reruns: bool,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(host: &'a Host, problem: &'a Problem) -> Result<Self> {
         problem.lacks_checker.clone().map_or(Ok(()), Err)?;
-        let judge = Self { tools: Tools::new(host, problem), time_limit: problem.settings.time().0, reruns: true };
+        let judge = Self { tools: Tools::new(host, problem), time_limit: problem.settings.time().0 };
         // Built now, since nothing may be built in the middle of a test.
         for (role, source) in judge.referees() {
             judge.tools.program(role, source)?;
@@ -60,6 +58,11 @@ impl<'a> Judge<'a> {
 
     fn time_limit_for(&self, program: &Program) -> Duration {
         self.time_limit.mul_f64(program.time_factor)
+    }
+
+    /// A time from `result`, with its language's factor taken out.
+    pub fn unscaled(&self, result: &SubmissionResult, cpu_ms: u64) -> Duration {
+        Duration::from_millis(cpu_ms * self.time_limit.as_millis() as u64 / result.time_limit_ms.max(1))
     }
 
     /// A hash of the tests, limits, checkers and scoring. It is the same on any machine and in any folder.

@@ -57,15 +57,21 @@ fn slowest_run(host: &Host, problem: &Problem) -> Result<Option<(Duration, Strin
         for (entry, result) in entries.iter().zip(judge_each(&entries)?) {
             let Ok(result) = result else { continue };
             if result.verdict == Verdict::JudgeError {
-                let error = Error::host(format!("cannot time {}: {}", entry.name, result.message.unwrap_or_default()));
+                let error = Error::host(format!(
+                    "cannot time {}: {}",
+                    entry.name,
+                    result.message.as_deref().unwrap_or_default()
+                ));
                 return Err(error.help("mend that, or give the limit with --time-limit"));
             }
-            let factor = result.time_limit_ms as f64 / GENEROUS.as_millis() as f64;
+
             let bears = |name: &str| entry.expectation.is_some_and(|expectation| expectation.must_finish(name));
             let runs = result.tests.iter().filter(|test| bears(&test.name) && test.verdict != Verdict::TimeLimit);
             slowest = slowest.max(
-                runs.map(|test| ((test.cpu_ms as f64 / factor) as u64, format!("{} on {}", entry.name, test.name)))
-                    .max(),
+                runs.map(|test| {
+                    (judge.unscaled(&result, test.cpu_ms).as_millis(), format!("{} on {}", entry.name, test.name))
+                })
+                .max(),
             );
         }
         files::write(

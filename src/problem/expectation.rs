@@ -98,6 +98,12 @@ impl Expectation {
             || self.rules.iter().any(|rule| rule.scope.is_none() && rule.permitted == [Accepted])
     }
 
+    /// Whether it is likely to use up the time limit on test after test.
+    pub fn may_be_slow(&self) -> bool {
+        let permits_it = |rule: &Rule| rule.permitted.is_empty() || rule.permitted.contains(&TimeLimit);
+        self.verdicts.contains(&TimeLimit) || (self.verdicts.is_empty() && self.rules.iter().all(permits_it))
+    }
+
     pub fn is_too_slow(&self) -> bool {
         let requires_it = |rule: &Rule| rule.required == [TimeLimit] && rule.sets_time_limit != Some(false);
         (self.verdicts == [TimeLimit] && self.rules.is_empty()) || self.rules.iter().any(requires_it)

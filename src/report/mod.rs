@@ -4,6 +4,7 @@ pub mod csv;
 pub mod github;
 pub mod gradescope;
 pub mod html;
+pub mod findings;
 pub mod json;
 pub mod junit;
 pub mod markdown;

@@ -10,6 +10,7 @@ mod capacity;
 #[cfg(target_os = "linux")]
 mod linux;
 mod plain;
+mod proof;
 mod protocol;
 mod slot;
 mod spool;
@@ -234,11 +235,15 @@ impl Sandbox {
     }
 }
 
-/// Serves as a runner if this process was started as one, and then says so.
-pub fn serve_if_runner() -> bool {
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_none_or(|first| first != RUNNER_FLAG) {
-        return false;
+/// Serves as a runner or a proof if this process was started as one, and then says so.
+pub fn serve_if_helper() -> bool {
+    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    match arguments.next().as_deref() {
+        Some(RUNNER_FLAG) => {}
+        Some(proof::FLAG) => {
+            proof::attempt(&arguments.next().unwrap_or_default(), &arguments.next().unwrap_or_default())
+        }
+        _ => return false,
     }
     let Ok(channel) = protocol::Channel::from_stdin() else { return true };
     // An error here means that the judge has gone, so there is nobody to tell.

@@ -16,6 +16,8 @@ pub struct Ruling {
     pub is_accepted: bool,
     pub mark: Option<Mark>,
     pub message: String,
+    /// Where the answer first differs, if that is known.
+    pub answer_line: Option<usize>,
     /// Asks for the submission to be run again on this.
     pub next_input: Option<Data>,
 }
@@ -137,7 +139,7 @@ impl<'a> Referee<'a> {
         if code == 43 && (mark.is_some() || next_input.is_some()) {
             return Err("rejected the output, yet wrote a score or nextpass.in".into());
         }
-        Ok(Ruling { is_accepted: code == 42, mark, message, next_input })
+        Ok(Ruling { is_accepted: code == 42, mark, message, next_input, answer_line: None })
     }
 }
 
@@ -165,5 +167,5 @@ fn testlib_ruling(code: i32, said: &str) -> Result<Ruling, String> {
     };
     let is_accepted = mark.map_or(code == 0, |mark| mark != Mark::Fraction(0.0) && mark != Mark::Unscaled(0.0));
     let message = if is_accepted && mark.is_none() { String::new() } else { said.into() };
-    Ok(Ruling { is_accepted, mark: mark.filter(|_| is_accepted), message, next_input: None })
+    Ok(Ruling { is_accepted, mark: mark.filter(|_| is_accepted), message, ..Ruling::default() })
 }

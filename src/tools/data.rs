@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::Tools;
 use crate::cache::{self, Key};
-use crate::error::{Context, Error, ErrorKind, Result};
-use crate::problem::{Input, Maker, Recipe, Rules, Test};
+use crate::error::{Context, Error, Result};
+use crate::problem::{Input, Maker, Problem, Recipe, Rules, Test};
 use crate::sandbox::Spool;
 use crate::text::Clean;
 use crate::{files, parallel};
@@ -94,16 +94,17 @@ impl Case<'_> {
 }
 
 impl<'a> Tools<'a> {
+    pub fn insist_on_tests(&self) -> Result<()> {
+        let Problem { tests, tests_folder, root, .. } = self.problem;
+        let error = || Error::in_file(tests_folder.as_ref().unwrap_or(root), "no tests were found here");
+        let help = "a test is a pair of files such as 1.in and 1.ans, 1.in and 1.out, or input1.txt and output1.txt";
+        if tests.is_empty() { Err(error().help(help)) } else { Ok(()) }
+    }
+
     /// Every test of the problem, with what is missing generated or solved.
     pub fn cases(&self) -> Result<Vec<Case<'a>>> {
+        self.insist_on_tests()?;
         let problem = self.problem;
-        if problem.tests.is_empty() {
-            let error =
-                Error::in_file(problem.tests_folder.as_ref().unwrap_or(&problem.root), "no tests were found here");
-            return Err(error.help(
-                "a test is a pair of files such as 1.in and 1.ans, 1.in and 1.out, or input1.txt and output1.txt",
-            ));
-        }
         let tests: Vec<&'a Test> = problem.tests.iter().collect();
         let has_work = tests.iter().any(|test| test.answer.is_none());
         parallel::map(if has_work { self.host.jobs } else { 1 }, &tests, |test| self.case(test))
@@ -133,9 +134,7 @@ impl<'a> Tools<'a> {
     pub fn input_of(&self, test: &Test) -> Result<PathBuf> {
         match &test.input {
             Input::File(path) => Ok(path.clone()),
-            Input::Recipe(recipe) => {
-                self.generated(recipe).map_err(|error| about(format!("test {}", test.name), error))
-            }
+            Input::Recipe(recipe) => self.generated(recipe).map_err(|error| error.about(format!("test {}", test.name))),
         }
     }
 
@@ -180,18 +179,10 @@ impl<'a> Tools<'a> {
             (&test.rules.arguments, &test.rules.files, &problem.settings.input_file, &problem.settings.output_file);
         let place = if is_cached { format!("test {}", test.name) } else { input.display().to_string() };
         self.remembered(&key.with(format!("{how:?}")), || self.solve(&data, &test.rules))
-            .map_err(|error| about(place, error))
+            .map_err(|error| error.about(place))
     }
 
     fn remembered(&self, key: &Key, make: impl FnOnce() -> Result<Data>) -> Result<PathBuf> {
         Ok(self.host.cache.get_or_fill(key, |entry| make()?.save(&entry.join("data")))?.join("data"))
-    }
-}
-
-fn about(place: String, error: Error) -> Error {
-    if error.kind == ErrorKind::Interrupted {
-        error
-    } else {
-        Error { message: format!("{place}: {}", error.message), ..error }
     }
 }
