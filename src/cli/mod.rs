@@ -55,8 +55,6 @@ enum Command {
     Solve(solve::Args),
     /// Write a problem's tests, or fresh ones, as NAME.in and NAME.ans
     Gen(generate::Args),
-    /// Print the JSON Schema of a report, judge.toml or problem.toml
-    Schema(schema::Args),
     /// Validate test data, the checker, the validator and the expected verdicts
     Check(check::Args),
     /// Find an input that breaks a program, and shrink it
@@ -65,6 +63,8 @@ enum Command {
     Harden(harden::Args),
     /// Try this host's toolchains and protections
     Doctor(doctor::Args),
+    /// Print the JSON Schema of a report, judge.toml or problem.toml
+    Schema(schema::Args),
     /// Print a shell's completion script
     Completions(manual::CompletionsArgs),
     /// Print the manual page

@@ -29,7 +29,7 @@ impl Builder {
             self.languages.of_file(&source.path).is_none_or(|language| !language.precompile.is_empty())
         };
         for staged in sources.filter(may_include).filter_map(|source| self.stage(source).ok()) {
-            let Some(header) = header_key(&staged).filter(|_| self.cache.get(&staged.key()).is_none()) else {
+            let Some(header) = header_key(&staged).filter(|_| self.cache.get(&self.key_of(&staged)).is_none()) else {
                 continue;
             };
             let builds = users.entry(header.clone().hex()).or_default();

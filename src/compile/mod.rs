@@ -21,7 +21,7 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::language::{Language, Languages};
 use crate::limits::MIB;
 use crate::parallel::lock;
-use crate::sandbox::{Bounds, Captured, Launch, Sandbox, Slot, Spool};
+use crate::sandbox::{Bounds, Captured, Launch, Protection, Sandbox, Slot, Spool, Stop};
 use crate::{files, text};
 
 const COMPILER_MEMORY: u64 = 2048 * MIB;
@@ -106,8 +106,13 @@ impl Builder {
             .map(|staged| format!("{} {:?}", staged.key().hex(), staged.language.map(Language::how_it_runs)))
     }
 
+    /// An unconfined compiler may have read the answers, so its builds are kept apart.
+    fn key_of(&self, staged: &Staged<'_>) -> Key {
+        staged.key().with([u8::from(self.sandbox.protections().contains(&Protection::Files))])
+    }
+
     fn build_staged(&self, staged: &Staged<'_>) -> Result<Program, BuildError> {
-        let key = staged.key();
+        let key = self.key_of(staged);
         let folder = match self.cache.get(&key) {
             Some(folder) => folder,
             None => self.compile_into_cache(staged, &key)?,
@@ -153,7 +158,7 @@ impl Builder {
         let mut launch = Launch { writable, ..values.launch(command, &staged.env(), bounds)? };
         launch.readable.extend(header.map(Path::to_owned));
         let run = slot.run_tool(&launch, &Spool::empty()?)?;
-        if run.facts.stop == Some(crate::sandbox::Stop::Starved) {
+        if run.facts.stop == Some(Stop::Starved) {
             return Err(Error::host("the host is too busy to compile").help("try again with a lower -j"));
         }
         Ok((slot, run))

@@ -95,7 +95,7 @@ impl Builder {
             return Ok(self.stage_scripts(files, source));
         }
         let Some(language) = self.language_of(source, &files)? else {
-            return self.stage_executable(source, files.pop_first().unwrap_or_default().1);
+            return self.stage_executable(files.pop_first().unwrap_or_default().1);
         };
         obey_dialect(source, language, &files)?;
         let toolchain = language.toolchain(&self.cache).map_err(BuildError::NoToolchain)?.clone();
@@ -218,7 +218,7 @@ impl Builder {
         variant.unwrap_or(language)
     }
 
-    fn stage_executable(&self, source: &Source, content: Vec<u8>) -> Result<Staged<'_>, BuildError> {
+    fn stage_executable(&self, content: Vec<u8>) -> Result<Staged<'_>, BuildError> {
         let mut staged = Staged { run: vec!["{dir}/main".into()], ..Staged::default() };
         let Some((interpreter, arguments)) =
             shebang(&content).split_first().map(|(first, rest)| (first.clone(), rest.to_vec()))
@@ -236,10 +236,7 @@ impl Builder {
             // The first line must not be a way to open any folder to the sandbox.
             None => {
                 let found = Some(PathBuf::from(&interpreter)).filter(|path| path.is_absolute() && is_system_path(path));
-                let absent = Error::host(format!(
-                    "{} needs `{name}`, which is not installed or not on PATH",
-                    source.path.display()
-                ));
+                let absent = Error::host(format!("the script needs `{name}`, which is not installed or not on PATH"));
                 Toolchain::around(
                     &found
                         .or_else(|| find_on_path(&name))

@@ -1,10 +1,10 @@
 //! One `Report` in, one file per format out. Users' text stays text in all of them.
 
 pub mod csv;
+pub mod findings;
 pub mod github;
 pub mod gradescope;
 pub mod html;
-pub mod findings;
 pub mod json;
 pub mod junit;
 pub mod markdown;

@@ -128,8 +128,10 @@ pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
 
 /// One line of a table of submissions whose names take `width` columns.
 pub fn row(result: &SubmissionResult, width: usize) -> String {
-    let first_failure =
-        result.failures().next().map(|test| format!("{}: {}", test.name, test.message.as_deref().unwrap_or_default()));
+    let first_failure = result
+        .failures()
+        .find(|test| test.verdict == result.verdict)
+        .map(|test| format!("{}: {}", test.name, test.message.as_deref().unwrap_or_default()));
     let first_line = |text: &str| quote(text.lines().next().unwrap_or_default().as_bytes(), 64).replace(" (cut)", "");
     let note = match &result.unmet {
         Some(unmet) => paint(RED, name(unmet)),

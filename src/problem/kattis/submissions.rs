@@ -1,7 +1,5 @@
 //! A package's submissions, and what their folders and `submissions.yaml` expect of them.
 
-use std::path::Path;
-
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::yaml::Yaml;
@@ -60,7 +58,12 @@ impl Package<'_> {
                     let base = if overrides_folder { expectation.rules.remove(0) } else { Rule::default() };
                     add_rules(entry, base, &mut expectation)?;
                 }
-                if let Some(listed) = expected_results(&path) {
+                let code = crate::text::read_text(&path).unwrap_or_default();
+                if self.is_legacy && files::extension_of(&path) == "py" && is_unmarked_python2(&code) {
+                    self.deviation(&path, "this is Python 2, though no first line says so; it is taken as such");
+                    source.language = Some("python2".into());
+                }
+                if let Some(listed) = expected_results(&code) {
                     self.deviation(&path, "@EXPECTED_RESULTS@ is not part of the format; it is honoured");
                     expectation = Expectation::one_of(&listed);
                 } else if by_folder.is_none()
@@ -163,8 +166,15 @@ fn add_rules(entry: &Yaml, base: Rule, expectation: &mut Expectation) -> Result<
     Ok(())
 }
 
+/// Packages from when `.py` meant version 2 use names that version 3 lacks.
+fn is_unmarked_python2(code: &str) -> bool {
+    let needs = |name: &str| {
+        code.contains(name) && !code.contains(&format!("{name} =")) && !code.contains(&format!("def {name}"))
+    };
+    !code.starts_with("#!") && (needs("raw_input") || needs("xrange"))
+}
+
 /// DOMjudge's way to allow several verdicts, in a comment of the source.
-fn expected_results(path: &Path) -> Option<Vec<Verdict>> {
-    let code = crate::text::read_text(path).ok()?;
+fn expected_results(code: &str) -> Option<Vec<Verdict>> {
     Some(verdicts(code.split("@EXPECTED_RESULTS@:").nth(1)?.lines().next()?)).filter(|listed| !listed.is_empty())
 }
