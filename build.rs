@@ -1,6 +1,6 @@
 fn main() {
     // These folders are embedded, and Cargo would not notice a new file in them.
-    for folder in ["problems", "submissions"] {
+    for folder in ["problems", "submissions", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
@@ -156,7 +157,47 @@ settings_file! {
         /// Changes to built-in languages, and new ones, by id.
         #[schemars(with = "BTreeMap<String, LanguageSettings>")]
         languages: BTreeMap<Spanned<String>, LanguageSettings>,
+        /// What `judge grade` can be asked for, by name.
+        #[schemars(with = "BTreeMap<String, AssignmentTable>")]
+        assignments: BTreeMap<String, Spanned<AssignmentTable>>,
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignmentTable {
+    #[schemars(with = "Vec<AssignedTable>")]
+    pub problems: Vec<Spanned<AssignedTable>>,
+    /// For problems that do not say.
+    pub credit: Option<Credit>,
+    /// A regular expression for the names in the class, with the groups `id` and, if wanted, `name`, `file` and `late`.
+    #[schemars(with = "Option<String>")]
+    pub student_pattern: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignedTable {
+    /// A path from this file's folder, a name in `problems/`, or a built-in.
+    pub problem: String,
+    /// What its full score adds to a grade; by default that score.
+    pub weight: Option<f64>,
+    /// Patterns for a student's file or folder; by default any name that holds the problem's.
+    #[serde(default)]
+    pub files: Vec<String>,
+    pub credit: Option<Credit>,
+}
+
+/// Where partial credit comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Credit {
+    /// The problem's own scoring
+    Groups,
+    /// Each test earns an equal share
+    Tests,
+    /// The points need every test
+    All,
 }
 
 pub struct Config {
@@ -168,6 +209,9 @@ pub struct Config {
     pub compile_time_limit: Duration,
     pub cache_limit: Size,
     pub languages: std::sync::Arc<Languages>,
+    pub assignments: BTreeMap<String, Spanned<AssignmentTable>>,
+    /// For errors about an assignment, which is checked when it is used.
+    pub file: TomlFile,
 }
 
 impl Config {
@@ -192,6 +236,8 @@ impl Config {
             compile_time_limit: parsed.compile_time_limit.map_or(Duration::from_secs(30), |time| time.0),
             cache_limit: parsed.cache_limit.unwrap_or(Size(1024 * MIB)),
             languages: Languages::new(parsed.languages, &file)?.into(),
+            assignments: parsed.assignments,
+            file,
         })
     }
 }

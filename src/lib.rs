@@ -10,6 +10,7 @@ mod cli;
 mod compare;
 mod compile;
 mod config;
+mod course;
 mod engine;
 mod error;
 mod files;

@@ -1,5 +1,7 @@
 //! What judging gives, as it is saved in JSON. Fields may be added, but never changed or removed.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -47,6 +49,25 @@ pub struct Course {
     pub problems: Vec<AssignedProblem>,
     /// Everyone, with or without a grade.
     pub students: Vec<Student>,
+    /// How the submissions were named: plain, canvas, moodle, blackboard or custom.
+    #[serde(default)]
+    pub layout: String,
+    /// Present if `students` is only one part of the class.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// A hash of the ids of the whole class, whichever part this is.
+    #[serde(default)]
+    pub class_fingerprint: String,
+    /// Whether grading stopped before its end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unfinished: bool,
+}
+
+/// Part `index` of `count`, from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    pub index: u16,
+    pub count: u16,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,6 +80,9 @@ pub struct AssignedProblem {
     pub tests: Vec<String>,
     /// Those of them that students may see.
     pub samples: Vec<String>,
+    /// A hash of its tests, limits, checkers and scoring, and of the languages' settings.
+    #[serde(default)]
+    pub fingerprint: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +96,12 @@ pub struct Student {
     /// Why there is no grade, or why a problem earned nothing without being judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// What was passed over in the student's files, such as links and earlier attempts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// By problem: a generated input that the student's program fails. It is no hidden test.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub counterexamples: BTreeMap<String, TestResult>,
 }
 
 /// One submission on one problem.

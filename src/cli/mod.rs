@@ -3,12 +3,16 @@
 mod check;
 mod doctor;
 mod generate;
+mod grade;
 mod gradescope;
+mod handouts;
 mod harden;
+mod init;
 mod list;
 mod manual;
 mod options;
 mod outputs;
+mod report;
 mod run;
 mod schema;
 mod show;
@@ -69,6 +73,12 @@ enum Command {
     Completions(manual::CompletionsArgs),
     /// Print the manual page
     Man(manual::ManArgs),
+    /// Grade a folder or zip of students
+    Grade(grade::Args),
+    /// Merge saved results and write them in any format
+    Report(report::Args),
+    /// Start a problem or a course
+    Init(init::Args),
 }
 
 /// How a command that ran to its end went, from best to worst.
@@ -122,5 +132,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Doctor(args) => doctor::run(&args),
         Command::Completions(args) => Ok(manual::completions(&args)),
         Command::Man(_) => Ok(manual::man()),
+        Command::Grade(args) => grade::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Init(args) => init::run(&args),
     }
 }

@@ -1,5 +1,6 @@
 //! One `Report` in, one file per format out. Users' text stays text in all of them.
 
+pub mod class;
 pub mod csv;
 pub mod findings;
 pub mod github;

@@ -4,6 +4,11 @@
 mod world;
 
 mod built_in;
+mod course;
+mod course_downloads;
+mod course_gradebooks;
+mod course_init;
+mod course_resume;
 mod html;
 mod html_browser;
 mod reports;
