@@ -3,11 +3,13 @@
 import re
 import sys
 
+INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
 
 def integers(line: str, number: int, low: int, high: int) -> list[int]:
     words = line.split(" ")
     for word in words:
-        if not re.fullmatch(r"0|-?[1-9][0-9]{0,17}", word) or not low <= int(word) <= high:
+        if not INTEGER.fullmatch(word) or not low <= int(word) <= high:
             sys.exit(f"line {number}: {word!r} is not an integer from {low} to {high}")
     return [int(word) for word in words]
 
