@@ -121,7 +121,11 @@ impl Results {
                     self.tests.push(if student.grade.is_some() { entry.scored(0.0, problem.weight) } else { entry });
                 }
             }
+            self.tests.extend(student.counterexamples.get(&problem.id).map(|found| {
+                Entry::new(&format!("{}: a generated input", problem.id), false, &wording::test_in_full(found))
+            }));
         }
+        student.notes.iter().for_each(|note| self.say(&format!("note: {note}")));
     }
 
     fn add_problem(&mut self, result: &SubmissionResult, weight: f64) {

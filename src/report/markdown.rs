@@ -81,7 +81,7 @@ impl Page {
     fn class<'a>(&mut self, course: &'a Course, marks: &Marks<'a>) -> Option<()> {
         let graded = course.students.iter().filter(|student| student.grade.is_some()).count();
         let students = count(course.students.len(), "student");
-        self.add(format!("## {}: {graded} of {students} graded\n\n", code(&course.assignment)))?;
+        self.add(format!("## {}: {graded} of {students} graded\n\n", code(&wording::title(course))))?;
         let grade = format!("Grade (of {})", number(wording::full_marks(course)));
         let problems = course.problems.iter().map(|problem| code(&problem.id));
         let heads = ["Student".into(), "Name".into(), grade].into_iter().chain(problems);

@@ -45,6 +45,9 @@ impl Report {
             if wronged.contains(&&student.id) {
                 student.reason = Some(JUDGE_FAULT.into());
             }
+            if detail == Detail::Score {
+                student.counterexamples.clear();
+            }
         }
         Report {
             schema: self.schema,

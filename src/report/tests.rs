@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::privacy::Detail;
 use super::{csv, github, gradescope, junit, markdown};
 use crate::finding::{Code, Finding};
-use crate::results::Report;
+use crate::results::{Report, Shard};
 
 fn result(student: &str, problem: &str, verdict: &str, score: u32) -> Value {
     let message = (verdict != "AC").then_some("expected SECRET");
@@ -26,7 +26,8 @@ fn class(students: Value, results: Vec<Value>) -> Report {
 
 fn small_class() -> Report {
     let students = json!([
-        {"id": "s1", "name": "Student, One", "late": true, "grade": 25},
+        {"id": "s1", "name": "Student, One", "late": true, "grade": 25, "notes": ["a link was passed over"],
+            "counterexamples": {"sum": {"name": "random", "verdict": "WA", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1}}},
         {"id": "s2", "name": "=1+1", "late": false, "grade": 30, "reason": "max: no file"},
         {"id": "s3", "name": "Student Three", "late": false, "grade": null, "reason": "JE: expected SECRET"},
         {"id": "s4", "name": "Student Four", "late": false, "grade": null, "reason": "sent nothing"},
@@ -83,7 +84,7 @@ fn nothing_of_a_hidden_test_is_left_for_students() {
     for detail in [Detail::Score, Detail::Samples] {
         let shown = json!(report.for_students(detail)).to_string();
         assert!(!shown.contains("SECRET") && !shown.contains("4321"), "{shown}");
-        assert_eq!(shown.contains("hidden 1") && shown.contains("sample/1"), detail == Detail::Samples);
+        assert_eq!(["hidden 1", "sample/1", "random"].map(|name| shown.contains(name)), [detail == Detail::Samples; 3]);
     }
     assert_eq!(report.for_students(Detail::Full), report);
 }
@@ -96,6 +97,21 @@ fn gradescope_entries_add_up_to_the_weighted_grade() {
         assert_eq!(entries.iter().filter_map(|entry| entry["score"].as_f64()).collect::<Vec<_>>(), scores);
         assert!(file["score"] == grade && entries.iter().all(|entry| entry["visibility"] == "visible"), "{file}");
     }
+}
+
+#[test]
+fn gradescope_passes_on_notes_and_counterexamples() {
+    let file = gradescope_of("s1");
+    assert_eq!(file["output"], "note: a link was passed over\n");
+    assert_eq!(file["tests"][3]["name"], "sum: a generated input");
+}
+
+#[test]
+fn part_of_a_class_does_not_pass_for_the_whole() {
+    let mut report = small_class();
+    let course = report.course.as_mut().unwrap();
+    (course.shard, course.unfinished) = (Some(Shard { index: 2, count: 4 }), true);
+    assert!(text(|out| markdown::write(&report, out)).starts_with("## `hw1, shard 2/4 (unfinished)`"));
 }
 
 #[test]

@@ -23,13 +23,17 @@ pub fn is_measured(test: &TestResult) -> bool {
 
 /// What a result adds to a grade, its problem being worth `weight`.
 pub fn points(result: &SubmissionResult, weight: f64) -> f64 {
-    let share =
-        if result.max_score > 0.0 { result.score / result.max_score } else { result.verdict.is_accepted().into() };
-    share * weight
+    if result.max_score > 0.0 { weight * (result.score / result.max_score) } else { 0.0 }
 }
 
 pub fn full_marks(course: &Course) -> f64 {
     course.problems.iter().map(|problem| problem.weight).sum()
+}
+
+/// The assignment's name, and a warning if these are not all of its results.
+pub fn title(course: &Course) -> String {
+    let shard = course.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count)).unwrap_or_default();
+    format!("{}{shard}{}", course.assignment, if course.unfinished { " (unfinished)" } else { "" })
 }
 
 /// Finds a student's results without searching the whole class each time.

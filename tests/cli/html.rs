@@ -1,5 +1,7 @@
 //! The HTML report, in a real browser.
 
+use serde_json::{Value, json};
+
 use crate::html_browser::{Browser, DOWN, END, ENTER, ESCAPE, TAB};
 use crate::reports::{WRONG_SH, hostile_world};
 use crate::world::{SUM_SH, World};
@@ -91,5 +93,61 @@ fn a_failed_built_in_test_is_drawn_even_if_its_input_is_cut() {
     assert_eq!(browser.texts("figcaption"), ["Pair 2: start", "Pair 2: goal"]);
     assert_eq!(draw("solitaire", &pairs, &("NO\n".repeat(8) + "YES\n")), [0, 0, 0]);
     assert!(browser.texts(".boards")[0].starts_with("Pair 9 lies beyond"));
+    browser.assert_no_errors();
+}
+
+/// Saved results of 100 tests each. Student N fails test N mod 100; the last two are late, and one sent nothing.
+fn class_of(size: usize) -> Value {
+    let names = Vec::from_iter((0..100).map(|test| format!("t{test}")));
+    let result = |student: usize| {
+        let tests = names.iter().enumerate().map(|(test, name)| {
+            let verdict = if test == student % 100 { "WA" } else { "AC" };
+            json!({"name": name, "verdict": verdict, "cpu_ms": student, "wall_ms": 1, "memory_kib": 1})
+        });
+        json!({"problem": "p", "submission": "a.py", "student": format!("s{student}"), "verdict": "WA", "score": 99,
+            "max_score": 100, "time_limit_ms": size, "test_count": 100, "tests": Value::from_iter(tests)})
+    };
+    let students = (0..size).map(|student| {
+        json!({"id": format!("s{student}"), "name": format!("Student {student}"), "late": student + 2 >= size,
+            "grade": (student > 0).then_some(9.9), "reason": (student == 0).then_some("sent nothing"),
+            "notes": ["a link was passed over"]})
+    });
+    let problems = json!([{"id": "p", "weight": 10, "tests": names, "samples": []}]);
+    let course = json!({"assignment": "hw1", "problems": problems, "students": Value::from_iter(students)});
+    json!({"schema": 1, "results": Value::from_iter((1..size).map(result)), "course": course})
+}
+
+#[test]
+fn a_class_of_a_thousand_is_paged_and_loses_nobody() {
+    needs!("chromedriver");
+    let world = World::new();
+    world.file("class.json", class_of(1000).to_string()).judge("report class.json --html page.html");
+    assert!(world.read("page.html").len() < 3_000_000);
+    let browser = Browser::start(&world);
+    browser.open(&world.path("page.html"));
+    assert_eq!(browser.texts("#totals dd, #shown"), ["1000", "1", "2", "9.9 / 10", "9.9 / 10", "1–100 of 1000"]);
+    assert_eq!(browser.texts("#times b")[..3], ["99", "100", "100"]);
+    assert_eq!(browser.texts("tbody tr:first-child :is(.name, .note)"), ["Student 0", "sent nothing"]);
+    browser.click("#next");
+    assert_eq!(browser.texts(NAMES)[0], "Student 100");
+    browser.click("th[title=Slowest]");
+    browser.press(&[ENTER, DOWN, ENTER].concat());
+    assert_eq!(browser.texts("dialog h2, dialog .message"), ["Student 999 · p", "a link was passed over"]);
+    browser.press(ESCAPE);
+    browser.click("#most-failed button");
+    assert_eq!(browser.texts("#shown, td:focus"), ["10 of 1000", "WA"]);
+    browser.assert_no_errors();
+}
+
+#[test]
+fn findings_are_listed_even_with_no_results() {
+    needs!("chromedriver");
+    let world = World::new();
+    let finding = json!({"severity": "error", "code": "invalid-input", "file": "1.in", "line": 2, "message": "<b>"});
+    world.file("check.json", json!({"schema": 1, "results": [], "findings": [finding]}).to_string());
+    world.judge("report check.json --html page.html").exits(1);
+    let browser = Browser::start(&world);
+    browser.open(&world.path("page.html"));
+    assert_eq!(browser.texts("#findings:not([hidden]) :is(p, pre)"), ["error invalid-input 1.in:2", "<b>"]);
     browser.assert_no_errors();
 }

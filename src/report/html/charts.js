@@ -29,7 +29,7 @@ function drawScores(problem, course) {
   const fractions = course
     ? course.students.filter(({ grade }) => grade !== null).map(({ grade }) => grade / (course.fullMarks || 1))
     : judged(problem).map(({ result }) =>
-        result.maxScore ? result.score / result.maxScore : +(result.verdict === "AC"),
+        result.score / (result.maxScore || 1),
       );
   const full = fractions.filter((fraction) => fraction >= 1).length;
   const bands = [

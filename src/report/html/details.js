@@ -52,6 +52,7 @@ function aboutRow({ result, student, reason }) {
   return [
     quiet([...facts, result?.expected && `expected: ${result.expected}`].filter(Boolean).join(" · ")),
     reason && html("p", { class: "message" }, reason),
+    student?.notes && html("p", { class: "message" }, student.notes),
     result && html("pre", {}, result.overview),
   ];
 }

@@ -49,9 +49,10 @@ fn outline(report: &Report, problems: &[Problem<'_>]) -> Value {
     let course = report.course.as_ref().map(|course| {
         let students = course.students.iter().map(|student| {
             json!({"key": student.id, "id": name(&student.id), "name": name(&student.name), "late": student.late,
-                "grade": student.grade, "reason": student.reason.as_deref().map(printable)})
+                "grade": student.grade, "reason": student.reason.as_deref().map(printable),
+                "notes": printable(&student.notes.join("\n"))})
         });
-        json!({"assignment": name(&course.assignment), "fullMarks": wording::full_marks(course),
+        json!({"assignment": name(&wording::title(course)), "fullMarks": wording::full_marks(course),
             "students": Value::from_iter(students)})
     });
     let problems = problems.iter().map(|problem| {
