@@ -29,19 +29,25 @@ struct Attempt<'a> {
     unwanted: &'a dyn Fn() -> bool,
     result: TestResult,
     evidence: Evidence,
-    /// Whether other work on the host may have decided the result.
-    is_doubtful: bool,
+    rerun: Option<Rerun>,
+}
+
+/// Asks for a second attempt, alone, because something other than the submission may have decided the first.
+#[derive(Clone, Copy, Default)]
+struct Rerun {
+    /// For an interactor that kept the submission waiting.
+    more_wall: Duration,
 }
 
 impl Judge<'_> {
     /// The result means nothing once `unwanted` holds. A fault of the host or the problem gives JE.
     pub fn try_case(&self, program: &Program, case: &Case<'_>, unwanted: &dyn Fn() -> bool) -> Result<TestResult> {
         let limit = self.time_limit_for(program);
-        let (first, is_doubtful) = self.attempt(program, case, limit, false, unwanted)?;
-        if !is_doubtful || unwanted() {
+        let (first, rerun) = self.attempt(program, case, limit, None, unwanted)?;
+        if rerun.is_none() || unwanted() {
             return Ok(first);
         }
-        let (second, _) = self.attempt(program, case, limit, true, unwanted)?;
+        let (second, _) = self.attempt(program, case, limit, rerun, unwanted)?;
         // Load only ever adds time, so a pass stands.
         let keep_first = first.verdict.is_accepted() && (!second.verdict.is_accepted() || first.cpu_ms < second.cpu_ms);
         Ok(TestResult { rerun: true, ..if keep_first { first } else { second } })
@@ -49,9 +55,9 @@ impl Judge<'_> {
 
     /// A rough try under another time limit: being near it is no reason for a second run.
     pub fn try_case_within(&self, limit: Duration, program: &Program, case: &Case<'_>) -> Result<TestResult> {
-        let attempt = |alone| self.attempt(program, case, limit.mul_f64(program.time_factor), alone, &|| false);
-        match attempt(false)? {
-            (starved, true) if starved.verdict == Verdict::JudgeError => Ok(attempt(true)?.0),
+        let attempt = |rerun| self.attempt(program, case, limit.mul_f64(program.time_factor), rerun, &|| false);
+        match attempt(None)? {
+            (starved, rerun @ Some(_)) if starved.verdict == Verdict::JudgeError => Ok(attempt(rerun)?.0),
             (result, _) => Ok(result),
         }
     }
@@ -61,13 +67,12 @@ impl Judge<'_> {
         program: &Program,
         case: &Case<'_>,
         limit: Duration,
-        alone: bool,
+        rerun: Option<Rerun>,
         unwanted: &dyn Fn() -> bool,
-    ) -> Result<(TestResult, bool)> {
+    ) -> Result<(TestResult, Option<Rerun>)> {
         let (problem, sandbox) = (self.problem(), &self.tools.host.sandbox);
-        let for_interactor =
-            if alone && problem.interactor.is_some() { problem.tool_limits.time } else { Duration::ZERO };
-        let wall = limit * 2 + Duration::from_secs(1) + for_interactor;
+        let alone = rerun.is_some();
+        let wall = limit * 2 + Duration::from_secs(1) + rerun.unwrap_or_default().more_wall;
         let bounds = Bounds {
             cpu: limit.mul_f64(NEAR_LIMIT.1) + Duration::from_millis(20),
             wall,
@@ -78,19 +83,19 @@ impl Judge<'_> {
         let turn = if alone { sandbox.turn_alone() } else { sandbox.turn() };
         let (evidence, result) = (Evidence::default(), blank_result(case));
         let mut attempt =
-            Attempt { judge: self, program, case, turn, limit, bounds, unwanted, result, evidence, is_doubtful: false };
+            Attempt { judge: self, program, case, turn, limit, bounds, unwanted, result, evidence, rerun: None };
         let fault = match attempt.run_passes() {
             Err(error) if error.kind == ErrorKind::Interrupted => return Err(error),
             Err(error) => Some(Fault::new(Verdict::JudgeError, error.message).hint(error.help.unwrap_or_default())),
             Ok(fault) => fault,
         };
-        let Attempt { mut result, evidence, is_doubtful, .. } = attempt;
+        let Attempt { mut result, evidence, rerun, .. } = attempt;
         let is_near = result.cpu_ms as f64 >= limit.as_millis() as f64 * NEAR_LIMIT.0;
-        let Some(Fault { verdict, message, hint }) = fault else { return Ok((result, is_near)) };
+        let Some(Fault { verdict, message, hint }) = fault else { return Ok((result, is_near.then(Rerun::default))) };
         let input = text::excerpt(&case.input.start(8192).unwrap_or_default(), 12, 72);
         (result.verdict, result.score, result.message) = (verdict, case.rules.points_if_rejected, Some(message));
         result.evidence = Some(Box::new(Evidence { hint, input, ..evidence }));
-        Ok((result, is_doubtful))
+        Ok((result, rerun))
     }
 
     /// How the problem would judge `output`, had a program printed it.
@@ -178,13 +183,14 @@ impl Attempt<'_> {
         let said = if stderr.size() > 0 { diagnosis::gist(stderr, self.program) } else { Vec::new() };
         self.evidence.stderr = text::tail(&said, diagnosis::STDERR_LINES);
         let fault = diagnosis::fault_in(facts, self.limit, &self.bounds, self.program, &said)?;
-        self.is_doubtful = match facts.stop {
+        let is_doubtful = match facts.stop {
             None => fault.verdict == Verdict::TimeLimit,
             Some(Stop::Starved) => true,
             // Without `/proc`, a run that got some CPU may just have been kept waiting.
             Some(Stop::Wall) => facts.waited.is_none() && facts.cpu > facts.wall / 100,
             Some(_) => false,
         };
+        self.rerun = is_doubtful.then(Rerun::default);
         Some(fault)
     }
 
@@ -248,8 +254,11 @@ impl Attempt<'_> {
         )?;
         let fault = self.observe(&talk.submission, &talk.submission_stderr);
         self.evidence.dialogue = talk.transcript;
-        let kept_waiting = talk.interactor.cpu + talk.interactor.waited.unwrap_or_default() > self.bounds.wall / 5;
-        self.is_doubtful |= talk.submission.stop == Some(Stop::Wall) && kept_waiting;
+        // Half the wall limit is more than the submission's own work can take.
+        let Facts { cpu, waited, .. } = talk.interactor;
+        if talk.submission.stop == Some(Stop::Wall) && cpu + waited.unwrap_or_default() > self.bounds.wall / 2 {
+            self.rerun = Some(Rerun { more_wall: if cpu > self.bounds.wall / 4 { patience } else { Duration::ZERO } });
+        }
         let ruling = referee.ruling("interactor", interactor, &talk.interactor, &talk.interactor_stderr);
         Ok(match (ruling, fault) {
             // Whatever it says after the submission's failure cut the dialogue short is only an echo of that.

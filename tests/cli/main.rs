@@ -9,7 +9,20 @@ mod course_downloads;
 mod course_gradebooks;
 mod course_init;
 mod course_resume;
+mod check;
+mod checkers;
+mod comparison;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod damage;
 mod html;
 mod html_browser;
+mod kattis;
+#[cfg(target_os = "linux")]
+mod limits;
+mod polygon;
+mod programs;
 mod reports;
 mod reports_for_students;
+mod settings;
+mod stress;

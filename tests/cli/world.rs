@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -29,6 +30,28 @@ pub fn is_installed(program: &str) -> bool {
         || skip(&format!("`{program}` is not installed"))
 }
 
+const NOBODY: u32 = 65534;
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// A C program with the usual headers and this body.
+pub fn c_main(body: &str) -> String {
+    let headers = "fcntl pthread signal stdio stdlib string sys/mman sys/prctl sys/stat sys/wait time unistd";
+    let includes: String = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
+    let helpers = "static void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC); }\n\
+        static void fill(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }\n\
+        static void *nap(void *none) { sleep(5); return none; }\n";
+    format!("#define _GNU_SOURCE\n{includes}{helpers}int main(void) {{ {body} }}\n")
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1505);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
 /// Says that the running test is skipped, and gives false.
 pub fn skip(reason: &str) -> bool {
     assert!(std::env::var_os("CI").is_none(), "no test may be skipped in CI, but {reason}");
@@ -40,6 +63,8 @@ pub fn skip(reason: &str) -> bool {
 
 pub struct World {
     root: TempDir,
+    /// Set where root runs the test, but a plain user is to run `judge`.
+    is_demoted: bool,
 }
 
 impl World {
@@ -48,7 +73,22 @@ impl World {
     }
 
     pub fn under(parent: &Path) -> Self {
-        Self { root: tempfile::Builder::new().prefix("judge-test-").tempdir_in(parent).unwrap() }
+        Self { root: tempfile::Builder::new().prefix("judge-test-").tempdir_in(parent).unwrap(), is_demoted: false }
+    }
+
+    /// The world of `with_sum` twice: as root and as a plain user.
+    pub fn of_each_user() -> Vec<Self> {
+        let as_plain_user = (is_root() || skip("only the plain user's half ran; the other needs root")).then(|| {
+            let world = Self::with_sum();
+            // The build folder may be closed to that user.
+            Ran::of(world.command("cp").args([JUDGE, "judge"])).exits(0);
+            Self { is_demoted: true, ..world }
+        });
+        [Self::with_sum()].into_iter().chain(as_plain_user).collect()
+    }
+
+    pub fn binary(&self) -> PathBuf {
+        if self.is_demoted { self.path("judge") } else { JUDGE.into() }
     }
 
     /// With the problem A+B in `sum/`: one test, 1 s, 256 MiB.
@@ -86,12 +126,18 @@ impl World {
         for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
             command.env_remove(variable);
         }
+        if self.is_demoted {
+            // The user owns every file, so that only the sandbox can be what denies them.
+            Ran::of(Command::new("chown").args(["-R", &format!("{NOBODY}:{NOBODY}")]).arg(self.root.path())).exits(0);
+            command.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin").env("HOME", self.path("home"));
+            command.env("XDG_CACHE_HOME", self.path("cache"));
+        }
         command
     }
 
     /// `arguments` are split as a shell would.
     pub fn judge_command(&self, arguments: &str) -> Command {
-        let mut command = self.command(JUDGE);
+        let mut command = self.command(self.binary());
         command.args(shlex::split(arguments).unwrap());
         command
     }

@@ -17,6 +17,7 @@ use crate::sandbox::{Exit, Facts, MOST_TASKS, Stop};
 
 /// A program fills about 20 MiB of memory in this time.
 const SAMPLE_EVERY: Duration = Duration::from_millis(8);
+const SAMPLE_ASLEEP_EVERY: Duration = Duration::from_millis(32);
 const SAMPLES_PER_DISK_CHECK: u32 = 4;
 
 struct Run<'a> {
@@ -34,6 +35,7 @@ struct Run<'a> {
     tasks: usize,
     samples: u32,
     sampled: Instant,
+    interval: Duration,
 }
 
 impl Runner<'_> {
@@ -57,6 +59,7 @@ impl Runner<'_> {
             tasks: 1,
             samples,
             sampled: started,
+interval: SAMPLE_EVERY,
         };
         let (stop, told_to_quit) = self.watch(&mut run);
         let wall = started.elapsed();
@@ -85,7 +88,7 @@ impl Runner<'_> {
         let sources = sources.chain(self.filter.listener.as_ref().map(AsFd::as_fd));
         let mut watched: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
         loop {
-            let patience = Timespec::try_from(SAMPLE_EVERY.saturating_sub(run.sampled.elapsed())).ok();
+            let patience = Timespec::try_from(run.interval.saturating_sub(run.sampled.elapsed())).ok();
             let polled = rustix::event::poll(&mut watched, patience.as_ref());
             let ready = |index: usize| polled.is_ok() && !watched[index].revents().is_empty();
             if ready(0) {
@@ -107,7 +110,7 @@ impl Runner<'_> {
                 }
                 call.answer(&self.filter, run.request, run.group);
             }
-            if run.sampled.elapsed() >= SAMPLE_EVERY
+            if run.sampled.elapsed() >= run.interval
                 && let Some(stop) = run.sample(self.sees_tree)
             {
                 return (Some(stop), false);
@@ -182,10 +185,12 @@ impl Run<'_> {
         }
         self.memory = self.memory.max(resident);
 
-        if !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R') {
+        let is_asleep = !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R');
+        if is_asleep {
             // A long gap means that the whole host stood still.
             self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
         }
+        self.interval = if is_asleep && self.asleep > SAMPLE_ASLEEP_EVERY * 4 { SAMPLE_ASLEEP_EVERY } else { SAMPLE_EVERY };
         self.samples += 1;
         let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
         self.sampled = Instant::now();
