@@ -37,6 +37,7 @@ pub struct Host {
     pub sandbox: Arc<Sandbox>,
     pub builder: Builder,
     pub cache: Arc<Cache>,
+    pub scratch: Arc<Scratch>,
     pub jobs: usize,
 }
 
@@ -47,6 +48,6 @@ impl Host {
         sandbox.hide(cache.root());
         sandbox.hide(&config.root.join("."));
         let builder = Builder::new(config.languages.clone(), cache.clone(), sandbox.clone(), config.compile_time_limit);
-        Ok(Self { sandbox, builder, cache: cache.clone(), jobs })
+        Ok(Self { sandbox, builder, cache: cache.clone(), scratch: scratch.clone(), jobs })
     }
 }

@@ -4,16 +4,16 @@
 mod world;
 
 mod built_in;
-mod course;
-mod course_downloads;
-mod course_gradebooks;
-mod course_init;
-mod course_resume;
 mod check;
 mod checkers;
 mod comparison;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod course;
+mod course_downloads;
+mod course_gradebooks;
+mod course_init;
+mod course_resume;
 mod damage;
 mod html;
 mod html_browser;

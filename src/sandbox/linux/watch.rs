@@ -59,7 +59,7 @@ impl Runner<'_> {
             tasks: 1,
             samples,
             sampled: started,
-interval: SAMPLE_EVERY,
+            interval: SAMPLE_EVERY,
         };
         let (stop, told_to_quit) = self.watch(&mut run);
         let wall = started.elapsed();
@@ -190,7 +190,8 @@ impl Run<'_> {
             // A long gap means that the whole host stood still.
             self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
         }
-        self.interval = if is_asleep && self.asleep > SAMPLE_ASLEEP_EVERY * 4 { SAMPLE_ASLEEP_EVERY } else { SAMPLE_EVERY };
+        self.interval =
+            if is_asleep && self.asleep > SAMPLE_ASLEEP_EVERY * 4 { SAMPLE_ASLEEP_EVERY } else { SAMPLE_EVERY };
         self.samples += 1;
         let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
         self.sampled = Instant::now();
