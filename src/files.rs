@@ -105,12 +105,14 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>)
         }
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         fs::create_dir_all(parent_of(&target))?;
-        let mode = existing.map_or(Permissions::from_mode(0o666), |metadata| metadata.permissions());
+        let mode = Permissions::from_mode(0o666);
         let draft = tempfile::Builder::new().prefix(".judge-").permissions(mode).tempfile_in(parent_of(&target))?;
         let mut writer = io::BufWriter::new(draft.as_file());
         fill(&mut writer)?;
         writer.flush()?;
         drop(writer);
+        existing.iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+        draft.as_file().sync_data()?;
         draft.persist(&target)?;
         Ok(())
     };

@@ -37,7 +37,6 @@ impl Bench {
     }
 
     /// The command must succeed.
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     pub fn run(&self, line: &str) -> Run {
         let words = shlex::split(line).unwrap();
         let mut command = self.command(if words[0] == "judge" { env!("CARGO_BIN_EXE_judge") } else { &words[0] });

@@ -62,7 +62,9 @@ impl Handouts {
     ) -> Result<Status> {
         let written = outputs.write(report);
         ui::say(class::table(report, course));
-        class::faults(report).iter().for_each(|fault| ui::warn(fault));
+        // The cause of a JE may quote a hidden test.
+        let veiled = outputs.detail.map(|detail| report.for_students(detail));
+        class::faults(veiled.as_ref().unwrap_or(report)).iter().for_each(|fault| ui::warn(fault));
         let filled = gradebook.zip(self.gradebook_out.as_ref()).map_or(Ok(()), |(gradebook, path)| {
             let filled = gradebook.fill(course)?;
             deliver(path, |out| out.write_all(&filled.bytes))?;

@@ -11,7 +11,7 @@ use super::{gradescope, ui};
 use crate::error::{Context, Error, Result};
 use crate::report::gradescope::Results;
 use crate::report::privacy::Detail;
-use crate::results::Report;
+use crate::results::{Report, SubmissionResult};
 use crate::workspace::Workspace;
 use crate::{files, report};
 
@@ -52,7 +52,7 @@ pub struct Outputs {
     /// Write Gradescope's results.json, and keep it current after each test
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
-    /// What reports other than JSON and CSV reveal [default: samples for Gradescope, GitHub and feedback; else full]
+    /// What the terminal and reports other than JSON and CSV reveal [default: samples for Gradescope, GitHub and feedback; else full]
     #[arg(long, value_name = "LEVEL")]
     pub detail: Option<Detail>,
 }
@@ -95,6 +95,11 @@ impl Outputs {
     pub fn for_the_student(&self, error: Error) -> Error {
         gradescope::show_error_to_student(true);
         error
+    }
+
+    /// What the terminal may show of a result: in a student's CI it is a log that they read.
+    pub fn for_the_terminal(&self, result: &SubmissionResult) -> SubmissionResult {
+        Report::of(vec![result.clone()]).for_students(self.detail.unwrap_or(Detail::Full)).results.remove(0)
     }
 
     /// Rewrites the Gradescope file with the results so far. `report` is called only if there is such

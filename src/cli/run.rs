@@ -187,7 +187,10 @@ impl Printer<'_> {
                 .map(|problem| format!("judge stress {} {}", shell_word(problem), shell_word(&entry.name)));
             ui::say(
                 if index == 0 { "" } else { "\n" }.to_owned()
-                    + &terminal::in_full(&result, next.as_deref().filter(|_| can_stress)),
+                    + &terminal::in_full(
+                        &self.args.outputs.for_the_terminal(&result),
+                        next.as_deref().filter(|_| can_stress),
+                    ),
             );
             return self.report.results.push(result);
         }
@@ -204,9 +207,10 @@ impl Printer<'_> {
         }
         match outcome {
             Ok(result) => {
-                ui::say(terminal::row(&result, width));
+                let shown = self.args.outputs.for_the_terminal(&result);
+                ui::say(terminal::row(&shown, width));
                 if result.unmet.is_some() && !result.verdict.is_accepted() {
-                    ui::say(format!("\n{}\n", terminal::in_full(&result, None)));
+                    ui::say(format!("\n{}\n", terminal::in_full(&shown, None)));
                 }
                 self.report.results.push(result);
             }

@@ -9,6 +9,7 @@ use crate::problem::ProblemFile;
 use crate::results::Report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge schema problem > problem.schema.json\n  judge schema report")]
 pub struct Args {
     file: File,
 }

@@ -73,7 +73,9 @@ impl Comparison {
                 answer.read_token(&mut expected, LONGEST_TOKEN)?;
                 output.read_token(&mut got, LONGEST_TOKEN)?;
                 let goes_on = expected.len() == LONGEST_TOKEN || got.len() == LONGEST_TOKEN;
-                if !self.same_text(&expected, &got) && !(is_whole && !goes_on && self.close_enough(&expected, &got)) {
+                let is_same =
+                    self.same_text(&expected, &got) || (is_whole && !goes_on && self.close_enough(&expected, &got));
+                if !is_same {
                     return Ok(here);
                 }
                 if !goes_on {

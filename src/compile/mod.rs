@@ -69,9 +69,13 @@ impl BuildError {
         match self {
             Self::Rejected(messages) => Error::input(format!("the {role} {name} does not compile:\n{messages}")),
             Self::Failed(error) if error.kind == ErrorKind::Interrupted => error,
-            Self::Unrecognised(error) | Self::NoToolchain(error) | Self::Failed(error) => {
-                Error { message: format!("cannot build the {role} {name}: {}", error.message), ..error }
-            }
+            Self::Unrecognised(error) | Self::NoToolchain(error) | Self::Failed(error) => Error {
+                message: format!(
+                    "cannot build the {role} {name}: {}",
+                    error.message.trim_start_matches(&format!("{name}: "))
+                ),
+                ..error
+            },
         }
     }
 }

@@ -103,16 +103,18 @@ fn usual_cause(exit: Exit, stderr: &str) -> &'static str {
 fn sanitizer_finding(stderr: &str, program: &Program) -> Option<String> {
     let marks = ["runtime error: ", "AddressSanitizer: ", "Assertion "];
     let headline = stderr.lines().find_map(|line| marks.iter().find_map(|mark| line.split(mark).nth(1)))?;
-    let mut places = stderr.split_whitespace().filter_map(|word| {
+    let (place, code) = stderr.lines().find_map(|line| place_in(line, program))?;
+    let finding = format!("{place}: {}\n    {}", headline.split(" on ").next()?, code.trim());
+    Some(text::head(finding.as_bytes(), 2))
+}
+
+/// A `file:line` of the submission that this line of a report names, and the code there.
+fn place_in(line: &str, program: &Program) -> Option<(String, String)> {
+    line.split_whitespace().find_map(|word| {
         let mut parts = word.trim_start_matches("./").split(':');
         let (file, line) = (parts.next()?, parts.next()?.parse().ok()?);
-        Some(format!(
-            "{file}:{line}: {}\n    {}",
-            headline.split(" on ").next()?,
-            program.source_line(file, line)?.trim()
-        ))
-    });
-    places.next().map(|place| text::head(place.as_bytes(), 2))
+        Some((format!("{file}:{line}"), program.source_line(file, line)?))
+    })
 }
 
 /// The telling part of standard error: the start of a crash report, else the end.
@@ -131,11 +133,13 @@ pub fn gist(stderr: &Spool, program: &Program) -> Vec<u8> {
     let report = REPORTS.iter().filter_map(|mark| memchr::memmem::find(&end, mark.as_bytes())).min();
     let Some(offset) = report else { return program.in_users_terms(&end[end.len().saturating_sub(4096)..]) };
     let line_start = end[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-    let is_filler =
-        |line: &&[u8]| memchr::memmem::find(line, b"/lib").is_some() && line.trim_ascii_start().starts_with(b"#");
-    let lines =
-        end[line_start..].split_inclusive(|&byte| byte == b'\n').filter(|line| !is_filler(line)).take(STDERR_LINES);
-    program.in_users_terms(&lines.collect::<Vec<_>>().concat())
+    let report = program.in_users_terms(&end[line_start..end.len().min(line_start + (1 << 14))]);
+    let report = String::from_utf8_lossy(&report);
+    // Rules of `=`, and the frames of libraries, would push the submission's own frame out of sight.
+    let is_filler = |line: &&str| {
+        line.starts_with("====") || (line.trim_start().starts_with('#') && place_in(line, program).is_none())
+    };
+    report.split_inclusive('\n').filter(|line| !is_filler(line)).take(STDERR_LINES).collect::<String>().into_bytes()
 }
 
 /// For a program that seems to expect files where the problem gives standard streams.

@@ -152,8 +152,10 @@ fn refuse_misnamed_settings(root: &Path) -> Result<()> {
     Ok(())
 }
 
+type Matcher = Box<dyn Fn(&str) -> bool>;
+
 /// Matches a test whose name, or a folder above it, fits the glob.
-fn pattern(glob: &str) -> Result<Box<dyn Fn(&str) -> bool>, String> {
+fn pattern(glob: &str) -> Result<Matcher, String> {
     if globset::escape(glob) == glob {
         // Compiling a glob takes longer than running a test.
         let folder = PathBuf::from(glob);

@@ -216,7 +216,7 @@ impl Loader<'_> {
         if total <= 0.0 {
             return Err(self.file.error(&tables[0], "no group has points").help("give at least one group `points`"));
         }
-        problem.scoring = Group::sum_of(groups.into_iter().map(Member::Group).collect(), total);
+        problem.scoring = Group::sum_of(groups.into_iter().map(Member::from).collect(), total);
         problem.has_points = true;
         Ok(())
     }

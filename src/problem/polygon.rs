@@ -287,7 +287,7 @@ impl<'a> Package<'a> {
             groups.push(Group { name: name.into(), depends_on: needs_of(name), ..group });
         }
         let total = groups.iter().filter_map(|group| group.max_score).sum();
-        problem.scoring = Group::sum_of(groups.into_iter().map(Member::Group).collect(), total);
+        problem.scoring = Group::sum_of(groups.into_iter().map(Member::from).collect(), total);
         Ok(())
     }
 }

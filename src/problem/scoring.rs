@@ -26,7 +26,7 @@ pub struct Group {
 pub enum Member {
     /// An index into the problem's tests.
     Test(usize),
-    Group(Group),
+    Group(Box<Group>),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -44,6 +44,12 @@ pub enum ScoreRule {
     Max,
     Sum,
     Average,
+}
+
+impl From<Group> for Member {
+    fn from(group: Group) -> Self {
+        Self::Group(group.into())
+    }
 }
 
 impl ScoreRule {
@@ -78,7 +84,7 @@ impl Group {
 
     pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
         self.members.iter().filter_map(|member| match member {
-            Member::Group(group) => Some(group),
+            Member::Group(group) => Some(&**group),
             Member::Test(_) => None,
         })
     }

@@ -16,6 +16,9 @@ use super::protocol::{Channel, Reply, Request};
 use super::{Bounds, Exit, Facts, Protection, Stop};
 use crate::files;
 
+/// For the blocks that small files are rounded up to.
+const DISK_SLACK: u64 = 1 << 16;
+
 pub fn serve(channel: &Channel) -> io::Result<()> {
     channel.send(&Vec::<Protection>::new(), &[])?;
     let (request, streams) = channel.next_request()?;
@@ -85,8 +88,8 @@ pub fn resource_limits(request: &Request) -> [(Resource, Rlimit); 5] {
     [
         // Programs may raise it: the stack counts as memory anyway.
         limit(Resource::Stack, memory.max(1 << 20), None),
-        // One byte over, so that passing the limit can be told from reaching it.
-        limit(Resource::Fsize, output + 1, Some(output + 1)),
+        // Far enough over that a file which is cut short is always seen to be too large.
+        limit(Resource::Fsize, output + DISK_SLACK + 1, Some(output + DISK_SLACK + 1)),
         limit(Resource::Cpu, cpu.as_secs() + 1, Some(cpu.as_secs() + 2)),
         // A limit of one byte also stops core dumps that are piped to a crash reporter.
         limit(Resource::Core, 1, Some(1)),
@@ -97,8 +100,7 @@ pub fn resource_limits(request: &Request) -> [(Resource, Rlimit); 5] {
 pub fn wrote_too_much(request: &Request, streams: &[OwnedFd; 3], on_disk: u64) -> bool {
     let size = |stream| rustix::fs::fstat(stream).map_or(0, |status| status.st_size as u64);
     let limit = request.launch.bounds.output;
-    // The slack is for the blocks that small files are rounded up to.
-    streams[1..].iter().any(|stream| size(stream) > limit) || on_disk > request.provided + limit + (1 << 16)
+    streams[1..].iter().any(|stream| size(stream) > limit) || on_disk > request.provided + limit + DISK_SLACK
 }
 
 /// Adds the bounds that a run passed without being caught at it.

@@ -79,7 +79,8 @@ impl Data {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut content = self.clean()?;
-        files::replace(path, |file| io::copy(&mut content, file).map(drop))
+        let file = std::fs::create_dir_all(files::parent_of(path)).and_then(|()| File::create(path));
+        file.and_then(|mut file| io::copy(&mut content, &mut file)).map(drop).writing(path)
     }
 }
 

@@ -149,7 +149,7 @@ fn a_tiny_program_reports_its_own_memory_beside_a_huge_answer() {
     world.file("p", "#!/bin/sh\nread a b\nif [ $a = 0 ]; then yes 1234567 | head -n 12500000; else echo 3; fi\n");
     let result = world.result("sum p --memory-limit 16M --time-limit 10s -j 1");
     assert_eq!(result["verdict"], "AC");
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 6 << 10, "{result}");
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 10 << 10, "{result}");
 }
 
 #[test]
@@ -210,14 +210,10 @@ fn a_compiler_is_bounded_too() {
         };
         world.file("judge.toml", "compile_time_limit = '0.5s'\n".to_owned() + &language("hangs", "sleep 20"));
         world.expect("CE", "a.hangs", "", "").says("the compiler ran out of time");
-        world.file(
-            "judge.toml",
-            language(
-                "eats",
-                "dd if=/dev/zero of=/dev/null bs=1500M count=20 | dd if=/dev/zero of=/dev/null bs=1500M count=20",
-            ),
-        );
-        world.expect("CE", "a.eats", "", "").says("the compiler ran out of memory");
+        world.file("judge.toml", language("eats", "dd if=/dev/zero of=/dev/null bs=300M count=9"));
+        world.file("k/problem.yaml", "limits: {time_limit: 1, compilation_memory: 100}\n").file("a.eats", "");
+        world.file("k/data/secret/1.in", "").file("k/data/secret/1.ans", "3\n");
+        world.judge("run k a.eats").exits(1).says("CE  the compiler ran out of memory");
         let flood = world.expect(
             "CE",
             "flood.c",

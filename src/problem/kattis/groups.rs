@@ -76,7 +76,7 @@ impl Package<'_> {
             let secret = self.scored_group(&data.join("secret"), &rules, &mut vec!["sample".into()])?;
             Group {
                 max_score: secret.max_score,
-                ..Group::sum_of(vec![Member::Group(samples), Member::Group(secret)], 0.0)
+                ..Group::sum_of(vec![Member::from(samples), Member::from(secret)], 0.0)
             }
         } else {
             let rules = Rules { marks: Marks::Forbidden, ..rules };
@@ -170,7 +170,7 @@ impl Package<'_> {
                     let inner = self.legacy_group(&path, &grading)?;
                     let inner = Group { is_ignored: ignores_sample && inner.name == "sample", ..inner };
                     best_scores.extend((!inner.is_ignored && !inner.members.is_empty()).then_some(inner.max_score));
-                    group.members.extend((!inner.members.is_empty()).then_some(Member::Group(inner)));
+                    group.members.extend((!inner.members.is_empty()).then_some(Member::from(inner)));
                 }
                 Item::Input(path) if !group.name.is_empty() => {
                     let member = self.add(self.test(&path, &grading.rules)?);
@@ -241,7 +241,7 @@ impl Package<'_> {
             for item in self.items(folder)? {
                 match item {
                     Item::Folder(path) if inner.contains(&path) => {
-                        members.push(Member::Group(self.scored_group(&path, &rules, earlier)?))
+                        members.push(Member::from(self.scored_group(&path, &rules, earlier)?))
                     }
                     Item::Folder(path) | Item::Input(path) => {
                         return Err(Error::in_file(&path, "lies beside groups, but is in none")

@@ -13,7 +13,7 @@ use crate::verdict::Verdict::{self, *};
 const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
 const PROGRAM_KEYS: &str = "language entrypoint authors model_solution";
 /// The quickest languages make the best reference.
-const REFERENCE_EXTENSIONS: [&str; 7] = ["cpp", "cc", "c", "rs", "go", "java", "py"];
+const REFERENCE_EXTENSIONS: [&str; 10] = ["cpp", "cc", "c", "rs", "go", "java", "py", "js", "sh", ""];
 
 /// The format has four verdicts; it counts our MLE and OLE among them.
 fn verdicts_of(code: &str) -> Option<&'static [Verdict]> {
@@ -82,7 +82,9 @@ impl Package<'_> {
         let rank = |bundled: &Bundled| {
             REFERENCE_EXTENSIONS.iter().position(|known| *known == files::extension_of(&bundled.source.path))
         };
-        let best = accepted.min_by_key(|bundled| rank(bundled).unwrap_or(usize::MAX));
+        let usable =
+            accepted.filter(|bundled| rank(bundled).is_some() && bundled.source.language.as_deref() != Some("python2"));
+        let best = usable.min_by_key(|bundled| rank(bundled));
         self.problem.reference = model.or(best.map(|bundled| bundled.source.clone()));
         Ok(())
     }

@@ -39,6 +39,7 @@ struct Runner<'a> {
 
 pub fn serve(channel: &Channel) -> io::Result<()> {
     let signals = start_afresh(channel)?;
+    shed_memory();
     let unprivileged = drop_privileges().is_ok();
     let sees_tree = tree::is_visible();
     let rules = Rules::new();
@@ -89,6 +90,23 @@ fn start_afresh(channel: &Channel) -> io::Result<OwnedFd> {
         let descriptor = checked(libc::signalfd(-1, &watched, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into())?;
         Ok(OwnedFd::from_raw_fd(descriptor as i32))
     }
+}
+
+/// The kernel reports a program's peak memory as at least that of the process which started it.
+/// Most of the runner's is code that ran once, so that is given back and the peak is reset.
+fn shed_memory() {
+    for line in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
+        let address = |hex| usize::from_str_radix(hex, 16).ok();
+        if let [range, "r-xp", _, _, _, path] | [range, "r--p", "00000000", _, _, path] =
+            line.split_whitespace().collect::<Vec<_>>()[..]
+            && let Some((start, end)) = range.split_once('-').and_then(|(start, end)| address(start).zip(address(end)))
+            && path.starts_with('/')
+        {
+            // SAFETY: these are unmodified pages of files, which the kernel reads back when they are needed.
+            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+        }
+    }
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
 
 /// Root without capabilities is an ordinary user who happens to own many files.

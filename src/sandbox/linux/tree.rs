@@ -111,6 +111,10 @@ fn number_after(text: &str, label: &str) -> Option<u64> {
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
+pub fn own_peak() -> u64 {
+    number_after(&read("/proc/self/status".into()), "VmHWM:").unwrap_or(0) * 1024
+}
+
 /// How many processes the kernel has killed for want of memory since it started.
 pub fn out_of_memory_kills() -> u64 {
     number_after(&read("/proc/vmstat".into()), "oom_kill ").unwrap_or(0)

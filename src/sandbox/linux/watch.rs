@@ -148,7 +148,9 @@ impl Run<'_> {
         };
         if process > 0 {
             self.reaped_cpu += plain::cpu_of(&usage);
-            self.memory = self.memory.max(plain::memory_of(&usage));
+            // A figure that may be the runner's own proves nothing against a very low limit.
+            let (peak, limit) = (plain::memory_of(&usage), self.request.launch.bounds.memory);
+            self.memory = self.memory.max(if peak > limit && peak <= tree::own_peak() { limit } else { peak });
         }
         if process == self.group {
             self.exit = Some(plain::exit_of(ExitStatus::from_raw(status)));
