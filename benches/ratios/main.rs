@@ -117,7 +117,8 @@ fn comparison(bench: &Bench) {
             let run = bench.run(&format!("judge run big {program} --time-limit 20s --json result.json"));
             let result: serde_json::Value =
                 serde_json::from_slice(&fs::read(bench.path("result.json")).unwrap()).unwrap();
-            peak.set(run.peak_mib.max(peak.get()));
+            // The last run's, since the first includes the compiler.
+            peak.set(run.peak_mib);
             run.seconds - result["results"][0]["tests"][0]["wall_ms"].as_f64().unwrap() / 1e3
         };
         let [ours, theirs] = medians(5, [&judged, &|| bench.run(baseline).seconds]);

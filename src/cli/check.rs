@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.outputs.prepare(&workspace)?;
+    args.outputs.prepare(&workspace.config)?;
     let names = if args.problems.is_empty() { default_problems(&workspace)? } else { args.problems.clone() };
     let mut problems =
         names.iter().map(|name| problem::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;

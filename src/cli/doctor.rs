@@ -40,7 +40,7 @@ enum Health {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
+    args.output.prepare(&workspace.config)?;
     // Under `strict` it would refuse just the hosts that need it.
     let mode = if args.running.mode(&workspace) == Mode::Off { Mode::Off } else { Mode::Auto };
     let host = Host::start(&workspace, mode, args.running.jobs(&workspace, &[]))?;

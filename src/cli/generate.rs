@@ -48,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
+    args.output.prepare(&workspace.config)?;
     let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
     let [problem] = &problems;
     warn_of_deviations(problem);

@@ -71,7 +71,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(std::slice::from_ref(&args.class))?;
-    args.outputs.prepare(&workspace)?;
+    args.outputs.prepare(&workspace.config)?;
     let mut assignment = Assignment::load(&args.assignment, &workspace, &args.overrides, args.credit)
         .map_err(|error| explain_untrusted_settings(args, error))?;
     assignment.problems.iter().for_each(warn_of_deviations);

@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
+    args.output.prepare(&workspace.config)?;
     let mut problems = [problem::load(&args.problem, &workspace, &args.overrides)?];
     warn_of_deviations(&problems[0]);
     problems[0].families(None)?;

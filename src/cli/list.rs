@@ -21,8 +21,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
-    let project = problem::in_project(&workspace)?;
+    args.output.prepare(&workspace.config)?;
+    let project = problem::in_project(&workspace.config)?;
     let built_ins = builtin::ALL.iter().map(|native| native.id).filter(|id| project.iter().all(|(own, _)| own != id));
     let built_ins: Vec<_> = built_ins.map(|id| (id.to_owned(), id.to_owned(), "built in".to_owned())).collect();
     let own = project.into_iter().map(|(id, path)| (id, path.display().to_string(), path.display().to_string()));

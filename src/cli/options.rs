@@ -51,7 +51,7 @@ pub fn default_problems(workspace: &Workspace) -> Result<Vec<String>> {
         return Ok(vec![".".into()]);
     }
     let project: Vec<_> =
-        problem::in_project(workspace)?.into_iter().map(|(_, path)| path.display().to_string()).collect();
+        problem::in_project(&workspace.config)?.into_iter().map(|(_, path)| path.display().to_string()).collect();
     Ok(if project.is_empty() { builtin::ALL.iter().map(|native| native.id.into()).collect() } else { project })
 }
 

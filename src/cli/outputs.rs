@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{gradescope, ui};
+use crate::config::Config;
 use crate::error::{Context, Error, Result};
 use crate::report::gradescope::Results;
 use crate::report::privacy::Detail;
 use crate::results::{Report, SubmissionResult};
-use crate::workspace::Workspace;
 use crate::{files, report};
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
@@ -58,8 +58,8 @@ pub struct Outputs {
 }
 
 impl JsonOutput {
-    pub fn prepare(&self, workspace: &Workspace) -> Result<()> {
-        prepare(self.json.as_deref().as_slice(), workspace)
+    pub fn prepare(&self, config: &Config) -> Result<()> {
+        prepare(self.json.as_deref().as_slice(), config)
     }
 
     pub fn write(&self, value: &impl Serialize) -> Result<()> {
@@ -84,9 +84,9 @@ impl Outputs {
         formats.into_iter().filter_map(|(path, format, reader)| Some((path.as_deref()?, format, reader)))
     }
 
-    pub fn prepare(&self, workspace: &Workspace) -> Result<()> {
+    pub fn prepare(&self, config: &Config) -> Result<()> {
         let paths: Vec<_> = self.wanted().map(|(path, ..)| path).chain(self.gradescope.as_deref()).collect();
-        prepare(&paths, workspace)?;
+        prepare(&paths, config)?;
         gradescope::show_error_to_student(self.detail == Some(Detail::Full));
         Ok(())
     }
@@ -154,7 +154,7 @@ fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 
-fn prepare(paths: &[&Path], workspace: &Workspace) -> Result<()> {
+fn prepare(paths: &[&Path], config: &Config) -> Result<()> {
     let place = |path: &Path| std::path::absolute(if is_stdout(path) { Path::new("-") } else { path }).ok();
     for (index, path) in paths.iter().enumerate() {
         if paths[..index].iter().any(|earlier| place(earlier) == place(path)) && *path != Path::new("/dev/null") {
@@ -163,7 +163,7 @@ fn prepare(paths: &[&Path], workspace: &Workspace) -> Result<()> {
             );
         } else if is_stdout(path) {
             ui::reserve_stdout();
-        } else if path.is_dir() || (path.exists() && workspace.config.languages.of_file(path).is_some()) {
+        } else if path.is_dir() || (path.exists() && config.languages.of_file(path).is_some()) {
             let error = Error::in_file(path, "a report cannot be written over a folder or a source file");
             return Err(error.help("the word after a report's option is its file; - means standard output"));
         } else if !path.exists() || path.is_file() {

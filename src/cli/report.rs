@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    args.outputs.prepare(&open_workspace(&[])?)?;
+    args.outputs.prepare(&open_workspace(&[])?.config)?;
     let report = course::merge(&args.results)?;
     if let Some(course) = &report.course {
         let gradebook = args.handouts.prepare(&course.assignment)?;

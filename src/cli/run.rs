@@ -48,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&args.submissions)?;
-    args.outputs.prepare(&workspace)?;
+    args.outputs.prepare(&workspace.config)?;
     let names = args.problem.clone().map_or_else(|| default_problems(&workspace), |name| Ok(vec![name]))?;
     let mut problems =
         names.iter().map(|name| problem::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;

@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
+    args.output.prepare(&workspace.config)?;
     let mut problems = [problem::load(&args.problem, &workspace, &args.overrides)?];
     warn_of_deviations(&problems[0]);
     let host = args.running.start_judging(&workspace, &mut problems)?;

@@ -1,6 +1,6 @@
 //! `judge solve`
 
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -8,13 +8,13 @@ use serde_json::json;
 use super::options::{Running, open_workspace};
 use super::outputs::JsonOutput;
 use super::{Status, ui};
+use crate::config::Config;
 use crate::error::{Context, Error, Result};
 use crate::limits::{MIB, Size};
 use crate::problem::{self, Overrides};
 use crate::results::SCHEMA;
 use crate::text::Clean;
 use crate::tools::{Data, Tools, solve_natively};
-use crate::workspace::Workspace;
 
 const LARGEST_INPUT: Size = Size(256 * MIB);
 
@@ -34,42 +34,54 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    // A wrong name is better reported before waiting for input, and Ctrl-C must end that wait.
+    // A wrong name is reported before waiting for input, and Ctrl-C is not caught until that wait is over.
+    let config = Config::find(&[])?;
+    let built_in = problem::built_in(&args.problem, &config)?;
+    args.output.prepare(&config)?;
     let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
-    if file.is_none() && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
-        problem::load(&args.problem, &Workspace::open(&[])?, &Overrides::default())?;
+    let place = file.unwrap_or(Path::new("standard input"));
+    if file.is_none() && std::io::stdin().is_terminal() {
         ui::note("type the input, then Ctrl-D");
     }
-    let place = file.unwrap_or(Path::new("standard input"));
     let input = match file {
         Some(file) => read(std::fs::File::open(file).reading(file)?, place)?,
         None => read(std::io::stdin().lock(), place)?,
     };
+    let (id, answer) = match built_in {
+        Some(native) => {
+            (native.id.into(), solve_natively(native, &input).map_err(|error| error.about(place.display()))?)
+        }
+        None => solve_loaded(args, input, place)?,
+    };
+    if !args.output.is_on_stdout() {
+        ui::emit(|out| out.write_all(&answer));
+    }
+    args.output.write(&json!({"schema": SCHEMA, "problem": id, "answer": String::from_utf8_lossy(&answer)}))?;
+    Ok(Status::AsExpected)
+}
+
+/// The problem's id, and the answer.
+fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Vec<u8>)> {
     let workspace = open_workspace(&[])?;
-    args.output.prepare(&workspace)?;
     let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
     let [problem] = &problems;
     let answer = match problem.native.filter(|_| problem.reference.is_none()) {
         Some(native) => solve_natively(native, &input).map_err(|error| error.about(place.display()))?,
         None if problem.is_dialogue() => {
-            return Err(Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id))
-                .help("use `judge run`"));
+            let error = Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id));
+            return Err(error.help("use `judge run`"));
         }
         None => {
             let host = args.running.start(&workspace, &problems)?;
             let tools = Tools::new(&host, problem);
-            // Without its group, an input may well break the arguments that a validator is given.
+            // Only a warning: without its group, an input may well break the validator's arguments.
             if let Ok(Some(objection)) = tools.validate(&input, &problem.default_rules) {
                 ui::warn(&format!("{}: the validator rejects it: {}", place.display(), objection.message));
             }
             tools.solve(&Data::from(input), &problem.default_rules)?.bytes()?
         }
     };
-    if !args.output.is_on_stdout() {
-        ui::emit(|out| out.write_all(&answer));
-    }
-    args.output.write(&json!({"schema": SCHEMA, "problem": problem.id, "answer": String::from_utf8_lossy(&answer)}))?;
-    Ok(Status::AsExpected)
+    Ok((problem.id.clone(), answer))
 }
 
 fn read(source: impl Read, place: &Path) -> Result<Vec<u8>> {

@@ -78,7 +78,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let submission = args.submission.clone().unwrap_or_else(|| args.problem.clone().into());
     let workspace = open_workspace(std::slice::from_ref(&submission))?;
-    args.output.prepare(&workspace)?;
+    args.output.prepare(&workspace.config)?;
     let overrides = Overrides { settings: args.settings.clone(), ..Overrides::default() };
     let mut problem = match (&args.submission, &args.generator) {
         (Some(_), _) => problem::load(&args.problem, &workspace, &overrides)?,

@@ -207,11 +207,12 @@ impl Staged<'_> {
     }
 }
 
-/// Copies what a build left. Links are dropped: they could lead anywhere.
+/// Moves what a build left. Links are dropped: they could lead anywhere.
 fn keep(built: &Path, entry: &Path) -> Result<()> {
     for file in files::descendants(built, false)? {
         let target = entry.join(file.strip_prefix(built).unwrap_or(&file));
-        fs::create_dir_all(files::parent_of(&target)).and_then(|()| fs::copy(&file, &target)).writing(&target)?;
+        fs::create_dir_all(files::parent_of(&target)).writing(&target)?;
+        fs::rename(&file, &target).or_else(|_| fs::copy(&file, &target).map(drop)).writing(&target)?;
         files::make_executable(&target)?;
     }
     Ok(())

@@ -41,7 +41,7 @@ impl Assignment {
             };
             let problem = problem::load(name, workspace, overrides).map_err(explain)?;
             assignment.name.clone_from(&problem.id);
-            assignment.add(problem, credit, None, Vec::new());
+            assignment.add(problem, credit, None, Vec::new())?;
             return Ok(assignment);
         };
         let listed = &table.get_ref().problems;
@@ -101,19 +101,30 @@ impl Assignment {
             let glob = GlobBuilder::new(text.trim_end_matches('/')).case_insensitive(true).build();
             glob.map(|glob| glob.compile_matcher()).map_err(|cause| file.error(entry, cause))
         };
-        self.add(problem, credit, *weight, files.iter().map(compile).collect::<Result<_>>()?);
-        Ok(())
+        self.add(problem, credit, *weight, files.iter().map(compile).collect::<Result<_>>()?)
     }
 
-    fn add(&mut self, mut problem: Problem, credit: Option<Credit>, weight: Option<f64>, patterns: Vec<GlobMatcher>) {
+    fn add(
+        &mut self,
+        mut problem: Problem,
+        credit: Option<Credit>,
+        weight: Option<f64>,
+        patterns: Vec<GlobMatcher>,
+    ) -> Result<()> {
         let weight = weight.unwrap_or(problem.max_score());
         match credit.unwrap_or(if problem.has_points { Credit::Groups } else { Credit::Tests }) {
+            Credit::Groups if problem.scoring.max_score.is_none() => {
+                let error =
+                    Error::input(format!("{} has no full score, so its points cannot become a grade", problem.id));
+                return Err(error.help("give it a `range` or `max_score`, or grade with --credit tests"));
+            }
             Credit::Groups => {}
             Credit::Tests => problem.score_each_test(),
             Credit::All => problem.forget_groups(),
         }
         self.parts.push(Part { id: problem.id.clone(), weight, patterns });
         self.problems.push(problem);
+        Ok(())
     }
 
     /// The problems that a student's file is meant for, by its name or else by the nearest folder's.

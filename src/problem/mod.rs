@@ -21,6 +21,7 @@ pub use self::own_file::ProblemFile;
 pub use self::scoring::{Group, Member, ScoreRule, VerdictRule};
 use crate::archive::{self, Archive, Budget};
 use crate::cache::Key;
+use crate::config::Config;
 use crate::error::{Context, Error, Result};
 use crate::limits::MIB;
 use crate::workspace::Workspace;
@@ -32,8 +33,8 @@ const PACKAGE_BUDGET: Budget = Budget { bytes: 2048 * MIB, entries: 50_000 };
 const MARKERS: [&str; 3] = [own::FILE_NAME, kattis::FILE_NAME, polygon::FILE_NAME];
 
 /// The problems in the project's `problems/`, by name.
-pub fn in_project(workspace: &Workspace) -> Result<Vec<(String, PathBuf)>> {
-    let entries = files::children(&workspace.config.root.join("problems"))?.into_iter();
+pub fn in_project(config: &Config) -> Result<Vec<(String, PathBuf)>> {
+    let entries = files::children(&config.root.join("problems"))?.into_iter();
     Ok(entries.filter(|path| path.is_dir() || archive::is_zip(path)).map(|path| (id_of(&path), path)).collect())
 }
 
@@ -48,7 +49,7 @@ fn id_of(path: &Path) -> String {
 
 /// `name` is a path, else a name in the project's `problems/`, else a built-in.
 pub fn load(name: &str, workspace: &Workspace, overrides: &Overrides) -> Result<Problem> {
-    let origin = locate(name, workspace)?;
+    let origin = locate(name, &workspace.config)?;
     let mut problem = match &origin {
         Some(zip) if archive::is_zip(zip) => load_zip(zip, workspace)?,
         Some(folder) => load_folder(folder)?,
@@ -61,6 +62,11 @@ pub fn load(name: &str, workspace: &Workspace, overrides: &Overrides) -> Result<
     Ok(problem)
 }
 
+/// The native tools of a built-in, if `name` means one. It spares loading the whole problem.
+pub fn built_in(name: &str, config: &Config) -> Result<Option<&'static builtin::Native>> {
+    Ok(locate(name, config)?.map_or(builtin::find(name), |_| None))
+}
+
 /// A problem with nothing of its own, to hold loose tools.
 pub fn blank(workspace: &Workspace, overrides: &Overrides) -> Result<Problem> {
     let mut problem = Problem { id: "stress".into(), ..Problem::default() };
@@ -69,14 +75,14 @@ pub fn blank(workspace: &Workspace, overrides: &Overrides) -> Result<Problem> {
 }
 
 /// None for a built-in.
-fn locate(name: &str, workspace: &Workspace) -> Result<Option<PathBuf>> {
+fn locate(name: &str, config: &Config) -> Result<Option<PathBuf>> {
     let path = Path::new(name);
     if path.is_dir() || archive::is_zip(path) {
         return Ok(Some(path.into()));
     } else if path.is_file() && MARKERS.contains(&files::name_of(path).as_str()) {
         return Ok(Some(files::parent_of(path).into()));
     }
-    let project = in_project(workspace)?;
+    let project = in_project(config)?;
     if let Some((_, path)) = project.iter().find(|(id, _)| id == name) {
         Ok(Some(path.clone()))
     } else if builtin::find(name).is_some() {

@@ -142,3 +142,9 @@ fn new_tests_for_a_built_in_are_checked_in_one_pass_and_read_like_compiler_error
     let first = &ran.json()["findings"][0];
     assert_eq!((&first["severity"], &first["file"], &first["line"]), (&"error".into(), &"new/1.in".into(), &5.into()));
 }
+
+#[test]
+fn both_built_in_problems_pass() {
+    let ran = crate::world::Ran::of(World::new().judge_command("check").current_dir(crate::world::PROJECT));
+    ran.exits(0).says("bishop2").says("solitaire").never_says("goal-not-reached").never_says("duplicate-test");
+}

@@ -97,6 +97,7 @@ fn a_legacy_validator_is_built_by_its_scripts_and_gives_scores() {
     world.file("k/output_validators/v/build", "#!/bin/sh\ncp source run && chmod +x run\n");
     world.file("k/output_validators/v/source", "#!/bin/sh\necho $(($(cat) * $4 + $5)) > $3/score.txt; exit 42\n");
     assert_eq!(world.result("k small.sh")["score"], 35 + 45);
+    world.file("class/a.sh", SUM_SH).judge("grade k class").exits(2).says("has no full score");
     world
         .file("k/output_validators/v/source", "#!/bin/sh\nexit 42\n")
         .judge("run k small.sh")

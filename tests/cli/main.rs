@@ -15,6 +15,7 @@ mod course_gradebooks;
 mod course_init;
 mod course_resume;
 mod damage;
+mod docs;
 mod html;
 mod html_browser;
 mod kattis;

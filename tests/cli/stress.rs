@@ -67,19 +67,16 @@ fn a_seed_gives_the_same_counterexample_at_any_number_of_jobs() {
     assert_ne!(found("--seed 7 -j 1")["seed"], found("--seed 8 -j 1")["seed"]);
 }
 
-const KADANE: &str = "input()\nbest = run = START\nfor x in map(int, input().split()):\n    run = max(run + x, x)\n    best = max(best, run)\nprint(best)\n";
-
 /// Maximum subarray. Its generator never gives fewer than four numbers.
 fn max_subarray() -> World {
     let world = World::new();
-    let generator = "import random, sys\nrandom.seed(sys.argv[1])\nn = 3 + int(sys.argv[2])\nprint(n)\nprint(*[random.randint(-99, 30) for _ in range(n)])\n";
-    let validator = "n, numbers = int(input()), input().split()\nassert 1 <= n == len(numbers) and all(abs(int(x)) < 100 for x in numbers)\n";
-    world
-        .file("max/gen.py", generator)
-        .file("max/valid.py", validator)
-        .file("max/solve.py", KADANE.replace("START", "-100"));
+    for (name, example) in
+        [("max/gen.py", "gen"), ("max/valid.py", "valid"), ("max/solve.py", "brute"), ("zero.py", "mine")]
+    {
+        world.file(name, std::fs::read(format!("{PROJECT}/examples/contest/{example}.py")).unwrap());
+    }
     world.file("max/problem.toml", "reference = 'solve.py'\nvalidator = 'valid.py'\ngenerators.random = 'gen.py'\n");
-    world.file("max/tests/sample.in", "2\n1 2\n").file("zero.py", KADANE.replace("START", "0"));
+    world.file("max/tests/sample.in", "2\n1 2\n");
     world
 }
 

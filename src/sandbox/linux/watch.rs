@@ -17,7 +17,8 @@ use crate::sandbox::{Exit, Facts, MOST_TASKS, Stop};
 
 /// A program fills about 20 MiB of memory in this time.
 const SAMPLE_EVERY: Duration = Duration::from_millis(8);
-const SAMPLE_ASLEEP_EVERY: Duration = Duration::from_millis(32);
+/// For a run that sleeps, or is a gibibyte short of its limit.
+const SAMPLE_CALM_EVERY: Duration = Duration::from_millis(32);
 const SAMPLES_PER_DISK_CHECK: u32 = 4;
 
 struct Run<'a> {
@@ -30,6 +31,8 @@ struct Run<'a> {
     /// The last time seen of every process. A parent that ignores SIGCHLD loses its children's.
     seen_cpu: HashMap<(u32, u64), Duration>,
     memory: u64,
+    /// The plain sum of resident memory when shared pages were last divided.
+    last_divided: u64,
     asleep: Duration,
     /// An upper bound: those last counted, and those started since.
     tasks: usize,
@@ -59,6 +62,7 @@ impl Runner<'_> {
             tasks: 1,
             samples,
             sampled: started,
+            last_divided: 0,
             interval: SAMPLE_EVERY,
         };
         let (stop, told_to_quit) = self.watch(&mut run);
@@ -179,21 +183,22 @@ impl Run<'_> {
         let out_of_cpu =
             cpu > bounds.cpu || (self.reaped_cpu + live_cpu > bounds.cpu && self.reaped_cpu + recount() > bounds.cpu);
 
-        let mut resident: u64 = processes.iter().map(|process| process.resident).sum();
-        if processes.len() > 1 && resident > self.memory {
-            // The exact figure is slow to read, so it is only taken when it could decide or is due.
-            let due = resident > bounds.memory || self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK);
-            resident = if due { processes.iter().map(tree::Process::fair_share).sum() } else { 0 };
+        let resident: u64 = processes.iter().map(|process| process.resident).sum();
+        if processes.len() == 1 {
+            self.memory = self.memory.max(resident);
+        } else if resident > bounds.memory || resident > self.last_divided / 4 * 5 {
+            // Shared pages must count once. That is slow to work out, so it waits until it matters.
+            self.last_divided = resident;
+            self.memory = self.memory.max(processes.iter().map(tree::Process::fair_share).sum());
         }
-        self.memory = self.memory.max(resident);
 
         let is_asleep = !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R');
         if is_asleep {
             // A long gap means that the whole host stood still.
             self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
         }
-        self.interval =
-            if is_asleep && self.asleep > SAMPLE_ASLEEP_EVERY * 4 { SAMPLE_ASLEEP_EVERY } else { SAMPLE_EVERY };
+        let is_calm = (is_asleep && self.asleep > SAMPLE_CALM_EVERY * 4) || resident + (1 << 30) < bounds.memory;
+        self.interval = if is_calm { SAMPLE_CALM_EVERY } else { SAMPLE_EVERY };
         self.samples += 1;
         let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
         self.sampled = Instant::now();
