@@ -23,10 +23,19 @@ pub struct Checked {
     pub suggestion: Option<String>,
 }
 
-/// `only_tests` leaves out what is not about the test files themselves. `on_step` is told what is going on.
-pub fn check(host: &Host, problem: &Problem, only_tests: bool, on_step: &(dyn Fn(&str) + Sync)) -> Result<Checked> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Nothing but the test files themselves.
+    Tests,
+    Usual,
+    /// Even submissions that time out are run on every test.
+    EveryRun,
+}
+
+/// `on_step` is told what is going on.
+pub fn check(host: &Host, problem: &Problem, depth: Depth, on_step: &(dyn Fn(&str) + Sync)) -> Result<Checked> {
     let mut checked = Checked { findings: problem.findings.clone(), ..Checked::default() };
-    let findings = &mut checked.findings;
+    let (findings, only_tests) = (&mut checked.findings, depth == Depth::Tests);
     let tools = Tools::new(host, problem);
     tools.insist_on_tests()?;
     let judge = attempt(Judge::new(host, problem), problem, findings)?;
@@ -63,7 +72,7 @@ pub fn check(host: &Host, problem: &Problem, only_tests: bool, on_step: &(dyn Fn
         attempt(probed, problem, findings)?;
         // Groups count their tests by position, so none may be missing.
         if cases.len() == problem.tests.len() {
-            solutions::check_solutions(judge, &cases, &mut checked, on_step)?;
+            solutions::check_solutions(judge, &cases, depth == Depth::EveryRun, &mut checked, on_step)?;
         }
     }
     let mut seen = std::collections::HashSet::new();

@@ -17,6 +17,7 @@ use crate::verdict::Verdict;
 pub fn check_solutions(
     judge: &Judge<'_>,
     cases: &[Case<'_>],
+    run_all: bool,
     checked: &mut Checked,
     on_step: &(dyn Fn(&str) + Sync),
 ) -> Result<()> {
@@ -24,8 +25,11 @@ pub fn check_solutions(
     on_step("judging the submissions");
     // Every test, to see which catch what; but each TLE costs a whole time limit, so one is enough.
     let is_quick = |bundled: &Bundled| !bundled.expectation.may_be_slow();
-    let entries: Vec<_> =
-        problem.submissions.iter().map(|bundled| Entry::bundled(judge, cases, bundled, is_quick(bundled))).collect();
+    let entries: Vec<_> = problem
+        .submissions
+        .iter()
+        .map(|bundled| Entry::bundled(judge, cases, bundled, run_all || is_quick(bundled)))
+        .collect();
     let mut judged = Vec::new();
     for (bundled, outcome) in problem.submissions.iter().zip(engine::judge_each(&entries)?) {
         match outcome {

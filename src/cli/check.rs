@@ -4,7 +4,7 @@ use super::options::{Running, default_problems, open_workspace};
 use super::outputs::Outputs;
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::check::{self, Checked};
+use crate::check::{self, Checked, Depth};
 use crate::error::Result;
 use crate::finding::{Finding, Severity};
 use crate::problem::{self, Overrides};
@@ -26,6 +26,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Run even the submissions that time out on every test
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -41,6 +44,13 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut problems =
         names.iter().map(|name| problem::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
     let only_tests = args.overrides.tests.is_some() || args.overrides.filter.is_some();
+    let depth = if only_tests {
+        Depth::Tests
+    } else if args.all {
+        Depth::EveryRun
+    } else {
+        Depth::Usual
+    };
     let host = args.running.start(&workspace, &problems)?;
     let (mut report, mut all) = (Report::of(Vec::new()), Vec::new());
     for problem in &mut problems {
@@ -50,7 +60,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         let progress = Progress::start(&problem.id, None);
         let on_step = |step: &str| progress.show(|| format!("{}: {step}", problem.id));
-        let Checked { findings, results, skipped, suggestion } = check::check(&host, problem, only_tests, &on_step)?;
+        let Checked { findings, results, skipped, suggestion } = check::check(&host, problem, depth, &on_step)?;
         drop(progress);
         let facts = format!("({}, {})", count(problem.tests.len(), "test"), count(results.len(), "submission"));
         let mut page = format!("{}  {}\n{}", bold(name(&problem.id)), dim(facts), findings::catchers(&results));

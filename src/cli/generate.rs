@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<Status> {
         parallel::map(host.jobs, &tools.cases()?, |case| case.save(&args.out))?
     };
     drop(progress);
-    ui::say(format!("Wrote {} to {}.\n", count(written.len(), "test"), name(&args.out.to_string_lossy())));
+    ui::say(format!("Wrote {} to {}\n", count(written.len(), "test"), name(&args.out.to_string_lossy())));
     let tests: Vec<_> = written
         .iter()
         .map(|input| json!({"input": input.to_string_lossy(), "answer": input.with_extension("ans").to_string_lossy()}))

@@ -16,6 +16,7 @@ use crate::text::shell_word;
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  judge init problem sum\n  judge init course my-course --ci gitlab")]
 pub struct Args {
     #[command(subcommand)]
     what: What,

@@ -204,7 +204,7 @@ fn present(args: &Args, found: &Counterexample<'_>, submission: &Path, problem: 
                 .map(|word| shell_word(word))
                 .chain(args.building.sanitize.then(|| "--sanitize".into())),
         );
-        page += &format!("Saved as {}.\n", name(&path.to_string_lossy()));
+        page += &format!("Saved as {}\n", name(&path.to_string_lossy()));
     } else {
         again.push("--out found".into());
     }

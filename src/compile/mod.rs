@@ -1,8 +1,10 @@
 //! Turns a source into a program that can be run, through the cache.
 
 mod header;
+mod identify;
 mod java;
 mod program;
+mod read;
 mod source;
 mod stage;
 
@@ -156,7 +158,9 @@ impl Builder {
             values.shared = shared.display().to_string();
             writable.push(shared);
         }
-        let time = staged.dialect.compile_time_limit.map_or(self.time_limit, |time| time.0);
+        // A compiler with a cache of its own, such as Go's, first has to build its standard library.
+        let usual = if writable.is_empty() { self.time_limit } else { self.time_limit * 4 };
+        let time = staged.dialect.compile_time_limit.map_or(usual, |time| time.0);
         let memory = staged.dialect.compile_memory_limit.map_or(COMPILER_MEMORY, |size| size.0);
         let bounds = Bounds::for_tool(time, memory, COMPILER_OUTPUT);
         let mut launch = Launch { writable, ..values.launch(command, &staged.env(), bounds)? };

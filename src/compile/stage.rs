@@ -1,23 +1,17 @@
-//! Reads a source, and works out its language, its files and where it starts.
+//! Lays out a source's files and commands, ready to compile.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::identify::{find_entry, shebang};
+use super::read::{Files, as_the_compiler_needs, included_files, is_header, neighbours, read_file, read_files};
 use super::{BuildError, Builder, Source, java};
 use crate::cache::Key;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::files;
 use crate::language::{Language, Toolchain, find_on_path};
-use crate::limits::{MIB, Size};
+use crate::limits::Size;
 use crate::sandbox::is_system_path;
-use crate::{files, text};
-
-const LARGEST_PROGRAM: Size = Size(256 * MIB);
-const MOST_FILES: usize = 2000;
-const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
-
-type Files = BTreeMap<String, Vec<u8>>;
 
 /// A source that is ready to compile.
 #[derive(Default)]
@@ -165,59 +159,6 @@ impl Builder {
         })
     }
 
-    /// None for a ready executable.
-    fn language_of(&self, source: &Source, files: &Files) -> Result<Option<&Language>, BuildError> {
-        let unrecognised = |message: String, help: &str| {
-            Err(BuildError::Unrecognised(Error::in_file(&source.path, message).help(help)))
-        };
-        let mut found: Vec<&Language> = match &source.language {
-            Some(id) => vec![self.languages.named(id).map_err(BuildError::Unrecognised)?],
-            None => files.keys().filter_map(|name| self.languages.of_file(Path::new(name))).collect(),
-        };
-        found.sort_by_key(|language| &language.id);
-        found.dedup_by_key(|language| &language.id);
-        if found.len() > 1 {
-            // A build or test script beside the code is not the submission.
-            found.retain(|language| language.id != "shell");
-        }
-        let only_file = files.values().next().filter(|_| files.len() == 1);
-        match found[..] {
-            _ if only_file.is_some_and(|content| is_binary_program(content)) => Ok(None),
-            [language] => Ok(Some(self.variant_of(language, source, files))),
-            [] if only_file.is_some_and(|content| content.starts_with(b"#!")) => Ok(None),
-            [] => {
-                let known: Vec<_> = self
-                    .languages
-                    .iter()
-                    .filter_map(|language| language.extensions.first())
-                    .map(|e| format!(".{e}"))
-                    .collect();
-                let help = format!(
-                    "give a source ({}), a binary or a script with #!; judge.toml can add languages",
-                    known.join(" ")
-                );
-                unrecognised("not a program in a known language".into(), &help)
-            }
-            _ => {
-                let names: Vec<&str> = found.iter().map(|language| language.name.as_str()).collect();
-                unrecognised(format!("mixes {}", names.join(" and ")), "give one file, or choose with --language")
-            }
-        }
-    }
-
-    /// Python's first line may ask for PyPy or for version 2, and some problems prefer PyPy.
-    fn variant_of<'a>(&'a self, language: &'a Language, source: &Source, files: &Files) -> &'a Language {
-        let asks_for =
-            |name| files.values().any(|content| shebang(content).first().is_some_and(|tool| tool.contains(name)));
-        let pypy = || self.languages.get("pypy").filter(|pypy| pypy.toolchain(&self.cache).is_ok());
-        let variant = match language.id.as_str() {
-            "python" if asks_for("python2") => self.languages.get("python2"),
-            "python" if source.dialect.prefers_pypy || (source.language.is_none() && asks_for("pypy")) => pypy(),
-            _ => None,
-        };
-        variant.unwrap_or(language)
-    }
-
     fn stage_executable(&self, content: Vec<u8>) -> Result<Staged<'_>, BuildError> {
         let mut staged = Staged { run: vec!["{dir}/main".into()], ..Staged::default() };
         let Some((interpreter, arguments)) =
@@ -261,36 +202,6 @@ impl Builder {
     }
 }
 
-fn too_large(path: &Path) -> Error {
-    Error::in_file(path, format!("a program may have at most {MOST_FILES} files and {LARGEST_PROGRAM}"))
-}
-
-fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let file = File::open(path).reading(path)?;
-    let size = file.metadata().reading(path)?.len();
-    let mut content = Vec::new();
-    if size > LARGEST_PROGRAM.0
-        || file.take(LARGEST_PROGRAM.0 + 1).read_to_end(&mut content).reading(path)? as u64 > LARGEST_PROGRAM.0
-    {
-        return Err(too_large(path));
-    }
-    Ok(content)
-}
-
-/// Links inside a submission's folder are passed over: they could lead to the answers.
-fn read_files(path: &Path, follow_links: bool) -> Result<Files, BuildError> {
-    if !path.is_dir() {
-        return Ok(Files::from([(files::name_of(path), read_file(path).map_err(BuildError::Unrecognised)?)]));
-    }
-    let paths = files::descendants(path, follow_links)?;
-    if paths.len() > MOST_FILES
-        || paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum::<u64>() > LARGEST_PROGRAM.0
-    {
-        return Err(BuildError::Unrecognised(too_large(path)));
-    }
-    paths.iter().map(|file| Ok((files::relative(file, path), read_file(file)?))).collect()
-}
-
 fn obey_dialect(source: &Source, language: &Language, files: &Files) -> Result<(), BuildError> {
     let allowed = &source.dialect.languages;
     let size = Size(files.values().map(|content| content.len() as u64).sum());
@@ -306,78 +217,4 @@ fn obey_dialect(source: &Source, language: &Language, files: &Files) -> Result<(
         ))),
         _ => Ok(()),
     }
-}
-
-fn included_files(source: &Source, language: &Language) -> Result<Files, BuildError> {
-    let includes = &source.dialect.includes;
-    let folder = includes.get(&language.id).or(includes.get("default")).filter(|_| !source.is_tool);
-    folder.map_or(Ok(Files::new()), |folder| read_files(folder, true))
-}
-
-/// The headers beside a problem's own program, and the modules there that it names.
-fn neighbours(source: &Source, content: &[u8]) -> Result<Files> {
-    if !source.is_tool {
-        return Ok(Files::new());
-    }
-    let is_module =
-        |path: &Path| *path != source.path && path.extension() == source.path.extension() && imports(content, path);
-    let siblings = files::children(files::parent_of(&source.path))?;
-    let wanted = siblings.iter().filter(|path| path.is_file() && (is_header(path) || is_module(path)));
-    wanted.map(|path| Ok((files::name_of(path), read_file(path)?))).collect()
-}
-
-fn is_header(path: &Path) -> bool {
-    HEADER_EXTENSIONS.contains(&files::extension_of(path).as_str())
-}
-
-fn imports(content: &[u8], module: &Path) -> bool {
-    let stem = files::stem_of(module);
-    String::from_utf8_lossy(content).lines().any(|line| {
-        let mut words = line.split(|character: char| !character.is_alphanumeric() && character != '_');
-        words.clone().any(|word| matches!(word, "import" | "require" | "mod" | "source"))
-            && words.any(|word| word == stem)
-    })
-}
-
-/// `main.*`, else the submission's only file, else the only one that no other imports.
-fn find_entry(source: &Source, files: &Files, sources: &[String], own: &[String]) -> Result<String, BuildError> {
-    let is_main = |name: &&String| {
-        matches!(files::stem_of(Path::new(name)).to_lowercase().as_str(), "main" | "__main__" | "index")
-    };
-    let is_root =
-        |name: &&String| !sources.iter().any(|other| other != *name && imports(&files[other], Path::new(name)));
-    let mut roots: Vec<&String> =
-        sources.iter().filter(is_root).filter(|name| !name.ends_with("__init__.py")).collect();
-    if roots.len() > 1 && roots.iter().any(|name| own.contains(name)) {
-        roots.retain(|name| own.contains(name));
-    }
-    match (sources.iter().filter(is_main).min_by_key(|name| name.matches('/').count()), &roots[..]) {
-        (Some(entry), _) | (None, &[entry]) => Ok(entry.clone()),
-        _ => {
-            let error =
-                Error::in_file(&source.path, format!("cannot tell which file to start from: {}", sources.join(", ")));
-            Err(BuildError::Unrecognised(error.help("give that file alone, or name it `main`")))
-        }
-    }
-}
-
-fn as_the_compiler_needs(content: &[u8], language: &Language) -> Vec<u8> {
-    let mut clean = Vec::new();
-    let _ = text::Clean::new(content).read_to_end(&mut clean);
-    let declares_encoding = clean.split(|&byte| byte == b'\n').take(2).any(|line| {
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        line.starts_with('#') && (line.contains("coding:") || line.contains("coding=")) && !line.contains("utf")
-    });
-    if language.any_encoding || declares_encoding { clean } else { text::to_utf8(&clean).into_owned().into_bytes() }
-}
-
-fn is_binary_program(content: &[u8]) -> bool {
-    [b"\x7fELF", b"\xcf\xfa\xed\xfe"].iter().any(|magic| content.starts_with(*magic))
-}
-
-/// The interpreter that a script's first line names, and its arguments.
-fn shebang(content: &[u8]) -> Vec<String> {
-    let line = content.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
-    let line = String::from_utf8_lossy(line.unwrap_or_default());
-    line.split_whitespace().skip_while(|word| word.ends_with("/env") || *word == "-S").map(String::from).collect()
 }
