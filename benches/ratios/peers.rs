@@ -21,6 +21,7 @@ pub fn compare(bench: &Bench) {
         bench.file(&format!("{folder}/problem.yaml"), settings);
         bench.file(&format!("{folder}/submissions/accepted/sum.c"), SUM);
     }
+    bench.file("modern/statement/problem.en.tex", "\\problemname{Sum}\n");
     bench.run(
         "sh -c 'cp -r legacy sum-package && cd sum-package/data/secret && for a in *.ans; do mv $a ${a%ans}out; done'",
     );
