@@ -10,8 +10,7 @@ use crate::error::{Context, Error, Result};
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn catch_signals() -> Result<()> {
-    // A second Ctrl-C leaves at once.
-    signal_hook::flag::register_conditional_shutdown(SIGINT, 130, REQUESTED.clone()).trying_to("catch signals")?;
+    // A second signal does nothing more: `timeout` and CI runners send each one twice.
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, REQUESTED.clone()).trying_to("catch signals")?;
     }

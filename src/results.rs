@@ -194,7 +194,7 @@ pub struct Evidence {
     /// The start of the output, where a checker judged it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
-    /// The end of an interaction: `> ` from the submission, `< ` to it.
+    /// The end of an interaction: what the submission `sent:` and `got:`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
     #[serde(skip_serializing_if = "String::is_empty")]

@@ -61,6 +61,7 @@ impl TomlFile {
                 let source = text::quote(self.text.lines().nth(line - 1).unwrap_or_default().trim().as_bytes(), 80);
                 let help = match message {
                     _ if source.contains(['“', '”', '‘', '’']) => "use straight quotes",
+                    _ if source.contains("\\u{") => "remove the invisible character",
                     _ if message.contains("must be quoted") => "put text in quotes, as in time_limit = \"2s\"",
                     _ if message.starts_with("missing field") => "add that key here",
                     _ => "correct this line; `judge schema` lists every key and its type",

@@ -1,6 +1,6 @@
 //! `judge grade`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::handouts::Handouts;
@@ -70,6 +70,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
+    if !args.class.exists() && Path::new(&args.assignment).exists() {
+        let error = Error::input(format!("cannot read {}: there is no such class", args.class.display()));
+        return Err(
+            error.help("check its spelling; the assignment comes first, and then the folder or zip of the class")
+        );
+    }
     let workspace = open_workspace(std::slice::from_ref(&args.class))?;
     args.outputs.prepare(&workspace.config)?;
     let mut assignment = Assignment::load(&args.assignment, &workspace, &args.overrides, args.credit)

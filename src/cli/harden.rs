@@ -56,6 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let progress = Progress::start("preparing the tests", None);
     let cases = judge.tools.cases()?;
     judge.tools.build_for_fresh_cases()?;
+    search.vet_generators()?.iter().for_each(|warning| ui::warn(warning));
     let Hardened { mutants, new_tests, notes } =
         harden::harden(&search, &cases, args.budget.0, &|step| progress.show(|| step))?;
     drop(progress);

@@ -166,11 +166,30 @@ fn prepare(paths: &[&Path], config: &Config) -> Result<()> {
         } else if path.is_dir() || (path.exists() && config.languages.of_file(path).is_some()) {
             let error = Error::in_file(path, "a report cannot be written over a folder or a source file");
             return Err(error.help("the word after a report's option is its file; - means standard output"));
+        } else if is_an_input(path) {
+            let error = Error::in_file(path, "a report cannot be written over a file that judge reads");
+            return Err(error.help("give the report another name"));
         } else if !path.exists() || path.is_file() {
             prepare_folder(files::parent_of(path))?;
         }
     }
     Ok(())
+}
+
+/// Whether this is a problem's file, or one that the command line names a second time.
+pub fn is_an_input(path: &Path) -> bool {
+    const OF_PROBLEMS: [&str; 8] = ["in", "ans", "out", "a", "toml", "yaml", "zip", "kpp"];
+    let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return false };
+    let words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let names_it = |word: &String| {
+        let value = word.split_once('=').filter(|_| word.starts_with("--")).map_or(word.as_str(), |(_, value)| value);
+        Path::new(value).canonicalize().is_ok_and(|other| other == real)
+    };
+    // Results and logs are often named `.out`, so only one that has an input beside it counts.
+    let extension = files::extension_of(path).to_lowercase();
+    let is_problem_file =
+        OF_PROBLEMS.contains(&extension.as_str()) && (extension != "out" || path.with_extension("in").exists());
+    is_problem_file || path.ends_with("problem.xml") || words.filter(names_it).count() > 1
 }
 
 /// Makes sure that files can be written in `folder`, creating it if need be.

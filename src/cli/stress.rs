@@ -113,6 +113,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     };
     judge.tools.build_for_fresh_cases()?;
+    search.vet_generators()?.iter().for_each(|warning| ui::warn(warning));
     let started = Instant::now();
     let tries = std::sync::atomic::AtomicUsize::new(0);
     let on_try = || {
@@ -146,6 +147,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     };
     args.output.write(&report)?;
+    crate::interrupt::check()?;
     Ok(if found.is_some() { Status::Rejected } else { Status::AsExpected })
 }
 

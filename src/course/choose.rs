@@ -36,7 +36,13 @@ struct File<'a> {
 }
 
 /// One choice for each problem. `others` are the names of the files that are no code.
-pub fn choose<'a>(code: &'a [Code], others: &[String], assignment: &Assignment) -> Vec<Choice<'a>> {
+/// Programs that no problem takes are named in `notes`.
+pub fn choose<'a>(
+    code: &'a [Code],
+    others: &[String],
+    assignment: &Assignment,
+    notes: &mut Vec<String>,
+) -> Vec<Choice<'a>> {
     let mut files: Vec<File<'a>> = code.iter().map(|code| File::new(code, assignment)).collect();
     // A student's own unit tests import the program, and so would look like its start.
     let stems: HashSet<String> = files.iter().map(|file| file.stem.clone()).collect();
@@ -60,7 +66,20 @@ pub fn choose<'a>(code: &'a [Code], others: &[String], assignment: &Assignment) 
         },
         choice => choice,
     };
-    (0..assignment.parts.len()).map(of_part).collect()
+    let choices: Vec<Choice<'a>> = (0..assignment.parts.len()).map(of_part).collect();
+    let is_taken = |file: &File<'_>| {
+        choices.iter().any(|choice| match choice {
+            Choice::Program(taken) => taken.iter().any(|code| code.content == file.code.content),
+            Choice::Missing => false,
+            Choice::Unclear(_) => true,
+        })
+    };
+    let best_rank = files.iter().filter(|file| file.starts_a_program).map(File::rank).min();
+    let left = files.iter().filter(|file| file.starts_a_program && Some(file.rank()) == best_rank && !is_taken(file));
+    if let names @ [_, ..] = &left.map(|file| &file.code.name).collect::<Vec<_>>()[..] {
+        notes.push(format!("passed over {}: another program's name fits better", listed(names.iter().copied())));
+    }
+    choices
 }
 
 fn choose_for<'a>(part: usize, files: &[File<'a>], assignment: &Assignment) -> Choice<'a> {

@@ -93,8 +93,11 @@ impl<'a> Grading<'a> {
                 Ok(()) => Some(why_no_program(&mut sent)),
             };
             student.notes.append(&mut sent.notes);
-            let choices =
-                if student.reason.is_none() { choose(&sent.code, &sent.others, plan.assignment) } else { Vec::new() };
+            let choices = if student.reason.is_none() {
+                choose(&sent.code, &sent.others, plan.assignment, &mut student.notes)
+            } else {
+                Vec::new()
+            };
             let states = choices.into_iter().enumerate().map(|(part, choice)| match choice {
                 Choice::Missing => Ok(State::Missing),
                 Choice::Unclear(reason) => Ok(State::Unclear(reason)),

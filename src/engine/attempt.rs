@@ -225,6 +225,8 @@ impl Attempt<'_> {
             && let Some(hint) = file_hint()
         {
             self.evidence.hint = hint;
+        } else if !ruling.is_accepted && self.evidence.stderr.contains("Exception in thread") {
+            self.evidence.hint = "a thread crashed, though the program ended with exit code 0".into();
         }
         Ok(Ok(ruling))
     }

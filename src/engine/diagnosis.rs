@@ -94,7 +94,9 @@ fn usual_cause(exit: Exit, stderr: &str) -> &'static str {
             "undefined behaviour, such as a function that ends without returning its value"
         }
         Exit::Signal(libc::SIGSYS) => "32-bit system calls are not allowed",
-        Exit::Code(_) if stderr.is_empty() => "a program must end with exit code 0",
+        Exit::Code(_) if stderr.is_empty() => {
+            "a program must end with exit code 0; in C, write `int main`, not `void main`"
+        }
         _ => "",
     }
 }

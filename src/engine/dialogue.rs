@@ -55,8 +55,8 @@ pub fn hold(
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Talk> {
     let (submission_stderr, interactor_stderr) = (Spool::empty()?, Spool::empty()?);
-    let (mut queries, submission_out, interactor_in) = Line::open("> ").trying_to("create a pipe")?;
-    let (mut replies, interactor_out, submission_in) = Line::open("< ").trying_to("create a pipe")?;
+    let (mut queries, submission_out, interactor_in) = Line::open("sent: ").trying_to("create a pipe")?;
+    let (mut replies, interactor_out, submission_in) = Line::open("got:  ").trying_to("create a pipe")?;
     interactor.start(
         interactor_launch,
         [interactor_in.as_fd(), interactor_out.as_fd(), interactor_stderr.as_fd()],

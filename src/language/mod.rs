@@ -186,7 +186,10 @@ impl Languages {
 
     pub fn named(&self, id: &str) -> Result<&Language> {
         let known = self.iter().map(|language| language.id.as_str());
-        self.get(id).ok_or_else(|| Error::input(format!("unknown language `{id}`")).suggest(id, known))
+        // An extension such as `py` says better what was meant than its likeness to `pypy`.
+        let meant =
+            self.of_file(&Path::new("a").with_extension(id.replace('/', ""))).map_or(id, |language| &language.id);
+        self.get(id).ok_or_else(|| Error::input(format!("unknown language `{id}`")).suggest(meant, known))
     }
 
     /// By extension: as written if that is known (`.C` is C++), else in lower case.

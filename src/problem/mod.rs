@@ -23,6 +23,7 @@ use crate::archive::{self, Archive, Budget};
 use crate::cache::Key;
 use crate::config::Config;
 use crate::error::{Context, Error, Result};
+use crate::finding::{Code, Finding};
 use crate::limits::MIB;
 use crate::workspace::Workspace;
 use crate::{builtin, files};
@@ -89,7 +90,7 @@ fn locate(name: &str, config: &Config) -> Result<Option<PathBuf>> {
         Ok(None)
     } else if path.is_file() {
         let error = Error::input(format!("`{name}` is a file, not a problem"));
-        Err(error.help(format!("the problem or folder of tests comes first, as in `judge run bishop2 {name}`")))
+        Err(error.help("the problem or folder of tests comes first, and then the program: `judge run tests/ a.cpp`"))
     } else {
         let nearby = files::children(Path::new("."))
             .unwrap_or_default()
@@ -140,6 +141,10 @@ fn load_folder(root: &Path) -> Result<Problem> {
         refuse_misnamed_settings(root)?;
         let mut problem = Problem { settings_file: root.to_owned(), ..Problem::default() };
         problem.use_tests_in(root)?;
+        if root.ends_with("tests") && is_problem_folder(files::parent_of(root)) {
+            let message = "these are a problem's tests; give the folder above to use its limits and checker too";
+            problem.findings.push(Finding::new(Code::PackageDeviation, root, message));
+        }
         problem
     };
     Ok(Problem { root: root.to_owned(), ..problem })

@@ -98,7 +98,12 @@ pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
     {
         let reruns = Some(passed().filter(|test| test.rerun).count()).filter(|&reruns| reruns > 0);
         let reruns = reruns.map_or(String::new(), |reruns| format!(", {reruns} run again alone"));
-        let figures = dim(format!("slowest {}, {}{reruns}", seconds(slowest), Size(peak * 1024)));
+        // Nothing runs in no memory, so then the figures have been withheld.
+        let figures = if peak == 0 {
+            String::new()
+        } else {
+            dim(format!("slowest {}, {}{reruns}", seconds(slowest), Size(peak * 1024)))
+        };
         let _ = writeln!(out, "  {} {:<36} {figures}", tick(true), count(result.passed(), "test") + " passed");
     }
     for (index, test) in result.failures().enumerate() {

@@ -62,8 +62,8 @@ impl<'a> Search<'a> {
         let problem = judge.problem();
         let families = problem.families(family)?;
         if !problem.has_reference() && !problem.is_dialogue() {
-            let error = Error::input(format!("{} has no reference solution to compare with", problem.id));
-            return Err(error.help("set `reference` in problem.toml; `judge stress` also takes --reference FILE"));
+            let error = Error::input("there is no reference solution to compare with");
+            return Err(error.help("give `judge stress` a --reference FILE, or set `reference` in a problem.toml"));
         }
         Ok(Self { judge, families, seed, max_size: u32::MAX, jobs: judge.tools.host.jobs })
     }
@@ -82,6 +82,32 @@ impl<'a> Search<'a> {
             _ => family.size_for(seed).into(),
         };
         Origin { family, seed, size: size.min(most.into()) as u32 }
+    }
+
+    /// Refuses a generator under which finding nothing would prove nothing. Gives warnings about the rest.
+    pub fn vet_generators(&self) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        for family in self.families.iter().filter(|family| family.maker.native_name().is_none()) {
+            let origin =
+                |seed: u64| Origin { family, seed, size: (seed as u32).min(family.max_size).min(self.max_size) };
+            let inputs = parallel::map(self.jobs, &[1, 1, 2, 3, 5, 8], |&seed| self.generate(origin(seed))?.bytes())?;
+            let generator = format!("the generator `{}`", family.name);
+            if inputs.iter().all(|input| input.trim_ascii().is_empty()) {
+                return Err(Error::input(format!("{generator} prints nothing"))
+                    .help("it must print one input on standard output"));
+            }
+            self.judge.tools.insist_on_valid(family, 1, origin(1).size, &inputs[0])?;
+            if inputs.iter().all(|input| *input == inputs[0]) {
+                warnings.push(format!(
+                    "{generator} gives the same input for every seed tried; seed it with its first argument"
+                ));
+            } else if inputs[0] != inputs[1] {
+                warnings.push(format!(
+                    "{generator} ignores its seed, the first argument; only --out can keep what is found"
+                ));
+            }
+        }
+        Ok(warnings)
     }
 
     /// Tries the inputs with these numbers until one fails or time is up. Also gives the number of the next.

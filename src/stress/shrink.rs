@@ -29,13 +29,25 @@ impl<'a> Search<'a> {
         if best.result.verdict == Verdict::TimeLimit {
             return Ok(best);
         }
-        self.shrink_by_size(program, &mut best, deadline)?;
+        // What has been found is worth showing even after Ctrl-C.
+        match self
+            .shrink_by_size(program, &mut best, deadline)
+            .and_then(|()| self.shrink_by_edits(program, &mut best, deadline))
+        {
+            Err(error) if error.kind == ErrorKind::Interrupted => {
+                Ok(Counterexample { may_shrink_further: true, ..best })
+            }
+            outcome => outcome.map(|()| best),
+        }
+    }
+
+    fn shrink_by_edits(&self, program: &Program, best: &mut Counterexample<'a>, deadline: Instant) -> Result<()> {
         let problem = self.judge.problem();
         let simplify = match problem.native {
             Some(native) => native.simplify,
             None if problem.has_validator() => candidates::of_text,
             // Nothing could tell whether an edited input is one that the program has to handle.
-            None => return Ok(best),
+            None => return Ok(()),
         };
         let (hasher, mut tried) = (RandomState::new(), HashSet::new());
         'smaller: loop {
@@ -45,10 +57,10 @@ impl<'a> Search<'a> {
                 let fresh = candidates.by_ref().filter(|input| !tried.contains(&hasher.hash_one(input)));
                 let batch: Vec<Vec<u8>> = fresh.take(BATCH).collect();
                 if batch.is_empty() || best.may_shrink_further {
-                    return Ok(best);
+                    return Ok(());
                 }
                 let attempt = |index: usize| {
-                    Ok(self.fails_alike(program, &best, batch[index].clone().into())?.map(|failure| (index, failure)))
+                    Ok(self.fails_alike(program, best, batch[index].clone().into())?.map(|failure| (index, failure)))
                 };
                 let found = parallel::find_first(self.jobs, batch.len(), attempt)?;
                 tried.extend(

@@ -131,7 +131,7 @@ fn an_interactive_failure_shows_the_end_of_the_dialogue() {
         .file("p", "#!/bin/sh\necho 1; read reply; echo oops; read reply\n")
         .judge("run game p")
         .exits(1)
-        .says("> 1\n              < no\n              > oops\n");
+        .says("sent: 1\n              got:  no\n              sent: oops\n");
     world
         .file("game/talk.sh", "read guess; kill -SEGV $$\n")
         .judge("run game p")

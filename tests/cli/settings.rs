@@ -86,8 +86,42 @@ fn the_usual_slips_on_the_command_line_say_what_to_do() {
     world.judge("run cased a.sh").exits(2).says("name the file exactly");
     world.judge("run sum a.sh --language c++").exits(2).says("unknown language `c++`").says("cpp");
     world.judge("run sum --json a.sh").exits(2).says("cannot be written over");
+    world.judge("run sum a.sh --language py").exits(2).says("did you mean `python`?");
+    world.judge("run sum/tests a.sh").exits(0).says("give the folder above");
+    world.file("class/a.sh", SUM_SH).judge("grade class week1").exits(2).says("the assignment comes first");
     world.judge("stress sum a.sh").exits(2).says("sum has no generator").says("--generator");
     world.judge("solve sum sum/tests/1.in").exits(2).says("no reference solution");
+}
+
+#[test]
+fn a_report_never_replaces_what_the_command_reads() {
+    let world = World::with_sum();
+    world
+        .file("class/a.sh", SUM_SH)
+        .file("people.csv", "id\na\n")
+        .judge("run sum class/a.sh --json saved.json")
+        .exits(0);
+    for (command, victim) in [
+        ("run sum class/a.sh --json sum/problem.toml", "sum/problem.toml"),
+        ("run sum class/a.sh --gradescope sum/tests/1.ans", "sum/tests/1.ans"),
+        ("grade sum class --roster people.csv --csv=./people.csv", "people.csv"),
+        ("report saved.json --csv saved.json", "saved.json"),
+    ] {
+        let before = world.read(victim);
+        world.judge(command).exits(2).says("a file that judge reads");
+        assert_eq!(world.read(victim), before);
+    }
+    world.judge("run sum class/a.sh --json saved.json").exits(0);
+}
+
+#[test]
+fn a_program_that_grading_passes_over_is_named() {
+    let world = World::with_sum();
+    world
+        .file("class/a/sum.sh", "echo 4\n")
+        .file("class/a/later.sh", SUM_SH)
+        .judge("grade sum class")
+        .says("passed over `later.sh`");
 }
 
 #[test]

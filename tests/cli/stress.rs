@@ -117,6 +117,20 @@ fn gen_and_solve_work_with_a_problems_own_programs() {
 }
 
 #[test]
+fn a_useless_generator_is_pointed_out() {
+    let stress = |generator: &str| {
+        let world = World::new();
+        world.file("a.sh", "").file("gen.sh", generator).file("valid.sh", "! grep x\n");
+        world.judge("stress a.sh --generator gen.sh --reference a.sh --validator valid.sh --count 3")
+    };
+    stress("echo $1 > input.txt").exits(2).says("prints nothing");
+    stress("echo x$1").exits(2).says("gives an invalid input");
+    stress("echo 1").exits(0).says("the same input for every seed");
+    stress("echo $$").exits(0).says("ignores its seed");
+    stress("echo $1").exits(0).never_says("warning");
+}
+
+#[test]
 fn a_timeout_is_reported_with_its_input_and_timing() {
     let ran =
         World::new().file("spin", "#!/bin/sh\nwhile :; do :; done\n").judge("stress bishop2 spin --time-limit 0.1s");
