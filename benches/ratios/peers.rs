@@ -13,10 +13,11 @@ const PEERS: [(&str, &str); 4] = [
 ];
 
 pub fn compare(bench: &Bench) {
-    for (folder, settings) in [
-        ("legacy", "name: Sum\n"),
-        ("modern", "problem_format_version: 2025-09\nname: Sum\nuuid: 0b5c7a0e-6c55-4f0b-9d0a-3f1e2a9b7c11\n"),
-    ] {
+    // BAPCtools remembers each package's uuid, and refuses to see one twice.
+    let uuid = format!("0b5c7a0e-6c55-4f0b-9d0a-{:012x}", SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis());
+    for (folder, settings) in
+        [("legacy", "name: Sum\n"), ("modern", &format!("problem_format_version: 2025-09\nname: Sum\nuuid: {uuid}\n"))]
+    {
         sum_problem(bench, &format!("{folder}/data/secret"), 1000);
         bench.file(&format!("{folder}/problem.yaml"), settings);
         bench.file(&format!("{folder}/submissions/accepted/sum.c"), SUM);
