@@ -10,6 +10,7 @@ use super::listed;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result};
 use crate::results::{Course, Report, SCHEMA, Shard, Student};
+use crate::text::Clean;
 
 pub fn parse_shard(text: &str) -> Result<Shard, String> {
     let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
@@ -67,7 +68,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
 }
 
 fn read(path: &Path) -> Result<Report> {
-    let parsed = serde_json::from_reader(BufReader::new(File::open(path).reading(path)?));
+    let parsed = serde_json::from_reader(BufReader::new(Clean::new(File::open(path).reading(path)?)));
     let report: Report = parsed.map_err(|cause| {
         Error::in_file(path, format!("not results saved by judge ({cause})")).help("give a file that --json wrote")
     })?;

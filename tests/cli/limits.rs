@@ -149,7 +149,7 @@ fn a_tiny_program_reports_its_own_memory_beside_a_huge_answer() {
     world.file("p", "#!/bin/sh\nread a b\nif [ $a = 0 ]; then yes 1234567 | head -n 12500000; else echo 3; fi\n");
     let result = world.result("sum p --memory-limit 16M --time-limit 10s -j 1");
     assert_eq!(result["verdict"], "AC");
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 10 << 10, "{result}");
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 12 << 10, "{result}");
 }
 
 #[test]

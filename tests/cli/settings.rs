@@ -115,6 +115,15 @@ fn a_report_never_replaces_what_the_command_reads() {
 }
 
 #[test]
+fn results_that_an_editor_saved_again_still_open() {
+    let world = World::with_sum();
+    world.file("p", SUM_SH).judge("run sum p --json saved.json").exits(0);
+    let again =
+        world.file("marked.json", format!("\u{feff}{}", world.read("saved.json"))).judge("report marked.json --json -");
+    assert_eq!(again.exits(0).stdout, world.read("saved.json"));
+}
+
+#[test]
 fn a_program_that_grading_passes_over_is_named() {
     let world = World::with_sum();
     world

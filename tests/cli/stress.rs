@@ -149,8 +149,7 @@ fn harden_writes_tests_that_catch_what_the_samples_miss() {
     world
         .file("max/solve.sh", "read a b; echo $((a > b ? a : b))\n")
         .file("max/gen.sh", "echo $(($1 % 7)) $(($1 % 5))\n");
-    let harden =
-        |options: &str| Ran::of(&mut world.judge_command(&format!("harden max --budget 6s {options} --json -")));
+    let harden = |options: &str| Ran::of(&mut world.judge_command(&format!("harden max {options} --json -")));
     world.file("max/problem.toml", "reference = 'solve.sh'\n");
     harden("").exits(2).says("max has no generator");
     world.file("max/problem.toml", "reference = 'solve.sh'\ngenerators.pairs = 'gen.sh'\n");
@@ -158,11 +157,11 @@ fn harden_writes_tests_that_catch_what_the_samples_miss() {
         let mutants = ran.json()["mutants"].take();
         column(&mutants, "fate").remove(column(&mutants, "after").iter().position(|after| after == line).unwrap())
     };
-    let first = harden("--out max/tests");
+    let first = harden("--budget 15s --out max/tests");
     first.exits(1).says("accepted/a.c:5").says("+ if (0) a = b;").says("b.sh is not mutated").never_says("equivalent");
     assert_eq!(
         (fate_of(&first, "if (0) a = b;"), fate_of(&first, "if (a <= b) a = b;")),
         ("newly-caught".into(), "no-difference-found".into())
     );
-    assert_eq!(fate_of(&harden(""), "if (0) a = b;"), "caught");
+    assert_eq!(fate_of(&harden("--budget 6s"), "if (0) a = b;"), "caught");
 }

@@ -189,7 +189,9 @@ impl Run<'_> {
         } else if resident > bounds.memory || resident > self.last_divided / 4 * 5 {
             // Shared pages must count once. That is slow to work out, so it waits until it matters.
             self.last_divided = resident;
-            self.memory = self.memory.max(processes.iter().map(tree::Process::fair_share).sum());
+            let divided = || processes.iter().map(tree::Process::fair_share).sum::<u64>();
+            // Shares grow when a process ends during the walk, so a sum over the limit is taken again.
+            self.memory = self.memory.max(Some(divided()).filter(|sum| *sum <= bounds.memory).unwrap_or_else(divided));
         }
 
         let is_asleep = !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R');
