@@ -18,7 +18,7 @@ use crate::results::{AssignedProblem, Course, Report, Shard, Student, Submission
 use crate::tools::Case;
 use crate::verdict::Verdict;
 use crate::workspace::Host;
-use crate::{files, interrupt};
+use crate::{files, interrupt, text};
 
 pub struct Plan<'a> {
     pub host: &'a Host,
@@ -306,7 +306,7 @@ fn report(mut course: Course, states: Vec<Vec<State>>) -> Report {
             grade = grade.filter(|_| obstacle.is_none());
             reasons.extend(obstacle);
         }
-        student.grade = grade.map(|grade| (grade * 100.0).round() / 100.0 + 0.0);
+        student.grade = grade.map(text::to_hundredths);
         student.reason = (!reasons.is_empty()).then(|| reasons.join("; "));
     }
     Report { course: Some(course), ..Report::of(results) }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::privacy::Detail;
 use super::terminal::{self, bold, dim, hanging, name};
+use super::wording::full_marks;
 use crate::cache::Key;
 use crate::results::{Course, Report, Student, SubmissionResult};
 use crate::text::{count, number};
@@ -21,7 +22,7 @@ fn by_student(report: &Report) -> HashMap<&str, Vec<&SubmissionResult>> {
 }
 
 fn total(course: &Course) -> String {
-    number(course.problems.iter().map(|problem| problem.weight).sum())
+    number(full_marks(course))
 }
 
 fn label(student: &Student) -> String {

@@ -10,7 +10,7 @@ use super::terminal::name;
 use super::wording::{self, Marks};
 use crate::error::{Error, Result};
 use crate::results::{Course, Report, Student, SubmissionResult};
-use crate::text::{count, printable};
+use crate::text::{count, printable, to_hundredths};
 use crate::verdict::Verdict;
 
 const UNFINISHED: &str = "Grading stopped before its end. Finished tests keep their points; the others earn nothing.";
@@ -50,10 +50,6 @@ impl Entry {
     fn scored(self, score: f64, max_score: f64) -> Self {
         Self { score: Some(to_hundredths(score)), max_score: Some(to_hundredths(max_score)), ..self }
     }
-}
-
-fn to_hundredths(score: f64) -> f64 {
-    (score * 100.0).round() / 100.0 + 0.0
 }
 
 impl Results {

@@ -83,10 +83,14 @@ pub fn count(amount: usize, noun: &str) -> String {
     format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
 }
 
+pub fn to_hundredths(value: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
 /// A score or factor, to two decimals at most.
 pub fn number(value: f64) -> String {
-    // Adding zero turns -0 into 0.
-    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+    to_hundredths(value).to_string()
 }
 
 /// `word` as one argument of a command that the user can paste.

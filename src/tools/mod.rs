@@ -69,9 +69,7 @@ impl<'a> Tools<'a> {
     fn call(&self, role: &str, source: &Source, arguments: &[String], stdin: &Spool) -> Result<(Slot<'a>, Captured)> {
         let program = self.program(role, source)?;
         let mut slot = self.host.sandbox.slot()?;
-        for (name, path) in &program.data_files {
-            slot.provide(name, Data::File(path.clone()).raw()?)?;
-        }
+        provide_data_files(&mut slot, &program)?;
         let run = slot.run_tool(&program.launch(arguments, self.problem.tool_limits.bounds())?, stdin)?;
         Ok((slot, run))
     }
@@ -128,9 +126,7 @@ impl<'a> Tools<'a> {
 
     /// Puts in a solution's folder what it may read there, and gives its standard input.
     pub fn furnish(&self, slot: &mut Slot<'_>, program: &Program, input: &Data, rules: &Rules) -> Result<Spool> {
-        for (name, path) in &program.data_files {
-            slot.provide(name, Data::File(path.clone()).raw()?)?;
-        }
+        provide_data_files(slot, program)?;
         for folder in rules.files.iter() {
             for path in files::descendants(folder, true)? {
                 slot.provide(files::relative(&path, folder), Data::File(path).raw()?)?;
@@ -233,6 +229,10 @@ pub fn solve_natively(native: &crate::builtin::Native, input: &[u8]) -> Result<V
         }
     }
     Ok((native.solve)(&input).into_bytes())
+}
+
+fn provide_data_files(slot: &mut Slot<'_>, program: &Program) -> Result<()> {
+    program.data_files.iter().try_for_each(|(name, path)| slot.provide(name, Data::File(path.clone()).raw()?))
 }
 
 fn objection_in(run: &Captured) -> Objection {
