@@ -143,6 +143,41 @@ fn too_much_memory_is_mle_in_any_language_and_across_children() {
 }
 
 #[test]
+fn a_child_that_is_ending_is_not_charged_for_shared_pages() {
+    needs!("gcc");
+    // Children end all the time, so that some do while their memory is being read.
+    let code = c_main(
+        r#"fill(150);
+        for (int round = 0; round < 15; round++) {
+            for (int i = 0; i < 4; i++) if (!fork()) { usleep(20000); _exit(0); }
+            while (wait(0) > 0);
+        }
+        puts("3");"#,
+    );
+    World::with_sum().expect("AC", "sharing.c", code, "--memory-limit 200M --time-limit 10s");
+}
+
+#[test]
+fn a_child_whose_share_cannot_be_read_still_counts() {
+    needs!("gcc");
+    // The kernel hides the memory map of a program that may be run but not read.
+    let code = c_main(
+        r#"if (getenv("CHILD")) { fill(40); sleep(1); return 0; }
+        int self = open("/proc/self/exe", O_RDONLY), copy = open("copy", O_CREAT | O_WRONLY, 0111);
+        char block[4096];
+        for (long length; (length = read(self, block, sizeof block)) > 0;) write(copy, block, length);
+        close(copy);
+        putenv("CHILD=1");
+        for (int i = 0; i < 2; i++) if (!fork()) { execl("copy", "copy", NULL); _exit(1); }
+        while (wait(0) > 0);
+        puts("3");"#,
+    );
+    for world in World::of_each_user() {
+        world.expect("MLE", "hiding.c", &code, "--memory-limit 64M");
+    }
+}
+
+#[test]
 fn a_tiny_program_reports_its_own_memory_beside_a_huge_answer() {
     let world = World::with_sum();
     world.file("sum/tests/0.in", "0 0\n").file("sum/tests/0.ans", "1234567\n".repeat(12_500_000));

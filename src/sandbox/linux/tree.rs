@@ -58,9 +58,7 @@ pub fn descendants(runner: u32) -> Vec<Process> {
         let threads = if field(20) > 1 { threads_of(id) } else { vec![Thread { id, state }] };
         // A main thread that has ended shows no memory, though the others still use it.
         let pages = match threads.iter().find(|thread| state == 'Z' && thread.state != 'Z') {
-            Some(alive) => {
-                read(format!("/proc/{}/statm", alive.id)).split(' ').nth(1).and_then(|n| n.parse().ok()).unwrap_or(0)
-            }
+            Some(alive) => resident_pages(alive.id),
             None => field(24),
         };
         let layout = [field(23), pages, field(28)];
@@ -85,14 +83,38 @@ fn threads_of(process: u32) -> Vec<Thread> {
     entries.filter_map(|entry| thread(entry.file_name().to_str()?.parse().ok()?)).collect()
 }
 
+fn resident_pages(thread: u32) -> u64 {
+    let figures = read(format!("/proc/{thread}/statm"));
+    figures.split(' ').nth(1).and_then(|pages| pages.parse().ok()).unwrap_or(0)
+}
+
+/// The resident memory of these processes together, with each shared page counted once.
+pub fn memory_of_all(processes: &[Process]) -> u64 {
+    let shares: Vec<u64> = processes.iter().map(Process::fair_share).collect();
+    // A process that ends while the shares are read leaves its part to the others, where it may
+    // be counted again. So each is charged no more than it holds once all have been read.
+    processes.iter().zip(shares).map(|(process, share)| share.min(process.resident_now())).sum()
+}
+
 impl Process {
     fn bytes(&self, file: &str, label: &str) -> Option<u64> {
         number_after(&read(format!("/proc/{}/{file}", self.id)), label).map(|kib| kib * 1024)
     }
 
     /// Resident memory, with each shared page divided among those who share it. Slow to read.
-    pub fn fair_share(&self) -> u64 {
+    /// A process that hides this figure is charged for all of its pages.
+    fn fair_share(&self) -> u64 {
         self.bytes("smaps_rollup", "Pss:").unwrap_or(self.resident).min(self.resident)
+    }
+
+    /// Zero once the process has begun to exit. No process can hide this figure.
+    fn resident_now(&self) -> u64 {
+        let mut pages = resident_pages(self.id);
+        if pages == 0 {
+            // A main thread that has ended shows no memory, though the others still use it.
+            pages = threads_of(self.id).iter().map(|thread| resident_pages(thread.id)).max().unwrap_or(0);
+        }
+        pages * rustix::param::page_size() as u64
     }
 
     pub fn stack(&self) -> u64 {

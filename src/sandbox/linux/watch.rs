@@ -189,9 +189,12 @@ impl Run<'_> {
         } else if resident > bounds.memory || resident > self.last_divided / 4 * 5 {
             // Shared pages must count once. That is slow to work out, so it waits until it matters.
             self.last_divided = resident;
-            let divided = || processes.iter().map(tree::Process::fair_share).sum::<u64>();
-            // Shares grow when a process ends during the walk, so a sum over the limit is taken again.
-            self.memory = self.memory.max(Some(divided()).filter(|sum| *sum <= bounds.memory).unwrap_or_else(divided));
+            let mut memory = tree::memory_of_all(&processes);
+            if memory > bounds.memory {
+                // Shares also grow when a process gives pages back, so a sum over the limit is taken again.
+                memory = tree::memory_of_all(&processes);
+            }
+            self.memory = self.memory.max(memory);
         }
 
         let is_asleep = !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R');
