@@ -2,37 +2,23 @@
 //!
 //! The stable interfaces are the command line and its JSON. This library offers only [`main`].
 
-mod archive;
+mod build;
 mod builtin;
-mod cache;
-mod check;
 mod cli;
-mod compare;
-mod compile;
-mod config;
-mod course;
-mod engine;
-mod error;
-mod files;
-mod finding;
-mod harden;
-mod interrupt;
-mod language;
-mod limits;
-mod parallel;
-mod problem;
+mod execute;
+mod host;
+mod model;
+mod package;
 mod report;
-mod results;
 mod sandbox;
-mod scratch;
-mod stress;
-mod text;
-mod toml_file;
+mod support;
 mod tools;
-mod verdict;
-mod workspace;
+mod workflow;
 
 use std::process::ExitCode;
+
+pub use support::cancel::Cancel;
+pub use support::error::{Error, ErrorKind, Place};
 
 /// Runs the `judge` command with this process's arguments.
 ///

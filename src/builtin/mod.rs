@@ -8,7 +8,7 @@ mod solitaire;
 mod tests;
 
 /// Everything that a problem folder gets from `native = "<id>"`.
-pub struct Native {
+pub struct BuiltIn {
     pub id: &'static str,
     /// The reference answer. The input has passed `validate`.
     pub solve: fn(&[u8]) -> String,
@@ -42,8 +42,8 @@ pub struct Violation {
     pub message: String,
 }
 
-pub static ALL: &[&Native] = &[&bishop2::NATIVE, &solitaire::NATIVE];
+pub static ALL: &[&BuiltIn] = &[&bishop2::BUILT_IN, &solitaire::BUILT_IN];
 
-pub fn find(id: &str) -> Option<&'static Native> {
+pub fn find(id: &str) -> Option<&'static BuiltIn> {
     ALL.iter().copied().find(|native| native.id == id)
 }

@@ -1,6 +1,6 @@
 //! What must hold for every built-in problem, and helpers for each one's own tests.
 
-use super::{ALL, Native, find};
+use super::{ALL, BuiltIn, find};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -10,7 +10,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 /// One input of every family for each seed and size.
-pub fn generated(native: &Native, seeds: u64, sizes: &[u32]) -> Vec<Vec<u8>> {
+pub fn generated(native: &BuiltIn, seeds: u64, sizes: &[u32]) -> Vec<Vec<u8>> {
     let mut inputs = Vec::new();
     for family in native.families {
         for &size in sizes.iter().filter(|&&size| size <= family.max_size) {
@@ -25,14 +25,14 @@ pub fn text(input: &[u8]) -> &str {
 }
 
 /// In each input `/` stands for a line break; each violation reads `line:column: message`.
-pub fn assert_violations(native: &Native, cases: &[(&str, &str)]) {
+pub fn assert_violations(native: &BuiltIn, cases: &[(&str, &str)]) {
     for (input, expected) in cases {
         let found = (native.validate)(input.replace('/', "\n").as_bytes()).unwrap_err();
         assert_eq!(format!("{}:{}: {}", found.line, found.column, found.message), *expected);
     }
 }
 
-pub fn assert_candidates_are_simpler<M: Ord + Debug>(native: &Native, sizes: &[u32], measure: fn(&[u8]) -> M) {
+pub fn assert_candidates_are_simpler<M: Ord + Debug>(native: &BuiltIn, sizes: &[u32], measure: fn(&[u8]) -> M) {
     let mut candidates = 0;
     for input in generated(native, 3, sizes) {
         for candidate in (native.simplify)(&input) {
@@ -44,7 +44,7 @@ pub fn assert_candidates_are_simpler<M: Ord + Debug>(native: &Native, sizes: &[u
     assert!(candidates > 1000);
 }
 
-pub fn shrink(native: &Native, mut input: Vec<u8>, keep: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+pub fn shrink(native: &BuiltIn, mut input: Vec<u8>, keep: impl Fn(&[u8]) -> bool) -> Vec<u8> {
     assert!(keep(&input));
     while let Some(simpler) = (native.simplify)(&input).find(|candidate| keep(candidate)) {
         input = simpler;
@@ -56,7 +56,7 @@ fn short_hash(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn folder(native: &Native) -> PathBuf {
+fn folder(native: &BuiltIn) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(native.id)
 }
 
@@ -68,7 +68,7 @@ fn inputs_under(path: &Path) -> Vec<PathBuf> {
     Vec::from_iter((path.extension() == Some("in".as_ref())).then(|| path.to_owned()))
 }
 
-fn recipe_inputs(native: &Native) -> Vec<Vec<u8>> {
+fn recipe_inputs(native: &BuiltIn) -> Vec<Vec<u8>> {
     let settings = std::fs::read_to_string(folder(native).join("problem.toml")).unwrap();
     let settings: toml::Table = settings.parse().unwrap();
     let inputs = settings["recipes"].as_array().unwrap().iter().map(|recipe| {

@@ -4,14 +4,14 @@ use super::options::{Running, default_problems, open_workspace};
 use super::outputs::Outputs;
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::check::{self, Checked, Depth};
-use crate::error::Result;
-use crate::finding::{Finding, Severity};
-use crate::problem::{self, Overrides};
+use crate::model::finding::{Finding, Severity};
+use crate::model::results::Report;
+use crate::package::{self, Overrides};
 use crate::report::findings;
 use crate::report::terminal::{bold, dim, name, tick};
-use crate::results::Report;
-use crate::text::count;
+use crate::support::error::Result;
+use crate::support::text::count;
+use crate::workflow::check::{self, Checked, Depth};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<Status> {
     args.outputs.prepare(&workspace.config)?;
     let names = if args.problems.is_empty() { default_problems(&workspace)? } else { args.problems.clone() };
     let mut problems =
-        names.iter().map(|name| problem::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
+        names.iter().map(|name| package::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
     let only_tests = args.overrides.tests.is_some() || args.overrides.filter.is_some();
     let depth = if only_tests {
         Depth::Tests
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for problem in &mut problems {
         // What keeps the solutions from being timed comes up again below, as a finding.
         if !only_tests && super::options::settle_time_limit(&host, problem).is_err() {
-            crate::interrupt::check()?;
+            crate::support::interrupt::check()?;
         }
         let progress = Progress::start(&problem.id, None);
         let on_step = |step: &str| progress.show(|| format!("{}: {step}", problem.id));

@@ -8,15 +8,18 @@ use super::options::{Running, open_workspace};
 use super::outputs::JsonOutput;
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::compile::{BuildError, Source};
-use crate::error::Result;
-use crate::language::Language;
-use crate::limits::MIB;
+use crate::build::language::Language;
+use crate::build::{BuildError, Source};
+use crate::host::workspace::Host;
+use crate::model::protection::Protection;
+use crate::model::results::SCHEMA;
 use crate::report::terminal::{bold, dim, hanging, name, tick};
-use crate::results::SCHEMA;
-use crate::sandbox::{Bounds, Mode, Protection, Spool};
-use crate::workspace::Host;
-use crate::{parallel, text};
+use crate::sandbox::{Limits, Mode};
+use crate::support::error::Result;
+use crate::support::parallel;
+use crate::support::quantities::MIB;
+use crate::support::spool::Spool;
+use crate::support::text;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -86,17 +89,19 @@ pub fn run(args: &Args) -> Result<Status> {
 fn try_language(host: &Host, language: &Language) -> Result<Health> {
     let tool = match language.toolchain(&host.cache) {
         Ok(toolchain) => toolchain.tool.display().to_string(),
-        Err(error) => return Ok(Health::Absent(format!("not found; {}", error.help.unwrap_or(error.message)))),
+        Err(error) => {
+            return Ok(Health::Absent(format!("not found; {}", error.help().map_or(error.message(), String::from))));
+        }
     };
     if language.hello.is_empty() {
         return Ok(Health::Works(format!("{tool} (found; give it a `hello` to have it tried)")));
     }
     let program = match host.builder.build(&Source::hello(language)) {
         Ok(program) => program,
-        Err(BuildError::Failed(error)) if crate::interrupt::check().is_err() => return Err(error),
+        Err(BuildError::Failed(error)) if crate::support::interrupt::check().is_err() => return Err(error),
         Err(error) => return Ok(Health::Broken(error.to_string())),
     };
-    let launch = program.launch(&[], Bounds::for_tool(Duration::from_secs(10), 256 * MIB, MIB));
+    let launch = program.launch(&[], Limits::for_tool(Duration::from_secs(10), 256 * MIB, MIB));
     Ok(match launch.and_then(|launch| host.sandbox.slot()?.run_tool(&launch, &Spool::empty()?)) {
         Ok(run) if run.stdout.start(64).trim_ascii() == b"hello" => Health::Works(tool),
         Ok(run) => Health::Broken(format!(

@@ -9,12 +9,12 @@ use super::options::{Running, open_workspace, warn_of_deviations};
 use super::outputs::{JsonOutput, prepare_folder};
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::error::{Error, Result};
-use crate::parallel;
-use crate::problem::{self, Generator, Overrides};
+use crate::model::results::SCHEMA;
+use crate::package::{self, Generator, Overrides};
 use crate::report::terminal::name;
-use crate::results::SCHEMA;
-use crate::text::count;
+use crate::support::error::{Error, Result};
+use crate::support::parallel;
+use crate::support::text::count;
 use crate::tools::Tools;
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
-    let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
+    let problems = [package::load(&args.problem, &workspace, &Overrides::default())?];
     let [problem] = &problems;
     warn_of_deviations(problem);
     let is_fresh = args.family.is_some() || args.seed.is_some() || args.count.is_some() || args.size.is_some();
@@ -83,7 +83,7 @@ fn plan<'a>(args: &Args, families: &[&'a Generator]) -> Result<Vec<(&'a Generato
         match args.size.map_or(family.size_for(seed), u32::from) {
             size if size <= family.max_size => Ok((*family, seed, size)),
             _ => Err(Error::input(format!("the sizes of the family `{}` end at {}", family.name, family.max_size))
-                .help("give a smaller --size")),
+                .with_help("give a smaller --size")),
         }
     };
     (0..args.count.unwrap_or(10)).zip(families.iter().cycle()).map(one).collect()

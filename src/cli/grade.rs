@@ -7,17 +7,18 @@ use super::handouts::Handouts;
 use super::options::{Running, open_workspace, warn_of_deviations};
 use super::outputs::Outputs;
 use super::ui::{self, Progress};
-use crate::config::{self, Credit};
-use crate::course::{self, Assignment, Class, Grading, Journal, Layout, Naming, Plan, Step};
-use crate::engine::Judge;
-use crate::error::{Error, Result};
-use crate::limits::Time;
-use crate::problem::Overrides;
-use crate::results::Shard;
+use crate::execute::Judge;
+use crate::host::config::{self};
+use crate::host::workspace::Workspace;
+use crate::model::results::Shard;
+use crate::model::settings::Credit;
+use crate::model::verdict::Verdict;
+use crate::package::Overrides;
 use crate::sandbox::Mode;
-use crate::text::{count, number};
-use crate::verdict::Verdict;
-use crate::workspace::Workspace;
+use crate::support::error::{Cause, Error, Result};
+use crate::support::quantities::Time;
+use crate::support::text::{count, number};
+use crate::workflow::course::{self, Assignment, Class, Grading, Journal, Layout, Naming, Plan, Step};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -73,7 +74,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if !args.class.exists() && Path::new(&args.assignment).exists() {
         let error = Error::input(format!("cannot read {}: there is no such class", args.class.display()));
         return Err(
-            error.help("check its spelling; the assignment comes first, and then the folder or zip of the class")
+            error.with_help("check its spelling; the assignment comes first, and then the folder or zip of the class")
         );
     }
     let workspace = open_workspace(std::slice::from_ref(&args.class))?;
@@ -131,10 +132,11 @@ fn insisting_on_sandbox(args: &Args, workspace: &Workspace) -> Running {
 }
 
 fn explain_untrusted_settings(args: &Args, error: Error) -> Error {
-    match error.message.starts_with("there is no") && args.class.join(config::FILE_NAME).exists() {
-        true => {
-            error.help("a judge.toml inside CLASS is never read; keep the students' files in a folder of their own")
-        }
+    match matches!(error.cause(), Cause::UnknownProblem { .. } | Cause::UnknownAssignment { .. })
+        && args.class.join(config::FILE_NAME).exists()
+    {
+        true => error
+            .with_help("a judge.toml inside CLASS is never read; keep the students' files in a folder of their own"),
         false => error,
     }
 }
@@ -146,7 +148,7 @@ fn open_class(args: &Args, assignment: &Assignment) -> Result<Class> {
         (.., Some(pattern)) => Naming::Pattern(pattern),
         _ => Naming::Detect,
     };
-    let mut class = Class::open(&args.class, &naming)?;
+    let mut class = Class::open(&args.class, &naming, &crate::support::interrupt::SIGNALS)?;
     if matches!(naming, Naming::Detect) && class.layout != Layout::Plain.id() {
         ui::note(&format!("reading the names as a {} download; --layout says otherwise", class.layout));
     }
@@ -155,9 +157,8 @@ fn open_class(args: &Args, assignment: &Assignment) -> Result<Class> {
     }
     class.warnings.iter().for_each(|warning| ui::warn(warning));
     if class.members.is_empty() {
-        return Err(
-            Error::in_file(&args.class, "holds no submissions").help("give it a file or a folder for each student")
-        );
+        return Err(Error::in_file(&args.class, "holds no submissions")
+            .with_help("give it a file or a folder for each student"));
     }
     Ok(class)
 }

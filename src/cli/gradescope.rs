@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::outputs::{deliver, is_stream};
-use crate::error::{Error, Result};
-use crate::parallel::lock;
 use crate::report::gradescope::Results;
 use crate::report::json;
+use crate::support::error::{Error, Result};
+use crate::support::parallel::lock;
 
 struct State {
     /// Where an error is to be recorded, and what else the file holds.

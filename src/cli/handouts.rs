@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::outputs::{Outputs, deliver, prepare_folder};
 use super::{Status, ui};
-use crate::course::Gradebook;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::model::results::{Course, Report};
+use crate::model::verdict::Verdict;
 use crate::report::class;
-use crate::results::{Course, Report};
-use crate::text::count;
-use crate::verdict::Verdict;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::text::count;
+use crate::workflow::course::Gradebook;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Gradebook and feedback")]
@@ -40,7 +40,7 @@ impl Handouts {
         match &self.gradebook_out {
             Some(path) if path.as_os_str() == "-" => ui::reserve_stdout(),
             Some(path) if path.is_dir() => {
-                return Err(Error::in_file(path, "is a folder").help("--gradebook-out takes a file"));
+                return Err(Error::in_file(path, "is a folder").with_help("--gradebook-out takes a file"));
             }
             Some(path) => prepare_folder(files::parent_of(path))?,
             None => {}

@@ -8,15 +8,15 @@ use super::options::{Running, open_workspace, warn_of_deviations};
 use super::outputs::{JsonOutput, prepare_folder};
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::engine::Judge;
-use crate::error::Result;
-use crate::harden::{self, Fate, Hardened, Mutant};
-use crate::limits::Time;
-use crate::problem::{self, Overrides};
+use crate::execute::Judge;
+use crate::model::results::SCHEMA;
+use crate::package::{self, Overrides};
 use crate::report::terminal::{bold, dim, name, tick};
-use crate::results::SCHEMA;
-use crate::stress::Search;
-use crate::text::{count, quote};
+use crate::support::error::Result;
+use crate::support::quantities::Time;
+use crate::support::text::{count, quote};
+use crate::workflow::harden::{self, Fate, Hardened, Mutant};
+use crate::workflow::stress::Search;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
-    let mut problems = [problem::load(&args.problem, &workspace, &args.overrides)?];
+    let mut problems = [package::load(&args.problem, &workspace, &args.overrides)?];
     warn_of_deviations(&problems[0]);
     problems[0].families(None)?;
     args.out.iter().try_for_each(|folder| prepare_folder(folder))?;

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::{Status, ui};
-use crate::config::{Config, parse_file_name};
-use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::host::config::Config;
+use crate::model::settings::parse_file_name;
 use crate::report::terminal::name;
-use crate::text::shell_word;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::text::shell_word;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -127,7 +128,7 @@ fn write_new(folder: &Path, parts: &[(&str, &str)]) -> Result<()> {
         }
     }
     if let Some((path, _)) = planned.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(Error::in_file(path, "is there already, so nothing was written").help("choose a new folder"));
+        return Err(Error::in_file(path, "is there already, so nothing was written").with_help("choose a new folder"));
     }
     planned.iter().try_for_each(|(path, _)| super::outputs::prepare_folder(files::parent_of(path)))?;
     for (path, content) in planned {

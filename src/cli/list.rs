@@ -6,11 +6,11 @@ use super::options::open_workspace;
 use super::outputs::JsonOutput;
 use super::{Status, show, ui};
 use crate::builtin;
-use crate::error::Result;
-use crate::problem::{self, Overrides};
+use crate::model::results::SCHEMA;
+use crate::package::{self, Overrides};
 use crate::report::terminal::{bold, dim, name};
-use crate::results::SCHEMA;
-use crate::text::count;
+use crate::support::error::Result;
+use crate::support::text::count;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge list\n  judge list --json -")]
@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
-    let project = problem::in_project(&workspace.config)?;
+    let project = package::in_project(&workspace.config)?;
     let built_ins = builtin::ALL.iter().map(|native| native.id).filter(|id| project.iter().all(|(own, _)| own != id));
     let built_ins: Vec<_> = built_ins.map(|id| (id.to_owned(), id.to_owned(), "built in".to_owned())).collect();
     let own = project.into_iter().map(|(id, path)| (id, path.display().to_string(), path.display().to_string()));
@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let width = places.iter().map(|(id, ..)| id.chars().count()).max().unwrap_or(0);
     let (mut listed, mut failure) = (Vec::new(), None);
     for (id, argument, place) in &places {
-        match problem::load(argument, &workspace, &Overrides::default()) {
+        match package::load(argument, &workspace, &Overrides::default()) {
             Ok(problem) => {
                 let facts = format!("{}, {}", show::limits(&problem), count(problem.tests.len(), "test"));
                 ui::say(format!(

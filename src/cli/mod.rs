@@ -24,8 +24,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::interrupt;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::interrupt;
 
 /// Judges programs: builds them, runs them confined and under limits, and says AC, WA, TLE or RE
 #[derive(Parser)]
@@ -101,7 +101,7 @@ pub fn main() -> ExitCode {
     };
     let command = parsed.unwrap_or_else(misused).command;
     let outcome = std::panic::catch_unwind(|| dispatch(command));
-    let bug = || Error::host("judge has hit a fault of its own").help("please report it, with the message above");
+    let bug = || Error::host("judge has hit a fault of its own").with_help("please report it, with the message above");
     match outcome.unwrap_or_else(|_| Err(bug())).and_then(|status| ui::check_stdout().map(|()| status)) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
@@ -109,7 +109,7 @@ pub fn main() -> ExitCode {
             let error = interrupt::check().err().unwrap_or(error);
             ui::print_error(&error);
             gradescope::record_failure(&error);
-            ExitCode::from(match error.kind {
+            ExitCode::from(match error.kind() {
                 ErrorKind::Input => 2,
                 ErrorKind::Host => 3,
                 ErrorKind::Interrupted => 130,

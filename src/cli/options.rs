@@ -4,14 +4,16 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use super::ui::{self, Progress};
-use crate::compile::Source;
-use crate::error::{Context, Result};
-use crate::finding::Code;
-use crate::limits::MIB;
-use crate::problem::{self, Problem};
+use crate::build::Source;
+use crate::builtin;
+use crate::execute;
+use crate::host::workspace::{Host, Workspace};
+use crate::model::finding::Code;
+use crate::package::{self, Problem};
 use crate::sandbox::{self, Mode};
-use crate::workspace::{Host, Workspace};
-use crate::{builtin, engine, interrupt};
+use crate::support::error::{Context, Result};
+use crate::support::interrupt;
+use crate::support::quantities::MIB;
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -40,25 +42,25 @@ pub fn open_workspace(submissions: &[PathBuf]) -> Result<Workspace> {
     interrupt::catch_signals()?;
     let workspace = Workspace::open(submissions)?;
     if let Some(trouble) = &workspace.cache_trouble {
-        ui::warn(&format!("{}; builds will not be kept. Set XDG_CACHE_HOME to a writable folder", trouble.message));
+        ui::warn(&format!("{}; builds will not be kept. Set XDG_CACHE_HOME to a writable folder", trouble.message()));
     }
     Ok(workspace)
 }
 
 /// For a command given no problem: the one in the working folder, else the project's, else the built-ins.
 pub fn default_problems(workspace: &Workspace) -> Result<Vec<String>> {
-    if problem::is_problem_folder(Path::new(".")) {
+    if package::is_problem_folder(Path::new(".")) {
         return Ok(vec![".".into()]);
     }
     let project: Vec<_> =
-        problem::in_project(&workspace.config)?.into_iter().map(|(_, path)| path.display().to_string()).collect();
+        package::in_project(&workspace.config)?.into_iter().map(|(_, path)| path.display().to_string()).collect();
     Ok(if project.is_empty() { builtin::ALL.iter().map(|native| native.id.into()).collect() } else { project })
 }
 
 /// Says where a package bends its format. `check` shows these as findings instead.
 pub fn warn_of_deviations(problem: &Problem) {
     for finding in problem.findings.iter().filter(|finding| finding.code == Code::PackageDeviation) {
-        ui::warn(&format!("{}: {}", finding.file, finding.message));
+        ui::warn(&format!("{}: {}", finding.file.as_deref().unwrap_or_default(), finding.message));
     }
 }
 
@@ -95,7 +97,7 @@ impl Running {
 pub fn settle_time_limit(host: &Host, problem: &mut Problem) -> Result<()> {
     let _progress =
         problem.timing.is_derived.then(|| Progress::start(&format!("timing the solutions of {}", problem.id), None));
-    engine::settle_time_limit(host, problem)?.iter().for_each(|arithmetic| ui::note(arithmetic));
+    execute::settle_time_limit(host, problem)?.iter().for_each(|arithmetic| ui::note(arithmetic));
     Ok(())
 }
 

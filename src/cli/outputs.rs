@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{gradescope, ui};
-use crate::config::Config;
-use crate::error::{Context, Error, Result};
+use crate::host::config::Config;
+use crate::model::results::{Report, SubmissionResult};
+use crate::report;
 use crate::report::gradescope::Results;
 use crate::report::privacy::Detail;
-use crate::results::{Report, SubmissionResult};
-use crate::{files, report};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
 
 type Format = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
@@ -91,7 +92,7 @@ impl Outputs {
         Ok(())
     }
 
-    /// Marks the error that will end the command as one about the submission, which its author must read.
+    /// CheckerScoring the error that will end the command as one about the submission, which its author must read.
     pub fn for_the_student(&self, error: Error) -> Error {
         gradescope::show_error_to_student(true);
         error
@@ -141,7 +142,7 @@ fn tell_github(report: &Report) {
         writeln!(file, "\n{}", report::markdown::within(report, room))
     });
     if let Err(error) = appended.writing(path.as_ref()) {
-        ui::warn(&format!("there is no step summary: {}", error.message));
+        ui::warn(&format!("there is no step summary: {}", error.message()));
     }
 }
 
@@ -158,17 +159,16 @@ fn prepare(paths: &[&Path], config: &Config) -> Result<()> {
     let place = |path: &Path| std::path::absolute(if is_stdout(path) { Path::new("-") } else { path }).ok();
     for (index, path) in paths.iter().enumerate() {
         if paths[..index].iter().any(|earlier| place(earlier) == place(path)) && *path != Path::new("/dev/null") {
-            return Err(
-                Error::input(format!("two reports are sent to `{}`", path.display())).help("give each its own file")
-            );
+            return Err(Error::input(format!("two reports are sent to `{}`", path.display()))
+                .with_help("give each its own file"));
         } else if is_stdout(path) {
             ui::reserve_stdout();
         } else if path.is_dir() || (path.exists() && config.languages.of_file(path).is_some()) {
             let error = Error::in_file(path, "a report cannot be written over a folder or a source file");
-            return Err(error.help("the word after a report's option is its file; - means standard output"));
+            return Err(error.with_help("the word after a report's option is its file; - means standard output"));
         } else if is_an_input(path) {
             let error = Error::in_file(path, "a report cannot be written over a file that judge reads");
-            return Err(error.help("give the report another name"));
+            return Err(error.with_help("give the report another name"));
         } else if !path.exists() || path.is_file() {
             prepare_folder(files::parent_of(path))?;
         }
@@ -195,8 +195,9 @@ pub fn is_an_input(path: &Path) -> bool {
 /// Makes sure that files can be written in `folder`, creating it if need be.
 pub fn prepare_folder(folder: &Path) -> Result<()> {
     let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    let unusable =
-        |cause| Error::input(format!("cannot write in {}: {cause}", folder.display())).help("choose another place");
+    let unusable = |cause| {
+        Error::input(format!("cannot write in {}: {cause}", folder.display())).with_help("choose another place")
+    };
     tried.map(drop).map_err(unusable)
 }
 

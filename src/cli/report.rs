@@ -6,11 +6,11 @@ use super::handouts::Handouts;
 use super::options::open_workspace;
 use super::outputs::Outputs;
 use super::{Status, run, ui};
-use crate::course;
-use crate::error::{Error, Result};
-use crate::finding::Severity;
+use crate::model::finding::Severity;
 use crate::report::terminal;
-use crate::text::count;
+use crate::support::error::{Error, Result};
+use crate::support::text::count;
+use crate::workflow::course;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<Status> {
         return args.handouts.deliver(&report, course, gradebook.as_ref(), &args.outputs);
     } else if args.handouts.are_wanted() {
         let error = Error::input("these results have no students, so there is no gradebook or feedback to write");
-        return Err(error.help("give results of `judge grade`"));
+        return Err(error.with_help("give results of `judge grade`"));
     }
     args.outputs.write(&report)?;
     let width = report.results.iter().map(|result| result.submission.chars().count()).max().unwrap_or(0);

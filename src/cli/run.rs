@@ -9,16 +9,16 @@ use super::Status;
 use super::options::{Building, Running, default_problems, open_workspace, warn_of_deviations};
 use super::outputs::Outputs;
 use super::ui::{self, Progress};
-use crate::compile::BuildError;
-use crate::engine::{self, Entry, Event, Judge};
-use crate::error::{Error, Result};
-use crate::limits::Time;
-use crate::parallel::lock;
-use crate::problem::{self, Overrides};
+use crate::build::BuildError;
+use crate::execute::{self, Entry, Event, Judge};
+use crate::model::results::{Report, Skipped, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::package::{self, Overrides};
 use crate::report::terminal::{self, bold, dim, name};
-use crate::results::{Report, Skipped, SubmissionResult};
-use crate::text::{count, shell_word};
-use crate::verdict::Verdict;
+use crate::support::error::{Error, Result};
+use crate::support::parallel::lock;
+use crate::support::quantities::Time;
+use crate::support::text::{count, shell_word};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,12 +51,12 @@ pub fn run(args: &Args) -> Result<Status> {
     args.outputs.prepare(&workspace.config)?;
     let names = args.problem.clone().map_or_else(|| default_problems(&workspace), |name| Ok(vec![name]))?;
     let mut problems =
-        names.iter().map(|name| problem::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
+        names.iter().map(|name| package::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
     problems.retain(|problem| !args.submissions.is_empty() || !problem.submissions.is_empty());
     if problems.is_empty() {
         let error =
             Error::input(format!("there is nothing to judge: {} has no submissions of its own", names.join(", ")));
-        return Err(error.help(format!("name a program, as in `judge run {} a.cpp`", shell_word(&names[0]))));
+        return Err(error.with_help(format!("name a program, as in `judge run {} a.cpp`", shell_word(&names[0]))));
     }
     problems.iter().for_each(warn_of_deviations);
     let host = args.running.start_judging(&workspace, &mut problems)?;
@@ -122,7 +122,7 @@ fn with_progress(entries: &[Entry<'_>], outputs: &Outputs, finished: &(dyn Fn(us
             Report::of(latest.values().cloned().collect())
         })
     };
-    engine::judge_all(entries, &|index, event| {
+    execute::judge_all(entries, &|index, event| {
         let entry = &entries[index];
         match event {
             Event::Started => progress.show(|| format!("building {}", entry.name)),

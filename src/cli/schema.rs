@@ -3,10 +3,10 @@
 use schemars::schema_for;
 
 use super::{Status, ui};
-use crate::config::ConfigFile;
-use crate::error::Result;
-use crate::problem::ProblemFile;
-use crate::results::Report;
+use crate::host::config::ConfigFile;
+use crate::model::results::Report;
+use crate::package::ProblemFile;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge schema problem > problem.schema.json\n  judge schema report")]

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::options::{Running, open_workspace, warn_of_deviations};
 use super::outputs::JsonOutput;
 use super::{Status, ui};
-use crate::error::Result;
-use crate::problem::{self, Group, Overrides, Problem};
+use crate::model::results::{Evidence, SCHEMA};
+use crate::package::{self, Group, Overrides, Problem};
 use crate::report::terminal::{self, bold, dim, name};
-use crate::results::{Evidence, SCHEMA};
-use crate::text::{self, count, number};
+use crate::support::error::Result;
+use crate::support::text::{self, count, number};
 use crate::tools::Tools;
 
 const LARGEST_SAMPLE: u64 = 1 << 16;
@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
-    let mut problems = [problem::load(&args.problem, &workspace, &args.overrides)?];
+    let mut problems = [package::load(&args.problem, &workspace, &args.overrides)?];
     warn_of_deviations(&problems[0]);
     let host = args.running.start_judging(&workspace, &mut problems)?;
     let [problem] = &problems;

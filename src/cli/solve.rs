@@ -8,12 +8,12 @@ use serde_json::json;
 use super::options::{Running, open_workspace};
 use super::outputs::JsonOutput;
 use super::{Status, ui};
-use crate::config::Config;
-use crate::error::{Context, Error, Result};
-use crate::limits::{MIB, Size};
-use crate::problem::{self, Overrides};
-use crate::results::SCHEMA;
-use crate::text::Clean;
+use crate::host::config::Config;
+use crate::model::results::SCHEMA;
+use crate::package::{self, Overrides};
+use crate::support::error::{Context, Error, Result};
+use crate::support::quantities::{MIB, Size};
+use crate::support::text::Clean;
 use crate::tools::{Data, Tools, solve_natively};
 
 const LARGEST_INPUT: Size = Size(256 * MIB);
@@ -36,7 +36,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     // A wrong name is reported before waiting for input, and Ctrl-C is not caught until that wait is over.
     let config = Config::find(&[])?;
-    let built_in = problem::built_in(&args.problem, &config)?;
+    let built_in = package::built_in(&args.problem, &config)?;
     args.output.prepare(&config)?;
     let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
     let place = file.unwrap_or(Path::new("standard input"));
@@ -63,13 +63,13 @@ pub fn run(args: &Args) -> Result<Status> {
 /// The problem's id, and the answer.
 fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Vec<u8>)> {
     let workspace = open_workspace(&[])?;
-    let problems = [problem::load(&args.problem, &workspace, &Overrides::default())?];
+    let problems = [package::load(&args.problem, &workspace, &Overrides::default())?];
     let [problem] = &problems;
     let answer = match problem.native.filter(|_| problem.reference.is_none()) {
         Some(native) => solve_natively(native, &input).map_err(|error| error.about(place.display()))?,
         None if problem.is_dialogue() => {
             let error = Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id));
-            return Err(error.help("use `judge run`"));
+            return Err(error.with_help("use `judge run`"));
         }
         None => {
             let host = args.running.start(&workspace, &problems)?;
@@ -87,7 +87,7 @@ fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Ve
 fn read(source: impl Read, place: &Path) -> Result<Vec<u8>> {
     let mut input = Vec::with_capacity(4 * MIB as usize);
     if Clean::new(source).take(LARGEST_INPUT.0 + 1).read_to_end(&mut input).reading(place)? as u64 > LARGEST_INPUT.0 {
-        return Err(Error::in_file(place, format!("larger than the limit of {LARGEST_INPUT}")));
+        return Err(Error::too_large(place, LARGEST_INPUT));
     }
     Ok(input)
 }

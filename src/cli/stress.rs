@@ -10,18 +10,18 @@ use super::options::{Building, Running, open_workspace, warn_of_deviations};
 use super::outputs::{JsonOutput, prepare_folder};
 use super::ui::Progress;
 use super::{Status, ui};
-use crate::compile::{BuildError, Source};
-use crate::config::Settings;
-use crate::engine::Judge;
-use crate::error::{Context, Error, Result};
-use crate::files;
-use crate::limits::{Size, Time};
-use crate::problem::{self, Convention, Generator, Overrides, Problem, Tool};
+use crate::build::{BuildError, Source};
+use crate::execute::Judge;
+use crate::model::results::{Report, SubmissionResult};
+use crate::model::settings::Settings;
+use crate::model::verdict::Verdict;
+use crate::package::{self, Convention, Generator, Overrides, Problem, Tool};
 use crate::report::terminal::{self, bold, dim, name};
-use crate::results::{Report, SubmissionResult};
-use crate::stress::{Counterexample, Search};
-use crate::text::{self, count, shell_word};
-use crate::verdict::Verdict;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::quantities::{Size, Time};
+use crate::support::text::{self, count, shell_word};
+use crate::workflow::stress::{Counterexample, Search};
 
 const LARGEST_IN_JSON: u64 = 1 << 20;
 
@@ -81,11 +81,11 @@ pub fn run(args: &Args) -> Result<Status> {
     args.output.prepare(&workspace.config)?;
     let overrides = Overrides { settings: args.settings.clone(), ..Overrides::default() };
     let mut problem = match (&args.submission, &args.generator) {
-        (Some(_), _) => problem::load(&args.problem, &workspace, &overrides)?,
-        (None, Some(_)) => problem::blank(&workspace, &overrides)?,
+        (Some(_), _) => package::load(&args.problem, &workspace, &overrides)?,
+        (None, Some(_)) => package::blank(&workspace, &overrides)?,
         (None, None) => {
             let error = Error::input("stress needs a problem and a submission, or a submission and a generator");
-            return Err(error.help(
+            return Err(error.with_help(
                 "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py --reference brute.py`",
             ));
         }
@@ -147,7 +147,7 @@ pub fn run(args: &Args) -> Result<Status> {
         }
     };
     args.output.write(&report)?;
-    crate::interrupt::check()?;
+    crate::support::interrupt::check()?;
     Ok(if found.is_some() { Status::Rejected } else { Status::AsExpected })
 }
 
@@ -171,7 +171,7 @@ fn add_loose_tools(args: &Args, problem: &mut Problem) -> Result<()> {
 fn present(args: &Args, found: &Counterexample<'_>, submission: &Path, problem: &Problem) -> Result<serde_json::Value> {
     let Counterexample { case, result, origin, .. } = found;
     let (input, answer) = (case.input.start(LARGEST_IN_JSON)?, case.answer.start(LARGEST_IN_JSON)?);
-    let evidence = crate::results::Evidence {
+    let evidence = crate::model::results::Evidence {
         input: text::excerpt(&input, 30, 100),
         ..*result.evidence.clone().unwrap_or_default()
     };

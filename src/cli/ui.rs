@@ -8,9 +8,9 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{Context, Error, Result};
-use crate::parallel::lock;
 use crate::report::terminal::{hanging, name};
+use crate::support::error::{Context, Error, Result};
+use crate::support::parallel::lock;
 
 static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -73,8 +73,8 @@ pub fn warn(text: &str) {
 }
 
 pub fn print_error(error: &Error) {
-    labelled(AnsiColor::Red, "error", &error.message);
-    error.help.iter().for_each(|help| labelled(AnsiColor::Cyan, "help", help));
+    labelled(AnsiColor::Red, "error", &error.message());
+    error.help().iter().for_each(|help| labelled(AnsiColor::Cyan, "help", help));
 }
 
 /// A line on standard error that shows the work going on, until it is dropped. Only on a terminal.

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use super::privacy::Detail;
 use super::terminal::{self, bold, dim, hanging, name};
 use super::wording::full_marks;
-use crate::cache::Key;
-use crate::results::{Course, Report, Student, SubmissionResult};
-use crate::text::{count, number};
-use crate::verdict::Verdict;
+use crate::model::results::{Course, Report, Student, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::support::digest::Digest;
+use crate::support::text::{count, number};
 
 const WIDEST_NAME: usize = 40;
 
@@ -100,7 +100,7 @@ fn file_name(id: &str) -> String {
     let is_safe = |character: char| character.is_alphanumeric() || "-_.@".contains(character);
     let safe: String = id.to_lowercase().chars().take(48).map(|c| if is_safe(c) { c } else { '_' }).collect();
     let safe = safe.trim_start_matches(['.', '-']);
-    if safe == id { format!("{id}.txt") } else { format!("{safe}+{}.txt", &Key::default().with(id).hex()[..8]) }
+    if safe == id { format!("{id}.txt") } else { format!("{safe}+{}.txt", &Digest::default().with(id).hex()[..8]) }
 }
 
 /// `report` holds one student, and nothing that they may not see.

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use super::terminal::name;
 use super::wording::{self, Marks};
-use crate::finding::Finding;
-use crate::results::{Course, Report};
-use crate::text::number;
-use crate::verdict::Verdict;
+use crate::model::finding::Finding;
+use crate::model::results::{Course, Report};
+use crate::model::verdict::Verdict;
+use crate::support::text::number;
 
 type Table<'a> = csv::Writer<&'a mut dyn Write>;
 
@@ -56,7 +56,7 @@ fn findings(findings: &[Finding], table: &mut Table<'_>) -> csv::Result<()> {
         table.write_record([
             wording::severity(finding),
             finding.code.name(),
-            cell(&finding.file),
+            cell(finding.file.as_deref().unwrap_or_default()),
             finding.line.map(|line| line.to_string()).unwrap_or_default(),
             cell(&finding.message),
             optional(&finding.help),

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 
 use super::terminal::{bold, dim, hanging, name, tick, verdict};
-use crate::finding::{Finding, Severity};
-use crate::results::SubmissionResult;
-use crate::text::{count, printable};
+use crate::model::finding::{Finding, Severity};
+use crate::model::results::SubmissionResult;
+use crate::support::text::{count, printable};
 
 const CATCHERS_NAMED: usize = 3;
 
@@ -22,7 +22,7 @@ pub fn finding(finding: &Finding) -> String {
     let line = finding.line.map(|line| line.to_string()).unwrap_or_default();
     let gutter = " ".repeat(line.len().max(1));
     let mut out = format!("{style}{label}[{}]{style:#}: {}\n", finding.code.name(), hanging(&finding.message, 4));
-    let _ = writeln!(out, "{gutter}{} {}{place}", dim("-->"), name(&finding.file));
+    let _ = writeln!(out, "{gutter}{} {}{place}", dim("-->"), name(finding.file.as_deref().unwrap_or_default()));
     if let Some(excerpt) = &finding.excerpt {
         let _ = writeln!(out, "{} {}", dim(format!("{line} |")), printable(excerpt));
         if let Some(column) = finding.column.filter(|column| *column <= excerpt.chars().count() + 1) {

@@ -2,9 +2,9 @@
 
 use super::terminal::name;
 use super::wording;
-use crate::finding::{Finding, Severity};
-use crate::results::{Report, Student, SubmissionResult};
-use crate::text::printable;
+use crate::model::finding::{Finding, Severity};
+use crate::model::results::{Report, Student, SubmissionResult};
+use crate::support::text::printable;
 
 /// GitHub shows this many of each level for a step.
 const MOST_OF_A_LEVEL: usize = 10;
@@ -37,7 +37,7 @@ pub fn annotations(report: &Report) -> String {
 
 fn of_finding(finding: &Finding) -> Annotation {
     let mut properties = vec![("title", finding.code.name())];
-    properties.extend((!finding.file.is_empty()).then(|| ("file", finding.file.clone())));
+    properties.extend(finding.file.clone().map(|file| ("file", file)));
     properties.extend(finding.line.map(|line| ("line", line.to_string())));
     properties.extend(finding.column.map(|column| ("col", column.to_string())));
     Annotation { severity: finding.severity, properties, message: wording::finding_in_full(finding) }

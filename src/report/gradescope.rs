@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::privacy::Detail;
 use super::terminal::name;
 use super::wording::{self, Marks};
-use crate::error::{Error, Result};
-use crate::results::{Course, Report, Student, SubmissionResult};
-use crate::text::{count, printable, to_hundredths};
-use crate::verdict::Verdict;
+use crate::model::results::{Course, Report, Student, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::support::error::{Error, Result};
+use crate::support::text::{count, printable, to_hundredths};
 
 const UNFINISHED: &str = "Grading stopped before its end. Finished tests keep their points; the others earn nothing.";
 const NOT_A_GRADE: &str = "This submission has not been graded, and any score shown is not its grade.";
@@ -160,7 +160,7 @@ fn only_student(course: &Course) -> Result<&Student> {
         class => {
             let students = count(class.len(), "student");
             let error = Error::input(format!("a Gradescope file is for one student, but the class has {students}"));
-            Err(error.help("use --csv for a whole class"))
+            Err(error.with_help("use --csv for a whole class"))
         }
     }
 }

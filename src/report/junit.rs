@@ -8,10 +8,10 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::terminal::name;
 use super::wording;
-use crate::finding::{Finding, Severity};
-use crate::results::{Report, Student, SubmissionResult, TestResult};
-use crate::text::printable;
-use crate::verdict::Verdict;
+use crate::model::finding::{Finding, Severity};
+use crate::model::results::{Report, Student, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
+use crate::support::text::printable;
 
 /// GitLab refuses a file of 30 MB.
 const LARGEST: usize = 29_000_000;
@@ -115,7 +115,7 @@ fn of_result(result: &SubmissionResult, depth: Depth) -> Suite {
     let of_test = |test: &TestResult| Case {
         name: test.name.clone(),
         outcome: outcome_of(test.verdict, test.verdict.is_accepted() || result.is_as_expected()),
-        millis: test.cpu_ms,
+        millis: test.cpu_ms(),
         body: match depth {
             _ if test.verdict.is_accepted() => String::new(),
             Depth::Evidence => wording::test_in_full(test),
@@ -131,7 +131,7 @@ fn of_result(result: &SubmissionResult, depth: Depth) -> Suite {
             Depth::Evidence => wording::account(result, 3),
             _ => format!("{}\n{}", wording::headline(result), wording::cause(result)),
         };
-        let millis = if by_test { 0 } else { result.tests.iter().map(|test| test.cpu_ms).sum() };
+        let millis = if by_test { 0 } else { result.tests.iter().map(|test| test.cpu_ms()).sum() };
         cases.push(Case { name: "verdict".into(), outcome, millis, body });
     }
     Suite { name: format!("{} {}", result.problem, wording::author(result)), cases }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use super::terminal::{name, seconds};
 use super::wording::{self, Marks};
-use crate::finding::Finding;
-use crate::limits::Size;
-use crate::results::{Course, Report, SubmissionResult};
-use crate::text::{count, number, printable};
-use crate::verdict::Verdict;
+use crate::model::finding::Finding;
+use crate::model::results::{Course, Report, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::support::quantities::Size;
+use crate::support::text::{count, number, printable};
 
 /// GitHub drops a step summary of more than 1 MiB whole.
 pub const LARGEST: usize = 1_000_000;

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use super::wording::is_unfinished;
-use crate::finding::Finding;
-use crate::results::{Report, SubmissionResult, TestResult};
-use crate::verdict::Verdict;
+use crate::model::finding::Finding;
+use crate::model::results::{Report, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
 
 const JUDGE_FAULT: &str = "the judge could not finish, through no fault of the submission; tell the course staff";
 
@@ -91,9 +91,9 @@ fn veiled_result(result: &SubmissionResult, detail: Detail, aliases: &Aliases<'_
         if test.sample {
             return test.clone();
         }
-        let (cpu_ms, wall_ms, memory_kib, sample, rerun, message, evidence) = Default::default();
+        let (usage, sample, rerun, message, evidence) = Default::default();
         let (name, verdict, score) = (aliases.shown(&result.problem, &test.name), test.verdict, test.score);
-        TestResult { name, verdict, cpu_ms, wall_ms, memory_kib, score, sample, rerun, message, evidence }
+        TestResult { name, verdict, usage, score, sample, rerun, message, evidence }
     };
     let broke_on_sample = result.tests.iter().any(|test| test.verdict == Verdict::JudgeError && test.sample);
     let message = match result.verdict {
@@ -117,5 +117,5 @@ fn veiled_result(result: &SubmissionResult, detail: Detail, aliases: &Aliases<'_
 /// Any finding may name or quote a hidden test.
 fn veiled_finding(finding: &Finding) -> Finding {
     let withheld = Finding::new(finding.code, "".as_ref(), "the details are withheld; `--detail full` shows them");
-    Finding { severity: finding.severity, ..withheld }
+    Finding { severity: finding.severity, file: None, ..withheld }
 }

@@ -4,10 +4,10 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::limits::{Size, Time};
-use crate::results::{Evidence, SubmissionResult, TestResult};
-use crate::text::{count, escape, number, printable, quote};
-use crate::verdict::Verdict;
+use crate::model::results::{Evidence, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
+use crate::support::quantities::{Size, Time};
+use crate::support::text::{count, escape, number, printable, quote};
 
 const GREEN: Style = AnsiColor::Green.on_default();
 const RED: Style = AnsiColor::Red.on_default();
@@ -93,8 +93,10 @@ pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
         dim(format!("({language}{limits})"))
     );
     let passed = || result.tests.iter().filter(|test| test.verdict.is_accepted());
-    if let Some((slowest, peak)) =
-        passed().map(|test| test.cpu_ms).max().zip(passed().map(|test| test.memory_kib).max())
+    if let Some((slowest, peak)) = passed()
+        .map(|test| test.cpu_ms())
+        .max()
+        .zip(passed().map(|test| test.usage.unwrap_or_default().memory_kib).max())
     {
         let reruns = Some(passed().filter(|test| test.rerun).count()).filter(|&reruns| reruns > 0);
         let reruns = reruns.map_or(String::new(), |reruns| format!(", {reruns} run again alone"));

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::privacy::Detail;
 use super::{csv, github, gradescope, junit, markdown};
-use crate::finding::{Code, Finding};
-use crate::results::{Report, Shard};
+use crate::model::finding::{Code, Finding};
+use crate::model::results::{Report, Shard};
 
 fn result(student: &str, problem: &str, verdict: &str, score: u32) -> Value {
     let message = (verdict != "AC").then_some("expected SECRET");
@@ -80,7 +80,7 @@ fn a_student_with_nothing_judged_is_in_every_format() {
 fn nothing_of_a_hidden_test_is_left_for_students() {
     let mut report = small_class();
     report.results[0].unmet = Some("WA on SECRET-1".into());
-    report.findings = Some(vec![Finding::new(Code::InvalidInput, "SECRET.in".as_ref(), "SECRET").help("SECRET")]);
+    report.findings = Some(vec![Finding::new(Code::InvalidInput, "SECRET.in".as_ref(), "SECRET").with_help("SECRET")]);
     for detail in [Detail::Score, Detail::Samples] {
         let shown = json!(report.for_students(detail)).to_string();
         assert!(!shown.contains("SECRET") && !shown.contains("4321"), "{shown}");

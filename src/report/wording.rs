@@ -3,22 +3,20 @@
 use std::collections::HashMap;
 
 use super::terminal::seconds;
-use crate::finding::Finding;
-use crate::limits::Size;
-use crate::results::{AssignedProblem, Course, Report, Student, SubmissionResult, TestResult};
-use crate::text::number;
-use crate::verdict::Verdict;
+use crate::model::finding::Finding;
+use crate::model::results::{AssignedProblem, Course, Report, Student, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
+use crate::support::quantities::Size;
+use crate::support::text::number;
 
 /// Whether this is a snapshot, taken while tests were still to run.
 pub fn is_unfinished(result: &SubmissionResult) -> bool {
-    result.verdict == Verdict::JudgeError
-        && result.message.is_none()
-        && result.tests.iter().all(|test| test.verdict != Verdict::JudgeError)
+    !result.state.is_finished()
 }
 
 /// A hidden test's figures are zeroed for students, and must not be shown as if they were real.
 pub fn is_measured(test: &TestResult) -> bool {
-    test.cpu_ms + test.wall_ms + test.memory_kib > 0
+    test.usage.is_some()
 }
 
 /// What a result adds to a grade, its problem being worth `weight`.
@@ -128,7 +126,7 @@ pub fn account(result: &SubmissionResult, most: usize) -> String {
 pub fn test_in_brief(test: &TestResult) -> String {
     let mut text = spelt_out(test.verdict);
     if is_measured(test) {
-        text += &format!(", {}, {}", seconds(test.cpu_ms), Size(test.memory_kib * 1024));
+        text += &format!(", {}, {}", seconds(test.cpu_ms()), Size(test.usage.unwrap_or_default().memory_kib * 1024));
     }
     text + &test.message.as_ref().map_or(String::new(), |message| format!("\n{message}"))
 }
@@ -144,7 +142,8 @@ pub fn test_in_full(test: &TestResult) -> String {
 
 /// `file:line`, or just the file.
 pub fn place(finding: &Finding) -> String {
-    finding.line.map_or_else(|| finding.file.clone(), |line| format!("{}:{line}", finding.file))
+    let file = finding.file.as_deref().unwrap_or_default();
+    finding.line.map_or_else(|| file.into(), |line| format!("{file}:{line}"))
 }
 
 pub fn severity(finding: &Finding) -> String {

@@ -34,7 +34,7 @@ fn memory_quota(root: &Path) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write;
+    use crate::support::files::write;
 
     #[test]
     fn the_tightest_limit_wins_in_either_cgroup_version() {

@@ -12,8 +12,9 @@ mod linux;
 mod plain;
 mod proof;
 mod protocol;
+pub mod relay;
 mod slot;
-mod spool;
+mod toolchain;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -26,10 +27,12 @@ use serde::{Deserialize, Serialize};
 pub use self::access::is_system_path;
 pub use self::capacity::default_jobs;
 pub use self::slot::{Captured, Slot};
-pub use self::spool::Spool;
-use crate::error::{Error, Result};
-use crate::parallel::lock;
-use crate::scratch::Scratch;
+pub use self::toolchain::ask_toolchain;
+use crate::model::protection::Protection;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::parallel::lock;
+use crate::support::scratch::Scratch;
 
 /// The most processes and threads that one run may have at a time.
 pub const MOST_TASKS: usize = 256;
@@ -48,36 +51,6 @@ pub enum Mode {
     Off,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Protection {
-    Files,
-    Network,
-    Signals,
-    Privileges,
-    NoSurvivors,
-    ProcessCap,
-    TreeLimits,
-}
-
-impl Protection {
-    pub const ALL: [Self; 7] = [
-        Self::Files,
-        Self::Network,
-        Self::Signals,
-        Self::Privileges,
-        Self::NoSurvivors,
-        Self::ProcessCap,
-        Self::TreeLimits,
-    ];
-}
-
-impl fmt::Display for Protection {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
-    }
-}
-
 /// A program to run, and all that it may touch beyond the system's own files and its folder.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Launch {
@@ -86,12 +59,12 @@ pub struct Launch {
     pub env: Vec<(String, String)>,
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
-    pub bounds: Bounds,
+    pub limits: Limits,
 }
 
 /// Where a run is stopped. All apply to the whole process tree.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Bounds {
+pub struct Limits {
     pub cpu: Duration,
     /// Does not count time spent waiting for a busy CPU.
     pub wall: Duration,
@@ -102,7 +75,7 @@ pub struct Bounds {
     pub output: u64,
 }
 
-impl Bounds {
+impl Limits {
     /// For compilers and a problem's own programs, whose exact time does not matter.
     pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
         Self { cpu: time, wall: time + Duration::from_secs(1), deadline: time * 30, memory, output }
@@ -175,6 +148,7 @@ impl Facts {
 pub struct Sandbox {
     mode: Mode,
     scratch: Arc<Scratch>,
+    cancel: Cancel,
     protections: Vec<Protection>,
     access: Mutex<access::Access>,
     idle: Mutex<Vec<slot::Parts>>,
@@ -191,15 +165,15 @@ enum Guard<'a> {
 }
 
 impl Sandbox {
-    pub fn new(mode: Mode, scratch: Arc<Scratch>) -> Result<Self> {
+    pub fn new(mode: Mode, scratch: Arc<Scratch>, cancel: Cancel) -> Result<Self> {
         let (access, idle, turns) = Default::default();
-        let mut sandbox = Self { mode, scratch, protections: Vec::new(), access, idle, turns };
+        let mut sandbox = Self { mode, scratch, cancel, protections: Vec::new(), access, idle, turns };
         sandbox.hide(sandbox.scratch.root());
         let protections = sandbox.slot()?.protections()?;
         sandbox.protections = protections;
         match sandbox.shortfall() {
             Some(shortfall) if mode == Mode::Strict => Err(Error::host(shortfall)
-                .help("`judge doctor` says how to mend this; `--sandbox auto` runs without these protections")),
+                .with_help("`judge doctor` says how to mend this; `--sandbox auto` runs without these protections")),
             _ => Ok(sandbox),
         }
     }

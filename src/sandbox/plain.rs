@@ -13,8 +13,9 @@ use rustix::process::{Pid, Resource, Rlimit, Signal};
 use wait_timeout::ChildExt;
 
 use super::protocol::{Channel, Reply, Request};
-use super::{Bounds, Exit, Facts, Protection, Stop};
-use crate::files;
+use super::{Exit, Facts, Limits, Stop};
+use crate::model::protection::Protection;
+use crate::support::files;
 
 /// For the blocks that small files are rounded up to.
 const DISK_SLACK: u64 = 1 << 16;
@@ -30,15 +31,15 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
 }
 
 fn run(channel: &Channel, request: &Request, streams: &[OwnedFd; 3]) -> io::Result<Facts> {
-    let (launch, bounds) = (&request.launch, request.launch.bounds);
+    let (launch, limits) = (&request.launch, request.launch.limits);
     let mut command = Command::new(&launch.argv[0]);
     command.args(&launch.argv[1..]).env_clear().envs(launch.env.clone()).current_dir(&request.folder).process_group(0);
     command.stdin(streams[0].try_clone()?).stdout(streams[1].try_clone()?).stderr(streams[2].try_clone()?);
-    let limits = resource_limits(request);
+    let rlimits = resource_limits(request);
     // SAFETY: the closure only makes system calls, which is safe between fork and exec.
     unsafe {
         command.pre_exec(move || {
-            Ok(limits.iter().try_for_each(|(what, limit)| rustix::process::setrlimit(*what, *limit))?)
+            Ok(rlimits.iter().try_for_each(|(what, limit)| rustix::process::setrlimit(*what, *limit))?)
         })
     };
     let mut child = retry_while_busy(|| command.spawn())?;
@@ -47,7 +48,7 @@ fn run(channel: &Channel, request: &Request, streams: &[OwnedFd; 3]) -> io::Resu
     while stop.is_none() && child.wait_timeout(Duration::from_millis(20))?.is_none() {
         if channel.has_news(Duration::ZERO) {
             stop = Some(Stop::Cancelled);
-        } else if started.elapsed() > bounds.wall {
+        } else if started.elapsed() > limits.wall {
             stop = Some(Stop::Wall);
         } else if wrote_too_much(request, streams, files::disk_usage(&request.folder)) {
             stop = Some(Stop::Output);
@@ -79,7 +80,7 @@ pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Resu
 }
 
 pub fn resource_limits(request: &Request) -> [(Resource, Rlimit); 5] {
-    let Bounds { cpu, memory, output, .. } = request.launch.bounds;
+    let Limits { cpu, memory, output, .. } = request.launch.limits;
     let limit = |what, soft: u64, hard: Option<u64>| {
         let ceiling = rustix::process::getrlimit(what).maximum;
         let capped = |value: u64| ceiling.map_or(value, |ceiling| value.min(ceiling));
@@ -99,18 +100,18 @@ pub fn resource_limits(request: &Request) -> [(Resource, Rlimit); 5] {
 
 pub fn wrote_too_much(request: &Request, streams: &[OwnedFd; 3], on_disk: u64) -> bool {
     let size = |stream| rustix::fs::fstat(stream).map_or(0, |status| status.st_size as u64);
-    let limit = request.launch.bounds.output;
+    let limit = request.launch.limits.output;
     streams[1..].iter().any(|stream| size(stream) > limit) || on_disk > request.provided + limit + DISK_SLACK
 }
 
-/// Adds the bounds that a run passed without being caught at it.
+/// Adds the limits that a run passed without being caught at it.
 pub fn conclude(request: &Request, streams: &[OwnedFd; 3], mut facts: Facts) -> Reply {
     let on_disk = files::disk_usage(&request.folder);
     let too_much = facts.exit == Exit::Signal(libc::SIGXFSZ) || wrote_too_much(request, streams, on_disk);
-    let too_long = facts.exit == Exit::Signal(libc::SIGXCPU) || facts.cpu > request.launch.bounds.cpu;
+    let too_long = facts.exit == Exit::Signal(libc::SIGXCPU) || facts.cpu > request.launch.limits.cpu;
     facts.stop = match facts.stop {
         None | Some(Stop::Wall) if too_much => Some(Stop::Output),
-        None | Some(Stop::Wall) if facts.memory > request.launch.bounds.memory => {
+        None | Some(Stop::Wall) if facts.memory > request.launch.limits.memory => {
             Some(if facts.exit == Exit::Signal(libc::SIGSEGV) { Stop::Stack } else { Stop::Memory })
         }
         None | Some(Stop::Wall) if too_long => Some(Stop::Cpu),

@@ -10,10 +10,12 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::{Bounds, Exit, Launch, MOST_TASKS, Protection, Sandbox, Spool, Stop};
-use crate::error::{Context, Result};
-use crate::files;
-use crate::limits::MIB;
+use super::{Exit, Launch, Limits, MOST_TASKS, Sandbox, Stop};
+use crate::model::protection::Protection;
+use crate::support::error::{Context, Result};
+use crate::support::files;
+use crate::support::quantities::MIB;
+use crate::support::spool::Spool;
 
 pub const FLAG: &str = "--internal-proof";
 const STOPPED: i32 = 40;
@@ -69,7 +71,7 @@ impl Sandbox {
         std::env::current_exe().and_then(|path| std::fs::copy(path, &this)).writing(&this)?;
         let argv = vec![this.display().to_string(), FLAG.into(), protection.to_string(), target];
         let launch =
-            Launch { argv, bounds: Bounds::for_tool(Duration::from_secs(5), 64 * MIB, MIB), ..Launch::default() };
+            Launch { argv, limits: Limits::for_tool(Duration::from_secs(5), 64 * MIB, MIB), ..Launch::default() };
         let ((mut heard, voice), silence) = (std::io::pipe().trying_to("create a pipe")?, Spool::empty()?);
         slot.start(&launch, [silence.as_fd(), voice.as_fd(), silence.as_fd()], &self.turn())?;
         let facts = slot.finish(&|| false)?;

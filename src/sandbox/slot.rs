@@ -13,11 +13,14 @@ use rustix::fs::OFlags;
 use wait_timeout::ChildExt;
 
 use super::protocol::{Channel, Reply, Request};
-use super::{Facts, Launch, Mode, Protection, RUNNER_FLAG, SYSTEM_PATH, Sandbox, Spool, Turn};
-use crate::error::{Context, Error, Result};
-use crate::limits::MIB;
-use crate::parallel::lock;
-use crate::{files, interrupt};
+use super::{Facts, Launch, Mode, RUNNER_FLAG, SYSTEM_PATH, Sandbox, Turn};
+use crate::model::protection::Protection;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::parallel::lock;
+use crate::support::quantities::MIB;
+use crate::support::spool::Spool;
 
 /// How often a waiting thread looks for Ctrl-C or a cancellation.
 const ALERTNESS: Duration = Duration::from_millis(20);
@@ -82,7 +85,7 @@ impl<'a> Slot<'a> {
     }
 
     pub fn start(&mut self, launch: &Launch, streams: [BorrowedFd<'_>; 3], _turn: &Turn<'_>) -> Result<()> {
-        interrupt::check()?;
+        self.sandbox.cancel.check()?;
         let folder = self.folder.to_string_lossy();
         let basics = [("PATH", SYSTEM_PATH), ("LANG", "C.UTF-8"), ("HOME", &folder), ("TMPDIR", &folder)];
         let basics = basics.into_iter().filter(|(name, _)| launch.env.iter().all(|(given, _)| given != name));
@@ -95,6 +98,10 @@ impl<'a> Slot<'a> {
         };
         self.running = true;
         self.runner()?.channel.send(&request, &streams).trying_to("reach the runner process")
+    }
+
+    pub(super) fn cancel(&self) -> &Cancel {
+        &self.sandbox.cancel
     }
 
     /// Readable once the run has ended.
@@ -112,17 +119,18 @@ impl<'a> Slot<'a> {
 
     /// Waits for the run to end, and ends it early once it is `unwanted`.
     pub fn finish(&mut self, unwanted: &dyn Fn() -> bool) -> Result<Facts> {
+        let cancel = &self.sandbox.cancel;
         let runner = self.runner()?;
         let mut wanted = !unwanted();
         while wanted && !runner.channel.has_news(ALERTNESS) {
-            wanted = interrupt::check().is_ok() && !unwanted();
+            wanted = cancel.check().is_ok() && !unwanted();
         }
         if !wanted {
             let _ = runner.channel.cancel();
         }
         let reply = runner.channel.receive();
         // The same signal may have hit the run, so its facts mean nothing.
-        interrupt::check()?;
+        cancel.check()?;
         let (reply, _) = reply.trying_to("hear from the runner process (was it killed?)")?;
         if runner.is_single_use {
             self.runner = None;
@@ -161,7 +169,7 @@ impl<'a> Slot<'a> {
     fn disk_failed(&self, stderr: &Spool, launch: &Launch) -> bool {
         let free = rustix::fs::statvfs(&self.folder).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
         let complained = || String::from_utf8_lossy(&stderr.end(4096)).to_lowercase().contains("no space left");
-        free < MIB / 16 || (free < launch.bounds.output && complained())
+        free < MIB / 16 || (free < launch.limits.output && complained())
     }
 
     /// Runs a compiler or one of a problem's own programs.

@@ -3,10 +3,12 @@
 use std::fs;
 
 use super::{Case, Data, Tools};
-use crate::error::{Context, Error, Result};
-use crate::problem::{Convention, Tool};
-use crate::sandbox::{Bounds, Exit, Facts, Launch, Slot, Spool, Turn};
-use crate::{files, text};
+use crate::package::{Convention, Tool};
+use crate::sandbox::{Exit, Facts, Launch, Limits, Slot, Turn};
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::spool::Spool;
+use crate::support::text;
 
 const FEEDBACK: &str = "feedback";
 const OUTPUT: &str = "output";
@@ -48,7 +50,7 @@ impl<'a> Referee<'a> {
         Ok(Self { tools, case, slot, stem })
     }
 
-    pub fn launch(&mut self, role: &str, tool: &Tool, input: &Data, bounds: Bounds) -> Result<Launch> {
+    pub fn launch(&mut self, role: &str, tool: &Tool, input: &Data, bounds: Limits) -> Result<Launch> {
         self.slot.provide(format!("{}.in", self.stem), input.clean()?)?;
         let folder = self.slot.folder().to_owned();
         let path = |name: String| folder.join(name).display().to_string();

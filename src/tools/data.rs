@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Tools;
-use crate::cache::{self, Key};
-use crate::error::{Context, Error, Result};
-use crate::problem::{Input, Maker, Problem, Recipe, Rules, Test};
-use crate::sandbox::Spool;
-use crate::text::Clean;
-use crate::{files, parallel};
+use crate::package::{Input, Maker, Problem, Recipe, Rules, Test};
+use crate::support::digest::Digest;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::parallel;
+use crate::support::spool::Spool;
+use crate::support::text::Clean;
 
 #[derive(Debug, Clone)]
 pub enum Data {
@@ -74,7 +75,7 @@ impl Data {
 
     /// Of the clean text.
     pub fn sha256(&self) -> Result<String> {
-        cache::sha256(self.clean()?).reading(self.path())
+        crate::support::digest::sha256(self.clean()?).reading(self.path())
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -99,7 +100,7 @@ impl<'a> Tools<'a> {
         let Problem { tests, tests_folder, root, .. } = self.problem;
         let error = || Error::in_file(tests_folder.as_ref().unwrap_or(root), "no tests were found here");
         let help = "a test is a pair of files such as 1.in and 1.ans, 1.in and 1.out, or input1.txt and output1.txt";
-        if tests.is_empty() { Err(error().help(help)) } else { Ok(()) }
+        if tests.is_empty() { Err(error().with_help(help)) } else { Ok(()) }
     }
 
     /// Every test of the problem, with what is missing generated or solved.
@@ -141,8 +142,8 @@ impl<'a> Tools<'a> {
 
     fn generated(&self, recipe: &Recipe) -> Result<PathBuf> {
         let maker = match &recipe.maker {
-            Maker::Native(_) => {
-                Key::default().with_this_build().with(self.problem.native.map_or("", |native| native.id))
+            Maker::BuiltIn(_) => {
+                Digest::default().with_this_build().with(self.problem.native.map_or("", |native| native.id))
             }
             Maker::Program(source) => self.program("generator", source)?.key.clone(),
         };
@@ -155,7 +156,7 @@ impl<'a> Tools<'a> {
                 return Ok(input);
             }
             let error = Error::input(format!("the generator's output has changed: its sha256 is not {pinned}"));
-            Err(error.help(format!("if that was meant, write sha256 = \"{}\" in the recipe", &actual[..16])))
+            Err(error.with_help(format!("if that was meant, write sha256 = \"{}\" in the recipe", &actual[..16])))
         })
     }
 
@@ -165,12 +166,12 @@ impl<'a> Tools<'a> {
             _ if problem.is_dialogue() => return Ok("/dev/null".into()),
             Some(source) => self.program("reference", source)?.key.clone(),
             None if problem.native.is_some() => {
-                Key::default().with_this_build().with(problem.native.map_or("", |native| native.id))
+                Digest::default().with_this_build().with(problem.native.map_or("", |native| native.id))
             }
             None => {
                 let error =
                     Error::in_file(input, "this input has no answer, and there is no reference solution to give one");
-                return Err(error.help(format!("add {}.ans, or remove the input", test.name)));
+                return Err(error.with_help(format!("add {}.ans, or remove the input", test.name)));
             }
         };
         let data = Data::File(input.to_owned());
@@ -183,7 +184,7 @@ impl<'a> Tools<'a> {
             .map_err(|error| error.about(place))
     }
 
-    fn remembered(&self, key: &Key, make: impl FnOnce() -> Result<Data>) -> Result<PathBuf> {
+    fn remembered(&self, key: &Digest, make: impl FnOnce() -> Result<Data>) -> Result<PathBuf> {
         Ok(self.host.cache.get_or_fill(key, |entry| make()?.save(&entry.join("data")))?.join("data"))
     }
 }

@@ -9,14 +9,16 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub use self::checker::{Mark, Referee, Ruling};
 pub use self::data::{Case, Data};
-use crate::compile::{Program, Source};
-use crate::error::{Error, Result};
-use crate::parallel::lock;
-use crate::problem::{Convention, Generator, Maker, Problem, Recipe, Rules, Tool};
-use crate::sandbox::{Captured, Exit, Slot, Spool};
-use crate::verdict::Verdict;
-use crate::workspace::Host;
-use crate::{files, text};
+use crate::build::{Program, Source};
+use crate::host::workspace::Host;
+use crate::model::verdict::Verdict;
+use crate::package::{Convention, Generator, Maker, Problem, Recipe, Rules, Tool};
+use crate::sandbox::{Captured, Exit, Slot};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::parallel::lock;
+use crate::support::spool::Spool;
+use crate::support::text;
 
 type Built = Arc<OnceLock<Result<Arc<Program>>>>;
 
@@ -56,14 +58,14 @@ impl<'a> Tools<'a> {
     pub fn build_for_fresh_cases(&self) -> Result<()> {
         let generators = self.problem.generators.iter().filter_map(|generator| match &generator.maker {
             Maker::Program(source) => Some(("generator", source)),
-            Maker::Native(_) => None,
+            Maker::BuiltIn(_) => None,
         });
         let validators = self.problem.validators.iter().map(|validator| ("validator", &validator.source));
         let all: Vec<_> = generators
             .chain(validators)
             .chain(self.problem.reference.iter().map(|source| ("reference", source)))
             .collect();
-        crate::parallel::map(self.host.jobs, &all, |(role, source)| self.program(role, source)).map(drop)
+        crate::support::parallel::map(self.host.jobs, &all, |(role, source)| self.program(role, source)).map(drop)
     }
 
     fn call(&self, role: &str, source: &Source, arguments: &[String], stdin: &Spool) -> Result<(Slot<'a>, Captured)> {
@@ -84,7 +86,7 @@ impl<'a> Tools<'a> {
 
     pub fn generate(&self, recipe: &Recipe) -> Result<Data> {
         match &recipe.maker {
-            Maker::Native(family) => {
+            Maker::BuiltIn(family) => {
                 let number = |index: usize| recipe.arguments[index].parse::<u64>().unwrap_or_default();
                 Ok(Data::from((family.generate)(number(0), number(1) as u32)))
             }
@@ -92,7 +94,7 @@ impl<'a> Tools<'a> {
                 let (slot, run) = self.call("generator", source, &recipe.arguments, &Spool::empty()?)?;
                 if !run.facts.succeeded() {
                     let help = format!("it was run with the arguments: {}", recipe.arguments.join(" "));
-                    return Err(self.failure("generator", source, &run).help(help));
+                    return Err(self.failure("generator", source, &run).with_help(help));
                 }
                 let Some(name) = &recipe.from_file else { return Ok(Data::Spool(run.stdout.into())) };
                 let absent = || Error::input(format!("the generator {} did not write `{name}`", source.path.display()));
@@ -110,7 +112,7 @@ impl<'a> Tools<'a> {
             (None, Some(native)) => return solve_natively(native, &input.bytes()?).map(Data::from),
             (None, None) => {
                 let error = Error::input(format!("{} has no reference solution", problem.id));
-                return Err(error.help("add `reference = \"solution.cpp\"` to its problem.toml"));
+                return Err(error.with_help("add `reference = \"solution.cpp\"` to its problem.toml"));
             }
         };
         let program = self.program("reference", source)?;
@@ -180,7 +182,7 @@ impl<'a> Tools<'a> {
         let Some(objection) = self.validate(input, &self.problem.default_rules)? else { return Ok(()) };
         let culprit = format!("the generator `{}` gives an invalid input for seed {seed} and size {size}", family.name);
         Err(Error::input(format!("{culprit}: {}\n{}", objection.message, text::head(input, 6)))
-            .help("mend the generator or the validator"))
+            .with_help("mend the generator or the validator"))
     }
 
     /// Asks a custom grader for the verdict and score of a group.
@@ -207,15 +209,16 @@ impl<'a> Tools<'a> {
         };
         match understood {
             Some(((_, verdict), score)) if run.facts.succeeded() => Ok((*verdict, score)),
-            _ => Err(self
-                .failure("grader", &grader.source, &run)
-                .help(format!("it printed `{}`, and must print a verdict and a score", text::escape(reply.trim())))),
+            _ => Err(self.failure("grader", &grader.source, &run).with_help(format!(
+                "it printed `{}`, and must print a verdict and a score",
+                text::escape(reply.trim())
+            ))),
         }
     }
 }
 
 /// A native solver may assume that its input is valid, so this makes sure.
-pub fn solve_natively(native: &crate::builtin::Native, input: &[u8]) -> Result<Vec<u8>> {
+pub fn solve_natively(native: &crate::builtin::BuiltIn, input: &[u8]) -> Result<Vec<u8>> {
     let mut input = std::borrow::Cow::Borrowed(input);
     if let Err(found) = (native.validate)(&input) {
         // Stray spaces and blank lines are for `check` to point out; they change no answer.
@@ -225,7 +228,7 @@ pub fn solve_natively(native: &crate::builtin::Native, input: &[u8]) -> Result<V
         input = lines.filter(|line| !line.is_empty()).flat_map(|line| line.into_iter().chain([b'\n'])).collect();
         if (native.validate)(&input).is_err() {
             let error = Error::input(format!("line {}, column {}: {}", found.line, found.column, found.message));
-            return Err(error.help(format!("`judge show {}` gives the input format", native.id)));
+            return Err(error.with_help(format!("`judge show {}` gives the input format", native.id)));
         }
     }
     Ok((native.solve)(&input).into_bytes())

@@ -11,12 +11,12 @@ mod simplify;
 mod tests;
 mod validate;
 
-use super::Native;
+use super::BuiltIn;
 
 const MIN_SIDE: usize = 2;
 const MAX_SIDE: usize = 1500;
 
-pub static NATIVE: Native = Native {
+pub static BUILT_IN: BuiltIn = BuiltIn {
     id: "bishop2",
     solve: reference::solve,
     validate: validate::validate,

@@ -1,4 +1,4 @@
-use super::NATIVE;
+use super::BUILT_IN;
 use super::board::{BLOCKED, Board, FREE};
 use super::reference::{fewest_moves, solve};
 use super::simplify::separation;
@@ -13,7 +13,7 @@ fn assert_agrees_with_brute_force(input: &[u8]) {
 }
 
 fn generate(name: &str, size: u32) -> Vec<u8> {
-    let family = NATIVE.families.iter().find(|family| family.name == name);
+    let family = BUILT_IN.families.iter().find(|family| family.name == name);
     (family.unwrap().generate)(1, size)
 }
 
@@ -42,8 +42,8 @@ fn agrees_with_brute_force_on_every_board_up_to_three_by_three() {
 
 #[test]
 fn agrees_with_brute_force_within_a_tile_and_across_many() {
-    let small = generated(&NATIVE, 20, &Vec::from_iter(4..=33));
-    for input in small.iter().chain(&generated(&NATIVE, 3, &[47, 64, 81])) {
+    let small = generated(&BUILT_IN, 20, &Vec::from_iter(4..=33));
+    for input in small.iter().chain(&generated(&BUILT_IN, 3, &[47, 64, 81])) {
         assert_agrees_with_brute_force(input);
     }
 }
@@ -51,7 +51,7 @@ fn agrees_with_brute_force_within_a_tile_and_across_many() {
 #[test]
 fn violations_name_the_place_and_the_constraint() {
     #[rustfmt::skip]
-    assert_violations(&NATIVE, &[
+    assert_violations(&BUILT_IN, &[
         ("", "1:1: expected a number (N), found the end of the input"),
         ("1501/", "1:1: N must be from 2 to 1500, found 1501"),
         ("99999999999999999999999/", "1:1: N must be from 2 to 1500, found far more"),
@@ -71,13 +71,13 @@ fn violations_name_the_place_and_the_constraint() {
 
 #[test]
 fn goals_describe_the_input() {
-    let reached = (NATIVE.goals_reached)(b"3\n2 1\n2 3\n.#.\n...\n...\n");
+    let reached = (BUILT_IN.goals_reached)(b"3\n2 1\n2 3\n.#.\n...\n...\n");
     assert_eq!(reached, ["Ay = 1", "By = N", "must turn on the last row"]);
 }
 
 #[test]
 fn every_candidate_is_simpler() {
-    assert_candidates_are_simpler(&NATIVE, &[2, 3, 4, 5, 9, 20], |input| {
+    assert_candidates_are_simpler(&BUILT_IN, &[2, 3, 4, 5, 9, 20], |input| {
         let board = Board::parse(input);
         (board.side, board.blocked_count(), separation(board.ends().unwrap()))
     });
@@ -86,6 +86,6 @@ fn every_candidate_is_simpler() {
 #[test]
 fn a_full_size_board_shrinks_to_a_tiny_one() {
     let needs_turns = |input: &[u8]| fewest_moves(input) >= Some(3);
-    let smallest = shrink(&NATIVE, generate("sparse", 1500), needs_turns);
+    let smallest = shrink(&BUILT_IN, generate("sparse", 1500), needs_turns);
     assert!(Board::parse(&smallest).side <= 6, "{}", text(&smallest));
 }

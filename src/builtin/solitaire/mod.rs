@@ -11,9 +11,9 @@ mod simplify;
 mod tests;
 mod validate;
 
-use super::Native;
+use super::BuiltIn;
 
-pub static NATIVE: Native = Native {
+pub static BUILT_IN: BuiltIn = BuiltIn {
     id: "solitaire",
     solve: reference::solve,
     validate: validate::validate,

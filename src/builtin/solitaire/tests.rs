@@ -1,4 +1,4 @@
-use super::NATIVE;
+use super::BUILT_IN;
 use super::position::{after_one_move, parse, position_of};
 use super::reference::{reachable, solve};
 use super::simplify::complexity;
@@ -16,7 +16,7 @@ fn official_sample() {
 
 #[test]
 fn agrees_with_brute_force() {
-    for input in generated(&NATIVE, 15, &[20]) {
+    for input in generated(&BUILT_IN, 15, &[20]) {
         assert_eq!(solve(&input), brute::solve(text(&input)), "{}", text(&input));
     }
 }
@@ -40,7 +40,7 @@ fn every_move_limit_matches_a_plain_search() {
 #[test]
 fn violations_name_the_place_and_the_constraint() {
     #[rustfmt::skip]
-    assert_violations(&NATIVE, &[
+    assert_violations(&BUILT_IN, &[
         ("", "1:1: expected a number (row), found the end of the input"),
         ("1 1 0 2", "1:5: row must be from 1 to 8, found 0"),
         ("1 1 1 2 1 3 1 4/1 9", "2:3: column must be from 1 to 8, found 9"),
@@ -54,14 +54,14 @@ fn violations_name_the_place_and_the_constraint() {
 
 #[test]
 fn goals_describe_the_input() {
-    let reached = (NATIVE.goals_reached)(b"3 3 3 4 6 3 6 4\n3 7 3 8 6 7 6 8\n");
+    let reached = (BUILT_IN.goals_reached)(b"3 3 3 4 6 3 6 4\n3 7 3 8 6 7 6 8\n");
     let jumps = ["YES only with jumps", "YES only with eight jumps"];
     assert_eq!(reached, ["one pair", "distance 8", jumps[0], jumps[1], "a piece on column 8"]);
 }
 
 #[test]
 fn every_candidate_is_simpler() {
-    assert_candidates_are_simpler(&NATIVE, &[1, 2, 5], |input| {
+    assert_candidates_are_simpler(&BUILT_IN, &[1, 2, 5], |input| {
         let pairs = parse(input);
         (pairs.len(), Vec::from_iter(pairs.into_iter().map(complexity)))
     });
@@ -69,8 +69,8 @@ fn every_candidate_is_simpler() {
 
 #[test]
 fn a_full_file_shrinks_to_one_pair_on_the_brink() {
-    let input = generated(&NATIVE, 1, &[20]).remove(0);
-    let smallest = shrink(&NATIVE, input, |input| solve(input).contains("NO"));
+    let input = generated(&BUILT_IN, 1, &[20]).remove(0);
+    let smallest = shrink(&BUILT_IN, input, |input| solve(input).contains("NO"));
     let [pair] = parse(&smallest)[..] else {
         panic!("more than one pair is left:\n{}", text(&smallest));
     };

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::terminal::name;
 use super::{json, wording};
-use crate::finding::Finding;
-use crate::results::{Report, SubmissionResult, TestResult};
-use crate::text::printable;
+use crate::model::finding::Finding;
+use crate::model::results::{Report, SubmissionResult, TestResult};
+use crate::support::text::printable;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("style.css");
@@ -123,7 +123,12 @@ impl<'a> Problem<'a> {
     fn cell(&self, test: &TestResult) -> Value {
         let place = self.places[test.name.as_str()];
         let figure = |value: u64| json!(wording::is_measured(test).then_some(value));
-        let mut cell = vec![json!(place), json!(test.verdict), figure(test.cpu_ms), figure(test.memory_kib)];
+        let mut cell = vec![
+            json!(place),
+            json!(test.verdict),
+            figure(test.cpu_ms()),
+            figure(test.usage.unwrap_or_default().memory_kib),
+        ];
         let parts = test.evidence.iter().flat_map(|evidence| evidence.parts());
         let own_parts = parts.filter(|&part| part != ("input", self.columns[place].1));
         let message = test.message.as_deref().map(|message| ("message", message));

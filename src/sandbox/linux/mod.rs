@@ -23,8 +23,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use self::filter::Filter;
 use self::rules::Rules;
 pub use self::tree::is_blocked;
-use super::Protection;
 use super::protocol::Channel;
+use crate::model::protection::Protection;
 
 struct Runner<'a> {
     channel: &'a Channel,

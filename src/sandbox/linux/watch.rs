@@ -10,10 +10,10 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::held::HeldCall;
 use super::{Runner, tree};
-use crate::files;
 use crate::sandbox::plain::{self, cannot_start, conclude, retry_while_busy, wrote_too_much};
 use crate::sandbox::protocol::{Reply, Request};
 use crate::sandbox::{Exit, Facts, MOST_TASKS, Stop};
+use crate::support::files;
 
 /// A program fills about 20 MiB of memory in this time.
 const SAMPLE_EVERY: Duration = Duration::from_millis(8);
@@ -75,7 +75,7 @@ impl Runner<'_> {
             std::process::exit(1);
         }
         let exit = run.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
-        if stop.is_none() && exit == Exit::Signal(libc::SIGKILL) && run.memory <= request.launch.bounds.memory {
+        if stop.is_none() && exit == Exit::Signal(libc::SIGKILL) && run.memory <= request.launch.limits.memory {
             let before = std::mem::replace(&mut self.host_kills, tree::out_of_memory_kills());
             if self.host_kills > before {
                 return Reply::HostFault("the host ran out of memory; lower -j or the memory limit".into());
@@ -153,7 +153,7 @@ impl Run<'_> {
         if process > 0 {
             self.reaped_cpu += plain::cpu_of(&usage);
             // A figure that may be the runner's own proves nothing against a very low limit.
-            let (peak, limit) = (plain::memory_of(&usage), self.request.launch.bounds.memory);
+            let (peak, limit) = (plain::memory_of(&usage), self.request.launch.limits.memory);
             self.memory = self.memory.max(if peak > limit && peak <= tree::own_peak() { limit } else { peak });
         }
         if process == self.group {
@@ -171,7 +171,7 @@ impl Run<'_> {
     }
 
     fn sample(&mut self, sees_tree: bool) -> Option<Stop> {
-        let bounds = self.request.launch.bounds;
+        let limits = self.request.launch.limits;
         let processes = if sees_tree { tree::descendants(std::process::id()) } else { Vec::new() };
 
         self.seen_cpu.extend(processes.iter().map(|process| ((process.id, process.start), process.cpu)));
@@ -181,16 +181,16 @@ impl Run<'_> {
             || tree::descendants(std::process::id()).iter().map(|p| p.cpu + p.cpu_of_children).sum::<Duration>();
         let cpu: Duration = self.seen_cpu.values().sum();
         let out_of_cpu =
-            cpu > bounds.cpu || (self.reaped_cpu + live_cpu > bounds.cpu && self.reaped_cpu + recount() > bounds.cpu);
+            cpu > limits.cpu || (self.reaped_cpu + live_cpu > limits.cpu && self.reaped_cpu + recount() > limits.cpu);
 
         let resident: u64 = processes.iter().map(|process| process.resident).sum();
         if processes.len() == 1 {
             self.memory = self.memory.max(resident);
-        } else if resident > bounds.memory || resident > self.last_divided / 4 * 5 {
+        } else if resident > limits.memory || resident > self.last_divided / 4 * 5 {
             // Shared pages must count once. That is slow to work out, so it waits until it matters.
             self.last_divided = resident;
             let mut memory = tree::memory_of_all(&processes);
-            if memory > bounds.memory {
+            if memory > limits.memory {
                 // Shares also grow when a process gives pages back, so a sum over the limit is taken again.
                 memory = tree::memory_of_all(&processes);
             }
@@ -202,15 +202,15 @@ impl Run<'_> {
             // A long gap means that the whole host stood still.
             self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
         }
-        let is_calm = (is_asleep && self.asleep > SAMPLE_CALM_EVERY * 4) || resident + (1 << 30) < bounds.memory;
+        let is_calm = (is_asleep && self.asleep > SAMPLE_CALM_EVERY * 4) || resident + (1 << 30) < limits.memory;
         self.interval = if is_calm { SAMPLE_CALM_EVERY } else { SAMPLE_EVERY };
         self.samples += 1;
         let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
         self.sampled = Instant::now();
 
         let elapsed = self.started.elapsed();
-        if self.memory > bounds.memory {
-            let deep = processes.iter().any(|process| process.stack() > bounds.memory / 2);
+        if self.memory > limits.memory {
+            let deep = processes.iter().any(|process| process.stack() > limits.memory / 2);
             Some(if deep { Stop::Stack } else { Stop::Memory })
         } else if wrote_too_much(self.request, self.streams, on_disk) {
             Some(Stop::Output)
@@ -218,10 +218,10 @@ impl Run<'_> {
             Some(Stop::Tasks)
         } else if out_of_cpu {
             Some(Stop::Cpu)
-        } else if elapsed > bounds.wall && self.asleep + cpu > bounds.wall {
+        } else if elapsed > limits.wall && self.asleep + cpu > limits.wall {
             Some(Stop::Wall)
         } else {
-            (elapsed > bounds.deadline).then_some(Stop::Starved)
+            (elapsed > limits.deadline).then_some(Stop::Starved)
         }
     }
 

@@ -1,0 +1,74 @@
+//! What to build, and the rules that a problem lays on its programs.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::build::language::Language;
+use crate::support::quantities::{Size, Time};
+
+/// A source file, a folder of them, or a ready executable.
+#[derive(Debug, Clone, Default)]
+pub struct Source {
+    pub path: PathBuf,
+    /// Stands in for the content of `path`.
+    pub text: Option<Arc<str>>,
+    /// The id of its language, if not told by the extension.
+    pub language: Option<String>,
+    /// The file or class to start from, if not found by itself.
+    pub entry: Option<String>,
+    /// A problem's own program may use the headers and modules beside it, or `build` and `run` scripts.
+    pub is_tool: bool,
+    pub sanitize: bool,
+    pub build_rules: Arc<BuildRules>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct BuildRules {
+    /// Folders copied over a submission, by language id or `default`.
+    pub includes: BTreeMap<String, PathBuf>,
+    /// Headers that any program may include.
+    pub headers: Vec<PathBuf>,
+    /// Each `{{name}}` in a source is replaced by its value.
+    pub constants: BTreeMap<String, String>,
+    pub prefers_pypy: bool,
+    /// The ids of the languages that submissions may use; empty for all.
+    pub languages: Vec<String>,
+    pub code_limit: Option<Size>,
+    pub compile_time_limit: Option<Time>,
+    pub compile_memory_limit: Option<Size>,
+}
+
+impl Source {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    pub fn tool(path: impl Into<PathBuf>) -> Self {
+        Self { is_tool: true, ..Self::at(path) }
+    }
+
+    pub fn with(self, build_rules: &Arc<BuildRules>) -> Self {
+        Self { build_rules: build_rules.clone(), ..self }
+    }
+
+    /// The language's program that prints `hello`.
+    pub fn hello(language: &Language) -> Self {
+        let extension = language.extensions.first().map_or("txt", String::as_str);
+        let (text, language) = (Some(language.hello.as_str().into()), Some(language.id.clone()));
+        Self { text, language, ..Self::at(format!("hello.{extension}")) }
+    }
+}
+
+impl BuildRules {
+    pub fn substitute(&self, mut content: Vec<u8>) -> Vec<u8> {
+        for (name, value) in &self.constants {
+            let pattern = format!("{{{{{name}}}}}");
+            let places: Vec<usize> = memchr::memmem::find_iter(&content, &pattern).collect();
+            for place in places.into_iter().rev() {
+                content.splice(place..place + pattern.len(), value.bytes());
+            }
+        }
+        content
+    }
+}

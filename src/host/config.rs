@@ -1,0 +1,106 @@
+//! `judge.toml`, and the layers of settings: defaults, then that file, then a problem's own, then flags.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::build::language::{LanguageSettings, Languages};
+use crate::model::settings::{Credit, Settings, settings_file};
+use crate::sandbox::Mode;
+use crate::support::error::{Context, Result};
+use crate::support::quantities::{MIB, Size, Time};
+use crate::support::toml_file::TomlFile;
+
+pub const FILE_NAME: &str = "judge.toml";
+
+settings_file! {
+    /// The settings of a project. A problem's own file and flags override them.
+    #[schemars(title = "judge.toml")]
+    pub struct ConfigFile {
+        /// How many programs run at once.
+        jobs: Option<std::num::NonZeroU16>,
+        /// What to do where a protection is missing.
+        sandbox: Option<Mode>,
+        /// CPU time for one build.
+        compile_time_limit: Option<Time>,
+        /// The cache is trimmed to this size.
+        cache_limit: Option<Size>,
+        /// Changes to built-in languages, and new ones, by id.
+        #[schemars(with = "BTreeMap<String, LanguageSettings>")]
+        languages: BTreeMap<Spanned<String>, LanguageSettings>,
+        /// What `judge grade` can be asked for, by name.
+        #[schemars(with = "BTreeMap<String, AssignmentTable>")]
+        assignments: BTreeMap<String, Spanned<AssignmentTable>>,
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignmentTable {
+    #[schemars(with = "Vec<AssignedTable>")]
+    pub problems: Vec<Spanned<AssignedTable>>,
+    /// For problems that do not say.
+    pub credit: Option<Credit>,
+    /// A regular expression for the names in the class, with the groups `id` and, if wanted, `name`, `file` and `late`.
+    #[schemars(with = "Option<String>")]
+    pub student_pattern: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssignedTable {
+    /// A path from this file's folder, a name in `problems/`, or a built-in.
+    pub problem: String,
+    /// What its full score adds to a grade; by default that score.
+    pub weight: Option<f64>,
+    /// Patterns for a student's file or folder; by default any name that holds the problem's.
+    #[serde(default)]
+    pub files: Vec<String>,
+    pub credit: Option<Credit>,
+}
+
+pub struct Config {
+    /// The folder of `judge.toml`, else the working folder.
+    pub root: PathBuf,
+    pub settings: Settings,
+    pub jobs: Option<usize>,
+    pub sandbox: Mode,
+    pub compile_time_limit: Duration,
+    pub cache_limit: Size,
+    pub languages: std::sync::Arc<Languages>,
+    pub assignments: BTreeMap<String, Spanned<AssignmentTable>>,
+    /// For errors about an assignment, which is checked when it is used.
+    pub file: TomlFile,
+}
+
+impl Config {
+    /// Reads the nearest `judge.toml` from the working folder upward. One inside any of
+    /// `submissions` is a contestant's, and is passed over.
+    pub fn find(submissions: &[PathBuf]) -> Result<Self> {
+        let here = std::env::current_dir().reading(Path::new("the working folder"))?;
+        let untrusted: Vec<PathBuf> = submissions.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let trusted = here.ancestors().filter(|folder| !untrusted.iter().any(|path| folder.starts_with(path)));
+        let found = trusted.into_iter().find(|folder| folder.join(FILE_NAME).is_file());
+        // Paths are shown as the user would type them.
+        let root = found.map_or(PathBuf::new(), |folder| {
+            here.ancestors().take_while(|inner| *inner != folder).map(|_| "..").collect()
+        });
+        let file = if found.is_some() { TomlFile::read(&root.join(FILE_NAME))? } else { TomlFile::default() };
+        let parsed: ConfigFile = file.parse()?;
+        Ok(Self {
+            root,
+            settings: parsed.settings(),
+            jobs: parsed.jobs.map(|jobs| jobs.get().into()),
+            sandbox: parsed.sandbox.unwrap_or_default(),
+            compile_time_limit: parsed.compile_time_limit.map_or(Duration::from_secs(30), |time| time.0),
+            cache_limit: parsed.cache_limit.unwrap_or(Size(1024 * MIB)),
+            languages: Languages::new(parsed.languages, &file)?.into(),
+            assignments: parsed.assignments,
+            file,
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! This machine, as a command uses it.
+
+pub mod config;
+pub mod workspace;

@@ -1,0 +1,98 @@
+//! Something wrong with a problem's data or tools.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// Stable names for the kinds of finding. `docs/reference.md` explains each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    InvalidInput,
+    WrongAnswerFile,
+    MissingAnswer,
+    OrphanAnswer,
+    DuplicateTest,
+    OddEncoding,
+    InvalidInputAccepted,
+    ExampleOutputMisjudged,
+    ToolFailed,
+    MissingTool,
+    ValidatorNotRun,
+    LaxValidator,
+    StrictValidator,
+    LaxChecker,
+    StrictChecker,
+    UnexpectedVerdict,
+    SubmissionSkipped,
+    TimeLimitTight,
+    TimeLimitLoose,
+    GoalNotReached,
+    PackageDeviation,
+}
+
+impl Code {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::InvalidInput
+            | Self::WrongAnswerFile
+            | Self::MissingAnswer
+            | Self::InvalidInputAccepted
+            | Self::ExampleOutputMisjudged
+            | Self::ToolFailed
+            | Self::UnexpectedVerdict => Severity::Error,
+            Self::SubmissionSkipped | Self::MissingTool => Severity::Note,
+            _ => Severity::Warning,
+        }
+    }
+
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().into()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub severity: Severity,
+    pub code: Code,
+    /// Absent where it is withheld from a student. Saved results withhold nothing.
+    #[schemars(with = "String")]
+    pub file: Option<String>,
+    /// From 1; null if the finding is about the whole file.
+    pub line: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    pub message: String,
+    /// The text of that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+}
+
+impl Finding {
+    pub fn new(code: Code, file: &Path, message: impl Display) -> Self {
+        let (file, message) = (Some(file.display().to_string()), message.to_string());
+        Self { severity: code.severity(), code, file, line: None, column: None, message, excerpt: None, help: None }
+    }
+
+    pub fn with_help(self, help: impl Display) -> Self {
+        Self { help: Some(help.to_string()), ..self }
+    }
+
+    /// Points at a place in `content`, the text of the file.
+    pub fn at(self, content: &[u8], line: usize, column: Option<usize>) -> Self {
+        let text = content.split(|&byte| byte == b'\n').nth(line.saturating_sub(1));
+        Self { line: Some(line), column, excerpt: text.map(|text| crate::support::text::quote(text, 100)), ..self }
+    }
+}

@@ -1,0 +1,36 @@
+//! What the sandbox can keep a program from doing.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protection {
+    Files,
+    Network,
+    Signals,
+    Privileges,
+    NoSurvivors,
+    ProcessCap,
+    TreeLimits,
+}
+
+impl Protection {
+    pub const ALL: [Self; 7] = [
+        Self::Files,
+        Self::Network,
+        Self::Signals,
+        Self::Privileges,
+        Self::NoSurvivors,
+        Self::ProcessCap,
+        Self::TreeLimits,
+    ];
+}
+
+impl fmt::Display for Protection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
+    }
+}

@@ -1,0 +1,38 @@
+//! Puts a question to an installed compiler or interpreter. It is trusted, so it is not confined.
+
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
+
+use crate::support::error::{Context, Error, Result};
+use crate::support::spool::Spool;
+use crate::support::text;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const LONGEST_REPLY: u64 = 1 << 20;
+
+/// What `tool` prints when it is given these arguments.
+pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
+    let step = format!("run {}", tool.display());
+    let stdout = Spool::empty()?;
+    let stderr = Spool::empty()?;
+    let mut child = Command::new(tool)
+        .args(arguments)
+        // Not in the working folder: a submission's `rust-toolchain.toml` could name any program.
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .stdout(stdout.as_fd().try_clone_to_owned().trying_to(&step)?)
+        .stderr(stderr.as_fd().try_clone_to_owned().trying_to(&step)?)
+        .spawn()
+        .trying_to(&step)?;
+    let status = child.wait_timeout(PATIENCE).trying_to(&step)?;
+    if status.is_some_and(|status| status.success()) {
+        return Ok(stdout.start(LONGEST_REPLY));
+    }
+    let _ = child.kill().and_then(|()| child.wait());
+    let complaint = text::head(&stderr.start(LONGEST_REPLY), 1);
+    Err(Error::host(format!("{} does not work: {complaint}", tool.display())))
+}

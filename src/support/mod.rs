@@ -1,0 +1,15 @@
+//! Plumbing that knows nothing of judging: errors, hashes, files, text and threads.
+
+pub mod archive;
+pub mod cache;
+pub mod cancel;
+pub mod digest;
+pub mod error;
+pub mod files;
+pub mod interrupt;
+pub mod parallel;
+pub mod quantities;
+pub mod scratch;
+pub mod spool;
+pub mod text;
+pub mod toml_file;

@@ -1,7 +1,0 @@
-//! Reading text as people save it, and showing it safely.
-
-mod clean;
-mod show;
-
-pub use clean::{Clean, oddities, read_text, to_utf8};
-pub use show::{count, escape, excerpt, head, number, printable, quote, shell_word, tail, to_hundredths};
