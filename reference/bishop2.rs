@@ -142,15 +142,24 @@ struct Axis {
 }
 
 const AXES: [Axis; 2] = [
-    Axis { step: 1, first_edge: 0x0101_0101_0101_0101, last_edge: 0x8080_8080_8080_8080 },
-    Axis { step: 8, first_edge: 0xff, last_edge: 0xff << 56 },
+    Axis {
+        step: 1,
+        first_edge: 0x0101_0101_0101_0101,
+        last_edge: 0x8080_8080_8080_8080,
+    },
+    Axis {
+        step: 8,
+        first_edge: 0xff,
+        last_edge: 0xff << 56,
+    },
 ];
 
 impl Axis {
     /// The runs of `open` that hold a seed, by a Kogge-Stone fill: the reach doubles each round.
     fn flood(&self, seeds: u64, open: u64) -> u64 {
         let (mut forward, mut backward) = (seeds & open, seeds & open);
-        let (mut forward_open, mut backward_open) = (open & !self.first_edge, open & !self.last_edge);
+        let (mut forward_open, mut backward_open) =
+            (open & !self.first_edge, open & !self.last_edge);
         for reach in [self.step, 2 * self.step, 4 * self.step] {
             forward |= forward_open & (forward << reach);
             forward_open &= forward_open << reach;
@@ -163,7 +172,10 @@ impl Axis {
     /// The squares where `runs` would go on in the tile before and in the tile after.
     fn spill(&self, runs: u64) -> (u64, u64) {
         let span = 7 * self.step;
-        ((runs & self.first_edge) << span, (runs & self.last_edge) >> span)
+        (
+            (runs & self.first_edge) << span,
+            (runs & self.last_edge) >> span,
+        )
     }
 }
 
@@ -175,7 +187,10 @@ struct Frontier {
 
 impl Frontier {
     fn new(tiles: usize) -> Self {
-        Frontier { seeds: vec![[0; 2]; tiles], queue: Default::default() }
+        Frontier {
+            seeds: vec![[0; 2]; tiles],
+            queue: Default::default(),
+        }
     }
 
     fn add(&mut self, tile: usize, axis: usize, squares: u64) {

@@ -36,7 +36,9 @@ pub fn parse(input: &[u8]) -> Vec<[Position; 2]> {
         squares.fold(0, |position, square| position | 1 << square)
     };
     let pairs = digits.chunks_exact(16);
-    pairs.map(|pair| [position(&pair[..8]), position(&pair[8..])]).collect()
+    pairs
+        .map(|pair| [position(&pair[..8]), position(&pair[8..])])
+        .collect()
 }
 
 /// Whether at most `moves` moves lead from `start` to `goal`.
@@ -75,7 +77,10 @@ pub fn reachable(start: Position, goal: Position, moves: u8) -> bool {
         if still_to_make > 0 {
             layers[near].retain(|node| seen[near].insert(node.position));
         }
-        if layers[near].iter().any(|node| seen[far].contains(&node.position)) {
+        if layers[near]
+            .iter()
+            .any(|node| seen[far].contains(&node.position))
+        {
             return true;
         }
     }
@@ -95,8 +100,8 @@ pub fn steps_without_jumps(start: Position, goal: Position) -> usize {
 
 /// The fewest steps that put two pieces side by side.
 fn steps_to_meet(position: Position) -> usize {
-    let gaps =
-        squares(position).flat_map(|from| squares(position ^ 1 << from).map(move |to| steps_between(from, to) - 1));
+    let gaps = squares(position)
+        .flat_map(|from| squares(position ^ 1 << from).map(move |to| steps_between(from, to) - 1));
     gaps.min().unwrap_or(0)
 }
 
@@ -125,7 +130,10 @@ pub fn landing(position: Position, from: usize, (axis, sign): (usize, isize)) ->
     let ahead = |length: isize| from.wrapping_add_signed(length * sign * [8, 1][axis]) % 64;
     let length = 1 + (position >> ahead(1) & 1) as isize;
     let on_board = line_of(from, axis).wrapping_add_signed(length * sign) < 8;
-    (ahead(length), on_board & (position >> ahead(length) & 1 == 0))
+    (
+        ahead(length),
+        on_board & (position >> ahead(length) & 1 == 0),
+    )
 }
 
 /// A position with the numbers of its two shadows.
@@ -188,7 +196,12 @@ impl ShadowGame {
             }
         }
         let distances = vec![OnceLock::new(); SHADOWS];
-        ShadowGame { counts, moved, neighbours, distances }
+        ShadowGame {
+            counts,
+            moved,
+            neighbours,
+            distances,
+        }
     }
 
     fn node(&self, position: Position) -> Node {
@@ -210,7 +223,10 @@ impl ShadowGame {
         let (mut queue, mut queued) = ([source; SHADOWS + 1], 1);
         for head in 0..SHADOWS {
             let further = distances[queue[head]] + 1;
-            for next in self.neighbours[queue[head]].iter().map(|&next| usize::from(next)) {
+            for next in self.neighbours[queue[head]]
+                .iter()
+                .map(|&next| usize::from(next))
+            {
                 // Written always and kept only if new, which saves a branch.
                 queue[queued] = next;
                 queued += usize::from(distances[next] == u8::MAX);

@@ -14,7 +14,11 @@ pub fn solve(input: &str) -> String {
     let words = input.split_whitespace();
     let numbers: Vec<i8> = words.map(|word| word.parse().expect("a number")).collect();
     let answers = numbers.chunks_exact(16).map(|pair| {
-        if within_four_moves(&pair[..8]).is_disjoint(&within_four_moves(&pair[8..])) { "NO\n" } else { "YES\n" }
+        if within_four_moves(&pair[..8]).is_disjoint(&within_four_moves(&pair[8..])) {
+            "NO\n"
+        } else {
+            "YES\n"
+        }
     });
     answers.collect()
 }

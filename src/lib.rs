@@ -24,12 +24,21 @@ pub use support::error::{Error, ErrorKind, Place};
 ///
 /// Call it first thing in `main`: the sandbox starts the current executable again as its helper.
 pub fn main() -> ExitCode {
-    if sandbox::serve_if_helper() { ExitCode::SUCCESS } else { cli::main() }
+    if sandbox::serve_if_helper() {
+        ExitCode::SUCCESS
+    } else {
+        cli::main()
+    }
 }
 
 /// Property tests give the same cases every time.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1505);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

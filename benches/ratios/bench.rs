@@ -31,7 +31,10 @@ impl Bench {
     /// Cargo's library path would slow every program that inherits it, and so flatter the judge.
     fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_remove("LD_LIBRARY_PATH").env("XDG_CACHE_HOME", self.path("cache")).env("LC_ALL", "C");
+        command
+            .env_remove("LD_LIBRARY_PATH")
+            .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("LC_ALL", "C");
         command.current_dir(self.0.path()).stdout(Stdio::null());
         command
     }
@@ -39,8 +42,15 @@ impl Bench {
     /// The command must succeed.
     pub fn run(&self, line: &str) -> Run {
         let words = shlex::split(line).unwrap();
-        let mut command = self.command(if words[0] == "judge" { env!("CARGO_BIN_EXE_judge") } else { &words[0] });
-        command.args(&words[1..]).stdin(Stdio::null()).stderr(File::create(self.path("stderr")).unwrap());
+        let mut command = self.command(if words[0] == "judge" {
+            env!("CARGO_BIN_EXE_judge")
+        } else {
+            &words[0]
+        });
+        command
+            .args(&words[1..])
+            .stdin(Stdio::null())
+            .stderr(File::create(self.path("stderr")).unwrap());
         let started = Instant::now();
         let (child, mut status) = (command.spawn().unwrap(), 0);
         // SAFETY: all zeros is a valid `rusage`, and the call only writes to it and to `status`.
@@ -50,8 +60,16 @@ impl Bench {
             usage
         };
         let seconds = started.elapsed().as_secs_f64();
-        assert_eq!(status, 0, "{line}: {}", fs::read_to_string(self.path("stderr")).unwrap());
-        Run { seconds, peak_mib: usage.ru_maxrss as f64 / 1024.0 }
+        assert_eq!(
+            status,
+            0,
+            "{line}: {}",
+            fs::read_to_string(self.path("stderr")).unwrap()
+        );
+        Run {
+            seconds,
+            peak_mib: usage.ru_maxrss as f64 / 1024.0,
+        }
     }
 
     /// The bare loop: start a program on an input and wait for it, and nothing else.
@@ -60,7 +78,13 @@ impl Bench {
         command.env_clear().stdout(Stdio::null());
         let started = Instant::now();
         for _ in 0..times {
-            assert!(command.stdin(File::open(self.path(input)).unwrap()).status().unwrap().success());
+            assert!(
+                command
+                    .stdin(File::open(self.path(input)).unwrap())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         }
         started.elapsed().as_secs_f64()
     }
@@ -68,7 +92,9 @@ impl Bench {
 
 /// Takes the measurements in turn, so that a slow spell hits all alike. A first round warms the caches.
 pub fn medians<const N: usize>(rounds: usize, measurements: [&dyn Fn() -> f64; N]) -> [f64; N] {
-    let all: Vec<[f64; N]> = (0..=rounds).map(|_| measurements.map(|measure| measure())).collect();
+    let all: Vec<[f64; N]> = (0..=rounds)
+        .map(|_| measurements.map(|measure| measure()))
+        .collect();
     std::array::from_fn(|index| {
         let mut samples: Vec<f64> = all[1..].iter().map(|round| round[index]).collect();
         samples.sort_by(f64::total_cmp);

@@ -41,22 +41,38 @@ pub struct BuildRules {
 
 impl Source {
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), ..Self::default() }
+        Self {
+            path: path.into(),
+            ..Self::default()
+        }
     }
 
     pub fn tool(path: impl Into<PathBuf>) -> Self {
-        Self { is_tool: true, ..Self::at(path) }
+        Self {
+            is_tool: true,
+            ..Self::at(path)
+        }
     }
 
     pub fn with(self, build_rules: &Arc<BuildRules>) -> Self {
-        Self { build_rules: build_rules.clone(), ..self }
+        Self {
+            build_rules: build_rules.clone(),
+            ..self
+        }
     }
 
     /// The language's program that prints `hello`.
     pub fn hello(language: &Language) -> Self {
         let extension = language.extensions.first().map_or("txt", String::as_str);
-        let (text, language) = (Some(language.hello.as_str().into()), Some(language.id.clone()));
-        Self { text, language, ..Self::at(format!("hello.{extension}")) }
+        let (text, language) = (
+            Some(language.hello.as_str().into()),
+            Some(language.id.clone()),
+        );
+        Self {
+            text,
+            language,
+            ..Self::at(format!("hello.{extension}"))
+        }
     }
 }
 

@@ -28,11 +28,17 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn number(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize, Violation> {
-        let length = self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let digits = &self.rest()[..length];
-        let value = digits
+        let length = self
+            .rest()
             .iter()
-            .try_fold(0_usize, |value, digit| value.checked_mul(10)?.checked_add(usize::from(digit - b'0')));
+            .take_while(|byte| byte.is_ascii_digit())
+            .count();
+        let digits = &self.rest()[..length];
+        let value = digits.iter().try_fold(0_usize, |value, digit| {
+            value
+                .checked_mul(10)?
+                .checked_add(usize::from(digit - b'0'))
+        });
         let broken = match (digits, value) {
             ([], _) => return Err(self.unexpected(format_args!("a number ({name})"))),
             ([b'0', _, ..], _) => "must not have a leading zero".to_string(),
@@ -42,7 +48,11 @@ impl<'a> Scanner<'a> {
             }
             (_, value) => {
                 let found = value.map_or("far more".to_string(), |value| value.to_string());
-                format!("must be from {} to {}, found {found}", range.start(), range.end())
+                format!(
+                    "must be from {} to {}, found {found}",
+                    range.start(),
+                    range.end()
+                )
             }
         };
         Err(self.violation_at(self.offset, format!("{name} {broken}")))
@@ -73,7 +83,11 @@ impl<'a> Scanner<'a> {
         let before = &self.input[..offset];
         Violation {
             line: 1 + before.iter().filter(|&&byte| byte == b'\n').count(),
-            column: 1 + before.iter().rev().take_while(|&&byte| byte != b'\n').count(),
+            column: 1 + before
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte != b'\n')
+                .count(),
             message,
         }
     }

@@ -28,11 +28,18 @@ pub fn text(input: &[u8]) -> &str {
 pub fn assert_violations(native: &BuiltIn, cases: &[(&str, &str)]) {
     for (input, expected) in cases {
         let found = (native.validate)(input.replace('/', "\n").as_bytes()).unwrap_err();
-        assert_eq!(format!("{}:{}: {}", found.line, found.column, found.message), *expected);
+        assert_eq!(
+            format!("{}:{}: {}", found.line, found.column, found.message),
+            *expected
+        );
     }
 }
 
-pub fn assert_candidates_are_simpler<M: Ord + Debug>(native: &BuiltIn, sizes: &[u32], measure: fn(&[u8]) -> M) {
+pub fn assert_candidates_are_simpler<M: Ord + Debug>(
+    native: &BuiltIn,
+    sizes: &[u32],
+    measure: fn(&[u8]) -> M,
+) {
     let mut candidates = 0;
     for input in generated(native, 3, sizes) {
         for candidate in (native.simplify)(&input) {
@@ -53,17 +60,24 @@ pub fn shrink(native: &BuiltIn, mut input: Vec<u8>, keep: impl Fn(&[u8]) -> bool
 }
 
 fn short_hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn folder(native: &BuiltIn) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("problems").join(native.id)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("problems")
+        .join(native.id)
 }
 
 fn inputs_under(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() {
         let entries = path.read_dir().unwrap();
-        return entries.flat_map(|entry| inputs_under(&entry.unwrap().path())).collect();
+        return entries
+            .flat_map(|entry| inputs_under(&entry.unwrap().path()))
+            .collect();
     }
     Vec::from_iter((path.extension() == Some("in".as_ref())).then(|| path.to_owned()))
 }
@@ -71,14 +85,18 @@ fn inputs_under(path: &Path) -> Vec<PathBuf> {
 fn recipe_inputs(native: &BuiltIn) -> Vec<Vec<u8>> {
     let settings = std::fs::read_to_string(folder(native).join("problem.toml")).unwrap();
     let settings: toml::Table = settings.parse().unwrap();
-    let inputs = settings["recipes"].as_array().unwrap().iter().map(|recipe| {
-        let number = |key: &str| recipe[key].as_integer().unwrap();
-        let mut families = native.families.iter();
-        let family = families.find(|family| recipe["generator"].as_str() == Some(family.name));
-        let input = (family.unwrap().generate)(number("seed") as u64, number("size") as u32);
-        assert_eq!(recipe["sha256"].as_str().unwrap(), short_hash(&input));
-        input
-    });
+    let inputs = settings["recipes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|recipe| {
+            let number = |key: &str| recipe[key].as_integer().unwrap();
+            let mut families = native.families.iter();
+            let family = families.find(|family| recipe["generator"].as_str() == Some(family.name));
+            let input = (family.unwrap().generate)(number("seed") as u64, number("size") as u32);
+            assert_eq!(recipe["sha256"].as_str().unwrap(), short_hash(&input));
+            input
+        });
     inputs.collect()
 }
 
@@ -103,8 +121,14 @@ fn families_never_change_their_output() {
     let mut hashes = String::new();
     for native in ALL {
         for family in native.families {
-            let inputs = [(0, 1), (1, 7), (u64::MAX, 20)].map(|(seed, size)| (family.generate)(seed, size));
-            hashes += &format!("{} {} {}\n", short_hash(&inputs.concat()), native.id, family.name);
+            let inputs =
+                [(0, 1), (1, 7), (u64::MAX, 20)].map(|(seed, size)| (family.generate)(seed, size));
+            hashes += &format!(
+                "{} {} {}\n",
+                short_hash(&inputs.concat()),
+                native.id,
+                family.name
+            );
         }
     }
     assert_eq!(hashes, include_str!("family_hashes.txt"));

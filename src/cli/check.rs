@@ -40,9 +40,15 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.outputs.prepare(&workspace.config)?;
-    let names = if args.problems.is_empty() { default_problems(&workspace)? } else { args.problems.clone() };
-    let mut problems =
-        names.iter().map(|name| package::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
+    let names = if args.problems.is_empty() {
+        default_problems(&workspace)?
+    } else {
+        args.problems.clone()
+    };
+    let mut problems = names
+        .iter()
+        .map(|name| package::load(name, &workspace, &args.overrides))
+        .collect::<Result<Vec<_>>>()?;
     let only_tests = args.overrides.tests.is_some() || args.overrides.filter.is_some();
     let depth = if only_tests {
         Depth::Tests
@@ -60,24 +66,56 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         let progress = Progress::start(&problem.id, None);
         let on_step = |step: &str| progress.show(|| format!("{}: {step}", problem.id));
-        let Checked { findings, results, skipped, suggestion } = check::check(&host, problem, depth, &on_step)?;
+        let Checked {
+            findings,
+            results,
+            skipped,
+            suggestion,
+        } = check::check(&host, problem, depth, &on_step)?;
         drop(progress);
-        let facts = format!("({}, {})", count(problem.tests.len(), "test"), count(results.len(), "submission"));
-        let mut page = format!("{}  {}\n{}", bold(name(&problem.id)), dim(facts), findings::catchers(&results));
-        page.extend(
-            suggestion.map(|suggestion| {
-                format!("  Time limit {}; suggested: {}\n", problem.settings.time(), name(&suggestion))
-            }),
+        let facts = format!(
+            "({}, {})",
+            count(problem.tests.len(), "test"),
+            count(results.len(), "submission")
         );
+        let mut page = format!(
+            "{}  {}\n{}",
+            bold(name(&problem.id)),
+            dim(facts),
+            findings::catchers(&results)
+        );
+        page.extend(suggestion.map(|suggestion| {
+            format!(
+                "  Time limit {}; suggested: {}\n",
+                problem.settings.time(),
+                name(&suggestion)
+            )
+        }));
         ui::say(page + "\n" + &findings.iter().map(findings::finding).collect::<String>());
         report.results.extend(results);
         report.skipped.extend(skipped);
         all.extend(findings);
     }
-    let amount = |severity| all.iter().filter(|finding: &&Finding| finding.severity == severity).count();
+    let amount = |severity| {
+        all.iter()
+            .filter(|finding: &&Finding| finding.severity == severity)
+            .count()
+    };
     let (errors, warnings) = (amount(Severity::Error), amount(Severity::Warning));
     let has_passed = errors == 0 && (warnings == 0 || !args.strict);
-    ui::say(format!("{} {}, {}.\n", tick(has_passed), count(errors, "error"), count(warnings, "warning")));
-    args.outputs.write(&Report { findings: Some(all), ..report })?;
-    Ok(if has_passed { Status::AsExpected } else { Status::Rejected })
+    ui::say(format!(
+        "{} {}, {}.\n",
+        tick(has_passed),
+        count(errors, "error"),
+        count(warnings, "warning")
+    ));
+    args.outputs.write(&Report {
+        findings: Some(all),
+        ..report
+    })?;
+    Ok(if has_passed {
+        Status::AsExpected
+    } else {
+        Status::Rejected
+    })
 }

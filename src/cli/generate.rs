@@ -49,11 +49,20 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
-    let problems = [package::load(&args.problem, &workspace, &Overrides::default())?];
+    let problems = [package::load(
+        &args.problem,
+        &workspace,
+        &Overrides::default(),
+    )?];
     let [problem] = &problems;
     warn_of_deviations(problem);
-    let is_fresh = args.family.is_some() || args.seed.is_some() || args.count.is_some() || args.size.is_some();
-    let plans = if is_fresh { plan(args, &problem.families(args.family.as_deref())?)? } else { Vec::new() };
+    let is_fresh =
+        args.family.is_some() || args.seed.is_some() || args.count.is_some() || args.size.is_some();
+    let plans = if is_fresh {
+        plan(args, &problem.families(args.family.as_deref())?)?
+    } else {
+        Vec::new()
+    };
     prepare_folder(&args.out)?;
     let host = args.running.start(&workspace, &problems)?;
     let tools = Tools::new(&host, problem);
@@ -62,18 +71,26 @@ pub fn run(args: &Args) -> Result<Status> {
         parallel::map(host.jobs, &plans, |&(family, seed, size)| {
             let input = tools.generate(&family.recipe(seed, size))?;
             tools.insist_on_valid(family, seed, size, &input.bytes()?)?;
-            tools.fresh_case(format!("{}-{seed}", family.name), input)?.save(&args.out)
+            tools
+                .fresh_case(format!("{}-{seed}", family.name), input)?
+                .save(&args.out)
         })?
     } else {
         parallel::map(host.jobs, &tools.cases()?, |case| case.save(&args.out))?
     };
     drop(progress);
-    ui::say(format!("Wrote {} to {}\n", count(written.len(), "test"), name(&args.out.to_string_lossy())));
+    ui::say(format!(
+        "Wrote {} to {}\n",
+        count(written.len(), "test"),
+        name(&args.out.to_string_lossy())
+    ));
     let tests: Vec<_> = written
         .iter()
         .map(|input| json!({"input": input.to_string_lossy(), "answer": input.with_extension("ans").to_string_lossy()}))
         .collect();
-    args.output.write(&json!({"schema": SCHEMA, "problem": problem.id, "tests": tests})).map(|()| Status::AsExpected)
+    args.output
+        .write(&json!({"schema": SCHEMA, "problem": problem.id, "tests": tests}))
+        .map(|()| Status::AsExpected)
 }
 
 /// The family, seed and size of each fresh test.
@@ -82,9 +99,15 @@ fn plan<'a>(args: &Args, families: &[&'a Generator]) -> Result<Vec<(&'a Generato
         let seed = args.seed.unwrap_or(1).wrapping_add(index.into());
         match args.size.map_or(family.size_for(seed), u32::from) {
             size if size <= family.max_size => Ok((*family, seed, size)),
-            _ => Err(Error::input(format!("the sizes of the family `{}` end at {}", family.name, family.max_size))
-                .with_help("give a smaller --size")),
+            _ => Err(Error::input(format!(
+                "the sizes of the family `{}` end at {}",
+                family.name, family.max_size
+            ))
+            .with_help("give a smaller --size")),
         }
     };
-    (0..args.count.unwrap_or(10)).zip(families.iter().cycle()).map(one).collect()
+    (0..args.count.unwrap_or(10))
+        .zip(families.iter().cycle())
+        .map(one)
+        .collect()
 }

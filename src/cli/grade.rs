@@ -18,7 +18,9 @@ use crate::sandbox::Mode;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::quantities::Time;
 use crate::support::text::{count, number};
-use crate::workflow::course::{self, Assignment, Class, Grading, Journal, Layout, Naming, Plan, Step};
+use crate::workflow::course::{
+    self, Assignment, Class, Grading, Journal, Layout, Naming, Plan, Step,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -72,24 +74,36 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     if !args.class.exists() && Path::new(&args.assignment).exists() {
-        let error = Error::input(format!("cannot read {}: there is no such class", args.class.display()));
+        let error = Error::input(format!(
+            "cannot read {}: there is no such class",
+            args.class.display()
+        ));
         return Err(
             error.with_help("check its spelling; the assignment comes first, and then the folder or zip of the class")
         );
     }
     let workspace = open_workspace(std::slice::from_ref(&args.class))?;
     args.outputs.prepare(&workspace.config)?;
-    let mut assignment = Assignment::load(&args.assignment, &workspace, &args.overrides, args.credit)
-        .map_err(|error| explain_untrusted_settings(args, error))?;
+    let mut assignment =
+        Assignment::load(&args.assignment, &workspace, &args.overrides, args.credit)
+            .map_err(|error| explain_untrusted_settings(args, error))?;
     assignment.problems.iter().for_each(warn_of_deviations);
     let class = open_class(args, &assignment)?;
     let gradebook = args.handouts.prepare(&assignment.name)?;
-    let host = insisting_on_sandbox(args, &workspace).start_judging(&workspace, &mut assignment.problems)?;
+    let host = insisting_on_sandbox(args, &workspace)
+        .start_judging(&workspace, &mut assignment.problems)?;
     host.sandbox.hide(&args.class);
 
     let progress = Progress::start("preparing the tests", None);
-    let judges = assignment.problems.iter().map(|problem| Judge::new(&host, problem)).collect::<Result<Vec<_>>>()?;
-    let cases = judges.iter().map(|judge| judge.tools.cases()).collect::<Result<Vec<_>>>()?;
+    let judges = assignment
+        .problems
+        .iter()
+        .map(|problem| Judge::new(&host, problem))
+        .collect::<Result<Vec<_>>>()?;
+    let cases = judges
+        .iter()
+        .map(|judge| judge.tools.cases())
+        .collect::<Result<Vec<_>>>()?;
     progress.show(|| "reading the submissions".into());
     let plan = Plan {
         host: &host,
@@ -102,7 +116,13 @@ pub fn run(args: &Args) -> Result<Status> {
     if workspace.cache_trouble.is_some() {
         ui::warn("without a cache there is no journal, so --resume cannot pick up this run");
     }
-    let journal = Journal::open(&workspace.cache, &args.class, &assignment.name, args.shard, args.resume)?;
+    let journal = Journal::open(
+        &workspace.cache,
+        &args.class,
+        &assignment.name,
+        args.shard,
+        args.resume,
+    )?;
     let grading = Grading::prepare(&plan, class, journal)?;
     drop(progress);
 
@@ -110,25 +130,48 @@ pub fn run(args: &Args) -> Result<Status> {
     let report = grading.finish();
     let (Ok(()), Some(course)) = (&outcome, &report.course) else {
         // What was finished is still worth having.
-        if report.results.iter().any(|result| result.verdict != Verdict::JudgeError || !result.tests.is_empty()) {
-            args.outputs.write(&report).unwrap_or_else(|error| ui::print_error(&error));
+        if report
+            .results
+            .iter()
+            .any(|result| result.verdict != Verdict::JudgeError || !result.tests.is_empty())
+        {
+            args.outputs
+                .write(&report)
+                .unwrap_or_else(|error| ui::print_error(&error));
             ui::note("finished results are kept; the same command with --resume goes on from here");
         }
         return outcome.map(|()| Status::JudgeFault);
     };
-    let status = args.handouts.deliver(&report, course, gradebook.as_ref(), &args.outputs)?;
-    let is_below = |mark: &f64| course.students.iter().any(|student| student.grade.is_some_and(|grade| grade < *mark));
-    let Some(mark) = args.pass_mark.filter(is_below) else { return Ok(status) };
-    ui::note(&format!("a grade is below the pass mark of {}", number(mark)));
+    let status = args
+        .handouts
+        .deliver(&report, course, gradebook.as_ref(), &args.outputs)?;
+    let is_below = |mark: &f64| {
+        course
+            .students
+            .iter()
+            .any(|student| student.grade.is_some_and(|grade| grade < *mark))
+    };
+    let Some(mark) = args.pass_mark.filter(is_below) else {
+        return Ok(status);
+    };
+    ui::note(&format!(
+        "a grade is below the pass mark of {}",
+        number(mark)
+    ));
     Ok(status.max(Status::Rejected))
 }
 
 /// Students' programs are strangers' programs, so only the command line can settle for less.
 fn insisting_on_sandbox(args: &Args, workspace: &Workspace) -> Running {
     if args.running.sandbox.is_none() && workspace.config.sandbox == Mode::Off {
-        ui::note("`sandbox = \"off\"` in judge.toml does not apply to grading; `--sandbox off` does");
+        ui::note(
+            "`sandbox = \"off\"` in judge.toml does not apply to grading; `--sandbox off` does",
+        );
     }
-    Running { sandbox: args.running.sandbox.or(Some(Mode::Strict)), ..args.running.clone() }
+    Running {
+        sandbox: args.running.sandbox.or(Some(Mode::Strict)),
+        ..args.running.clone()
+    }
 }
 
 fn explain_untrusted_settings(args: &Args, error: Error) -> Error {
@@ -150,7 +193,10 @@ fn open_class(args: &Args, assignment: &Assignment) -> Result<Class> {
     };
     let mut class = Class::open(&args.class, &naming, &crate::support::interrupt::SIGNALS)?;
     if matches!(naming, Naming::Detect) && class.layout != Layout::Plain.id() {
-        ui::note(&format!("reading the names as a {} download; --layout says otherwise", class.layout));
+        ui::note(&format!(
+            "reading the names as a {} download; --layout says otherwise",
+            class.layout
+        ));
     }
     if let Some(roster) = &args.roster {
         class.add_roster(roster)?;
@@ -166,11 +212,19 @@ fn open_class(args: &Args, assignment: &Assignment) -> Result<Class> {
 fn judge_class(args: &Args, grading: &Grading<'_>) -> Result<()> {
     let (waiting, all) = grading.workload();
     if args.resume {
-        ui::note(&format!("{} kept from the journal, {waiting} to judge", count(all - waiting, "result")));
+        ui::note(&format!(
+            "{} kept from the journal, {waiting} to judge",
+            count(all - waiting, "result")
+        ));
     }
     let progress = Progress::start("", Some(waiting));
-    let checkpoint =
-        || if grading.students().len() == 1 { args.outputs.checkpoint(|| grading.snapshot()) } else { Ok(()) };
+    let checkpoint = || {
+        if grading.students().len() == 1 {
+            args.outputs.checkpoint(|| grading.snapshot())
+        } else {
+            Ok(())
+        }
+    };
     grading.judge(&|step| {
         match step {
             Step::Began(student) => progress.show(|| format!("judging {student}")),
@@ -179,9 +233,14 @@ fn judge_class(args: &Args, grading: &Grading<'_>) -> Result<()> {
         }
         Ok(())
     })?;
-    let Some(Time(budget)) = args.counterexamples else { return Ok(()) };
-    let fault =
-        grading.find_counterexamples(budget, |student| progress.show(|| format!("a counterexample for {student}")))?;
-    fault.iter().for_each(|fault| ui::warn(&format!("some feedback has no counterexample: {fault}")));
+    let Some(Time(budget)) = args.counterexamples else {
+        return Ok(());
+    };
+    let fault = grading.find_counterexamples(budget, |student| {
+        progress.show(|| format!("a counterexample for {student}"))
+    })?;
+    fault
+        .iter()
+        .for_each(|fault| ui::warn(&format!("some feedback has no counterexample: {fault}")));
     Ok(())
 }

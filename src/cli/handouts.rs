@@ -36,11 +36,15 @@ impl Handouts {
 
     /// Finds what would go wrong with them, before the long run.
     pub fn prepare(&self, assignment: &str) -> Result<Option<Gradebook>> {
-        self.feedback.iter().try_for_each(|folder| prepare_folder(folder))?;
+        self.feedback
+            .iter()
+            .try_for_each(|folder| prepare_folder(folder))?;
         match &self.gradebook_out {
             Some(path) if path.as_os_str() == "-" => ui::reserve_stdout(),
             Some(path) if path.is_dir() => {
-                return Err(Error::in_file(path, "is a folder").with_help("--gradebook-out takes a file"));
+                return Err(
+                    Error::in_file(path, "is a folder").with_help("--gradebook-out takes a file")
+                );
             }
             Some(path) => prepare_folder(files::parent_of(path))?,
             None => {}
@@ -64,27 +68,47 @@ impl Handouts {
         ui::say(class::table(report, course));
         // The cause of a JE may quote a hidden test.
         let veiled = outputs.detail.map(|detail| report.for_students(detail));
-        class::faults(veiled.as_ref().unwrap_or(report)).iter().for_each(|fault| ui::warn(fault));
-        let filled = gradebook.zip(self.gradebook_out.as_ref()).map_or(Ok(()), |(gradebook, path)| {
-            let filled = gradebook.fill(course)?;
-            deliver(path, |out| out.write_all(&filled.bytes))?;
-            ui::note(&format!("{}: {}", path.display(), filled.summary));
-            filled.warnings.iter().for_each(|warning| ui::warn(warning));
-            Ok(())
-        });
+        class::faults(veiled.as_ref().unwrap_or(report))
+            .iter()
+            .for_each(|fault| ui::warn(fault));
+        let filled =
+            gradebook
+                .zip(self.gradebook_out.as_ref())
+                .map_or(Ok(()), |(gradebook, path)| {
+                    let filled = gradebook.fill(course)?;
+                    deliver(path, |out| out.write_all(&filled.bytes))?;
+                    ui::note(&format!("{}: {}", path.display(), filled.summary));
+                    filled.warnings.iter().for_each(|warning| ui::warn(warning));
+                    Ok(())
+                });
         if let Some(folder) = &self.feedback {
-            for (name, text) in class::feedback(report, course, outputs.detail.unwrap_or_default()) {
+            for (name, text) in class::feedback(report, course, outputs.detail.unwrap_or_default())
+            {
                 files::replace(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
             }
-            ui::note(&format!("{}: feedback for {}", folder.display(), count(course.students.len(), "student")));
+            ui::note(&format!(
+                "{}: feedback for {}",
+                folder.display(),
+                count(course.students.len(), "student")
+            ));
         }
         written.and(filled)?;
-        Ok(if report.results.iter().any(|result| result.verdict == Verdict::JudgeError) {
-            Status::JudgeFault
-        } else if course.students.iter().any(|student| student.grade.is_none()) {
-            Status::Rejected
-        } else {
-            Status::AsExpected
-        })
+        Ok(
+            if report
+                .results
+                .iter()
+                .any(|result| result.verdict == Verdict::JudgeError)
+            {
+                Status::JudgeFault
+            } else if course
+                .students
+                .iter()
+                .any(|student| student.grade.is_none())
+            {
+                Status::Rejected
+            } else {
+                Status::AsExpected
+            },
+        )
     }
 }

@@ -23,16 +23,31 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&[])?;
     args.output.prepare(&workspace.config)?;
     let project = package::in_project(&workspace.config)?;
-    let built_ins = builtin::ALL.iter().map(|native| native.id).filter(|id| project.iter().all(|(own, _)| own != id));
-    let built_ins: Vec<_> = built_ins.map(|id| (id.to_owned(), id.to_owned(), "built in".to_owned())).collect();
-    let own = project.into_iter().map(|(id, path)| (id, path.display().to_string(), path.display().to_string()));
+    let built_ins = builtin::ALL
+        .iter()
+        .map(|native| native.id)
+        .filter(|id| project.iter().all(|(own, _)| own != id));
+    let built_ins: Vec<_> = built_ins
+        .map(|id| (id.to_owned(), id.to_owned(), "built in".to_owned()))
+        .collect();
+    let own = project
+        .into_iter()
+        .map(|(id, path)| (id, path.display().to_string(), path.display().to_string()));
     let places: Vec<_> = own.chain(built_ins).collect();
-    let width = places.iter().map(|(id, ..)| id.chars().count()).max().unwrap_or(0);
+    let width = places
+        .iter()
+        .map(|(id, ..)| id.chars().count())
+        .max()
+        .unwrap_or(0);
     let (mut listed, mut failure) = (Vec::new(), None);
     for (id, argument, place) in &places {
         match package::load(argument, &workspace, &Overrides::default()) {
             Ok(problem) => {
-                let facts = format!("{}, {}", show::limits(&problem), count(problem.tests.len(), "test"));
+                let facts = format!(
+                    "{}, {}",
+                    show::limits(&problem),
+                    count(problem.tests.len(), "test")
+                );
                 ui::say(format!(
                     "{}  {:24} {facts:32} {}\n",
                     bold(format!("{:width$}", name(id))),
@@ -44,6 +59,7 @@ pub fn run(args: &Args) -> Result<Status> {
             Err(error) => failure.replace(error).iter().for_each(ui::print_error),
         }
     }
-    args.output.write(&json!({"schema": SCHEMA, "problems": listed}))?;
+    args.output
+        .write(&json!({"schema": SCHEMA, "problems": listed}))?;
     failure.map_or(Ok(Status::AsExpected), Err)
 }

@@ -14,7 +14,9 @@ pub struct CompletionsArgs {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge man | man -l -\n  judge man > ~/.local/share/man/man1/judge.1")]
+#[command(
+    after_help = "Examples:\n  judge man | man -l -\n  judge man > ~/.local/share/man/man1/judge.1"
+)]
 pub struct ManArgs {}
 
 pub fn completions(args: &CompletionsArgs) -> Status {
@@ -35,14 +37,20 @@ pub fn man() -> Status {
         page.render_synopsis_section(out)?;
         let mut sections = [&judge].into_iter().chain(judge.get_subcommands());
         sections.try_for_each(|command| {
-            let help = command.clone().term_width(72).render_long_help().to_string().replace('\\', "\\e");
+            let help = command
+                .clone()
+                .term_width(72)
+                .render_long_help()
+                .to_string()
+                .replace('\\', "\\e");
             let title = if command.get_name() == "judge" {
                 "DESCRIPTION".into()
             } else {
                 format!("JUDGE {}", command.get_name().to_uppercase())
             };
             writeln!(out, ".SH \"{title}\"\n.nf")?;
-            help.lines().try_for_each(|line| writeln!(out, "\\&{}", line.replace('-', "\\-")))?;
+            help.lines()
+                .try_for_each(|line| writeln!(out, "\\&{}", line.replace('-', "\\-")))?;
             writeln!(out, ".fi")
         })
     });

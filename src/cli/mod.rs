@@ -96,13 +96,21 @@ pub fn main() -> ExitCode {
         gradescope::begin(std::env::args_os());
     }
     let misused = |usage: clap::Error| {
-        gradescope::record_failure(&Error::input(usage.to_string().trim_start_matches("error: ")));
+        gradescope::record_failure(&Error::input(
+            usage.to_string().trim_start_matches("error: "),
+        ));
         usage.exit()
     };
     let command = parsed.unwrap_or_else(misused).command;
     let outcome = std::panic::catch_unwind(|| dispatch(command));
-    let bug = || Error::host("judge has hit a fault of its own").with_help("please report it, with the message above");
-    match outcome.unwrap_or_else(|_| Err(bug())).and_then(|status| ui::check_stdout().map(|()| status)) {
+    let bug = || {
+        Error::host("judge has hit a fault of its own")
+            .with_help("please report it, with the message above")
+    };
+    match outcome
+        .unwrap_or_else(|_| Err(bug()))
+        .and_then(|status| ui::check_stdout().map(|()| status))
+    {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             // What goes wrong after Ctrl-C is most likely caused by it.

@@ -42,7 +42,10 @@ pub fn open_workspace(submissions: &[PathBuf]) -> Result<Workspace> {
     interrupt::catch_signals()?;
     let workspace = Workspace::open(submissions)?;
     if let Some(trouble) = &workspace.cache_trouble {
-        ui::warn(&format!("{}; builds will not be kept. Set XDG_CACHE_HOME to a writable folder", trouble.message()));
+        ui::warn(&format!(
+            "{}; builds will not be kept. Set XDG_CACHE_HOME to a writable folder",
+            trouble.message()
+        ));
     }
     Ok(workspace)
 }
@@ -52,15 +55,29 @@ pub fn default_problems(workspace: &Workspace) -> Result<Vec<String>> {
     if package::is_problem_folder(Path::new(".")) {
         return Ok(vec![".".into()]);
     }
-    let project: Vec<_> =
-        package::in_project(&workspace.config)?.into_iter().map(|(_, path)| path.display().to_string()).collect();
-    Ok(if project.is_empty() { builtin::ALL.iter().map(|native| native.id.into()).collect() } else { project })
+    let project: Vec<_> = package::in_project(&workspace.config)?
+        .into_iter()
+        .map(|(_, path)| path.display().to_string())
+        .collect();
+    Ok(if project.is_empty() {
+        builtin::ALL.iter().map(|native| native.id.into()).collect()
+    } else {
+        project
+    })
 }
 
 /// Says where a package bends its format. `check` shows these as findings instead.
 pub fn warn_of_deviations(problem: &Problem) {
-    for finding in problem.findings.iter().filter(|finding| finding.code == Code::PackageDeviation) {
-        ui::warn(&format!("{}: {}", finding.file.as_deref().unwrap_or_default(), finding.message));
+    for finding in problem
+        .findings
+        .iter()
+        .filter(|finding| finding.code == Code::PackageDeviation)
+    {
+        ui::warn(&format!(
+            "{}: {}",
+            finding.file.as_deref().unwrap_or_default(),
+            finding.message
+        ));
     }
 }
 
@@ -72,16 +89,31 @@ impl Running {
     /// As many as suit these problems, unless the user has chosen.
     pub fn jobs(&self, workspace: &Workspace, problems: &[Problem]) -> usize {
         // The output is kept in memory too, and a compiler needs room whatever the limit.
-        let needs = problems.iter().map(|problem| problem.settings.memory().0 + problem.settings.output(0).0);
+        let needs = problems
+            .iter()
+            .map(|problem| problem.settings.memory().0 + problem.settings.output(0).0);
         let fitting = || sandbox::default_jobs(needs.fold(512 * MIB, u64::max));
-        self.jobs.map(|jobs| jobs.get().into()).or(workspace.config.jobs).unwrap_or_else(fitting)
+        self.jobs
+            .map(|jobs| jobs.get().into())
+            .or(workspace.config.jobs)
+            .unwrap_or_else(fitting)
     }
 
     /// Starts the sandbox, and warns if it is weakened.
     pub fn start(&self, workspace: &Workspace, problems: &[Problem]) -> Result<Host> {
-        let host = Host::start(workspace, self.mode(workspace), self.jobs(workspace, problems))?;
-        if let Some(shortfall) = host.sandbox.shortfall().filter(|_| self.mode(workspace) == Mode::Auto) {
-            ui::warn(&format!("{shortfall}. `judge doctor` says how to mend this"));
+        let host = Host::start(
+            workspace,
+            self.mode(workspace),
+            self.jobs(workspace, problems),
+        )?;
+        if let Some(shortfall) = host
+            .sandbox
+            .shortfall()
+            .filter(|_| self.mode(workspace) == Mode::Auto)
+        {
+            ui::warn(&format!(
+                "{shortfall}. `judge doctor` says how to mend this"
+            ));
         }
         Ok(host)
     }
@@ -89,23 +121,35 @@ impl Running {
     /// The same, and works out the time limits that packages leave open.
     pub fn start_judging(&self, workspace: &Workspace, problems: &mut [Problem]) -> Result<Host> {
         let host = self.start(workspace, problems)?;
-        problems.iter_mut().try_for_each(|problem| settle_time_limit(&host, problem))?;
+        problems
+            .iter_mut()
+            .try_for_each(|problem| settle_time_limit(&host, problem))?;
         Ok(host)
     }
 }
 
 pub fn settle_time_limit(host: &Host, problem: &mut Problem) -> Result<()> {
-    let _progress =
-        problem.timing.is_derived.then(|| Progress::start(&format!("timing the solutions of {}", problem.id), None));
-    execute::settle_time_limit(host, problem)?.iter().for_each(|arithmetic| ui::note(arithmetic));
+    let _progress = problem
+        .timing
+        .is_derived
+        .then(|| Progress::start(&format!("timing the solutions of {}", problem.id), None));
+    execute::settle_time_limit(host, problem)?
+        .iter()
+        .for_each(|arithmetic| ui::note(arithmetic));
     Ok(())
 }
 
 impl Building {
     pub fn source(&self, host: &Host, problem: &Problem, path: &Path) -> Result<Source> {
         path.metadata().reading(path)?;
-        self.language.iter().try_for_each(|id| host.builder.languages.named(id).map(drop))?;
+        self.language
+            .iter()
+            .try_for_each(|id| host.builder.languages.named(id).map(drop))?;
         host.sandbox.hide(path);
-        Ok(Source { language: self.language.clone(), sanitize: self.sanitize, ..problem.submission(path) })
+        Ok(Source {
+            language: self.language.clone(),
+            sanitize: self.sanitize,
+            ..problem.submission(path)
+        })
     }
 }

@@ -34,21 +34,47 @@ pub fn run(args: &Args) -> Result<Status> {
     let report = course::merge(&args.results)?;
     if let Some(course) = &report.course {
         let gradebook = args.handouts.prepare(&course.assignment)?;
-        return args.handouts.deliver(&report, course, gradebook.as_ref(), &args.outputs);
+        return args
+            .handouts
+            .deliver(&report, course, gradebook.as_ref(), &args.outputs);
     } else if args.handouts.are_wanted() {
-        let error = Error::input("these results have no students, so there is no gradebook or feedback to write");
+        let error = Error::input(
+            "these results have no students, so there is no gradebook or feedback to write",
+        );
         return Err(error.with_help("give results of `judge grade`"));
     }
     args.outputs.write(&report)?;
-    let width = report.results.iter().map(|result| result.submission.chars().count()).max().unwrap_or(0);
+    let width = report
+        .results
+        .iter()
+        .map(|result| result.submission.chars().count())
+        .max()
+        .unwrap_or(0);
     for results in report.results.chunk_by(|a, b| a.problem == b.problem) {
-        ui::say(format!("{}\n{}", terminal::bold(terminal::name(&results[0].problem)), terminal::table_head(width)));
-        results.iter().for_each(|result| ui::say(terminal::row(result, width)));
+        ui::say(format!(
+            "{}\n{}",
+            terminal::bold(terminal::name(&results[0].problem)),
+            terminal::table_head(width)
+        ));
+        results
+            .iter()
+            .for_each(|result| ui::say(terminal::row(result, width)));
     }
     let findings = report.findings.as_deref().unwrap_or_default();
-    let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+    let errors = findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Error)
+        .count();
     if report.findings.is_some() {
-        ui::say(format!("{}, {} among them.\n", count(findings.len(), "finding"), count(errors, "error")));
+        ui::say(format!(
+            "{}, {} among them.\n",
+            count(findings.len(), "finding"),
+            count(errors, "error")
+        ));
     }
-    Ok(run::status_of(&report).max(if errors > 0 { Status::Rejected } else { Status::AsExpected }))
+    Ok(run::status_of(&report).max(if errors > 0 {
+        Status::Rejected
+    } else {
+        Status::AsExpected
+    }))
 }

@@ -49,21 +49,37 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = open_workspace(&args.submissions)?;
     args.outputs.prepare(&workspace.config)?;
-    let names = args.problem.clone().map_or_else(|| default_problems(&workspace), |name| Ok(vec![name]))?;
-    let mut problems =
-        names.iter().map(|name| package::load(name, &workspace, &args.overrides)).collect::<Result<Vec<_>>>()?;
+    let names = args
+        .problem
+        .clone()
+        .map_or_else(|| default_problems(&workspace), |name| Ok(vec![name]))?;
+    let mut problems = names
+        .iter()
+        .map(|name| package::load(name, &workspace, &args.overrides))
+        .collect::<Result<Vec<_>>>()?;
     problems.retain(|problem| !args.submissions.is_empty() || !problem.submissions.is_empty());
     if problems.is_empty() {
-        let error =
-            Error::input(format!("there is nothing to judge: {} has no submissions of its own", names.join(", ")));
-        return Err(error.with_help(format!("name a program, as in `judge run {} a.cpp`", shell_word(&names[0]))));
+        let error = Error::input(format!(
+            "there is nothing to judge: {} has no submissions of its own",
+            names.join(", ")
+        ));
+        return Err(error.with_help(format!(
+            "name a program, as in `judge run {} a.cpp`",
+            shell_word(&names[0])
+        )));
     }
     problems.iter().for_each(warn_of_deviations);
     let host = args.running.start_judging(&workspace, &mut problems)?;
 
     let progress = Progress::start("preparing the tests", None);
-    let judges = problems.iter().map(|problem| Judge::new(&host, problem)).collect::<Result<Vec<_>>>()?;
-    let cases = judges.iter().map(|judge| judge.tools.cases()).collect::<Result<Vec<_>>>()?;
+    let judges = problems
+        .iter()
+        .map(|problem| Judge::new(&host, problem))
+        .collect::<Result<Vec<_>>>()?;
+    let cases = judges
+        .iter()
+        .map(|judge| judge.tools.cases())
+        .collect::<Result<Vec<_>>>()?;
     drop(progress);
     let mut entries = Vec::new();
     for (judge, cases) in judges.iter().zip(&cases) {
@@ -79,7 +95,12 @@ pub fn run(args: &Args) -> Result<Status> {
                 expectation: None,
             });
         }
-        for bundled in judge.problem().submissions.iter().filter(|_| args.submissions.is_empty()) {
+        for bundled in judge
+            .problem()
+            .submissions
+            .iter()
+            .filter(|_| args.submissions.is_empty())
+        {
             let mut entry = Entry::bundled(judge, cases, bundled, args.all);
             entry.source.sanitize = args.building.sanitize;
             entries.push(entry);
@@ -94,7 +115,9 @@ pub fn run(args: &Args) -> Result<Status> {
         report: Report::of(Vec::new()),
         misuse: None,
     });
-    let outcome = with_progress(&entries, &args.outputs, &|index, outcome| lock(&printer).receive(index, outcome));
+    let outcome = with_progress(&entries, &args.outputs, &|index, outcome| {
+        lock(&printer).receive(index, outcome)
+    });
     let mut printer = lock(&printer);
     // What was finished before an interruption is still worth having.
     printer.flush();
@@ -105,14 +128,26 @@ pub fn run(args: &Args) -> Result<Status> {
     if args.submissions.len() != 1 {
         ui::say(summary(&printer.report));
     }
-    printer.misuse.take().map_or(Ok(status_of(&printer.report)), |error| Err(args.outputs.for_the_student(error)))
+    printer
+        .misuse
+        .take()
+        .map_or(Ok(status_of(&printer.report)), |error| {
+            Err(args.outputs.for_the_student(error))
+        })
 }
 
 pub type Outcome = Result<SubmissionResult, BuildError>;
 
 /// Judges the entries under a progress bar that counts tests.
-fn with_progress(entries: &[Entry<'_>], outputs: &Outputs, finished: &(dyn Fn(usize, Outcome) + Sync)) -> Result<()> {
-    let progress = Progress::start("", Some(entries.iter().map(|entry| entry.cases.len()).sum()));
+fn with_progress(
+    entries: &[Entry<'_>],
+    outputs: &Outputs,
+    finished: &(dyn Fn(usize, Outcome) + Sync),
+) -> Result<()> {
+    let progress = Progress::start(
+        "",
+        Some(entries.iter().map(|entry| entry.cases.len()).sum()),
+    );
     let tested: Vec<AtomicUsize> = entries.iter().map(|_| 0.into()).collect();
     let latest = Mutex::new(BTreeMap::new());
     let checkpoint = |index: usize, result: &dyn Fn() -> SubmissionResult| {
@@ -134,7 +169,9 @@ fn with_progress(entries: &[Entry<'_>], outputs: &Outputs, finished: &(dyn Fn(us
             }
             Event::Finished(outcome) => {
                 progress.advance(entry.cases.len() - tested[index].load(Relaxed));
-                let saved = outcome.iter().try_for_each(|result| checkpoint(index, &|| result.clone()));
+                let saved = outcome
+                    .iter()
+                    .try_for_each(|result| checkpoint(index, &|| result.clone()));
                 finished(index, *outcome);
                 saved?;
             }
@@ -164,7 +201,9 @@ impl Printer<'_> {
     }
 
     fn flush(&mut self) {
-        std::mem::take(&mut self.waiting).into_iter().for_each(|(index, outcome)| self.print(index, outcome));
+        std::mem::take(&mut self.waiting)
+            .into_iter()
+            .for_each(|(index, outcome)| self.print(index, outcome));
     }
 
     fn print(&mut self, index: usize, outcome: Outcome) {
@@ -176,15 +215,21 @@ impl Printer<'_> {
                 Err(BuildError::Unrecognised(error)) => {
                     return self.misuse.replace(error).iter().for_each(ui::print_error);
                 }
-                Err(other) => entry.judge.unjudged(&entry.name, Verdict::JudgeError, Some(other.to_string())),
+                Err(other) => {
+                    entry
+                        .judge
+                        .unjudged(&entry.name, Verdict::JudgeError, Some(other.to_string()))
+                }
             };
             let can_stress = !problem.generators.is_empty()
                 && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RunTimeError);
-            let next = self
-                .args
-                .problem
-                .as_ref()
-                .map(|problem| format!("judge stress {} {}", shell_word(problem), shell_word(&entry.name)));
+            let next = self.args.problem.as_ref().map(|problem| {
+                format!(
+                    "judge stress {} {}",
+                    shell_word(problem),
+                    shell_word(&entry.name)
+                )
+            });
             ui::say(
                 if index == 0 { "" } else { "\n" }.to_owned()
                     + &terminal::in_full(
@@ -194,7 +239,12 @@ impl Printer<'_> {
             );
             return self.report.results.push(result);
         }
-        let width = self.entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
+        let width = self
+            .entries
+            .iter()
+            .map(|entry| entry.name.chars().count())
+            .max()
+            .unwrap_or(0);
         if index == 0 || !std::ptr::eq(self.entries[index - 1].judge, entry.judge) {
             let limits = format!(
                 "({}, {}, {})",
@@ -203,7 +253,12 @@ impl Printer<'_> {
                 count(entry.cases.len(), "test")
             );
             let gap = if index == 0 { "" } else { "\n" };
-            ui::say(format!("{gap}{}  {}\n{}", bold(name(&problem.id)), dim(limits), terminal::table_head(width)));
+            ui::say(format!(
+                "{gap}{}  {}\n{}",
+                bold(name(&problem.id)),
+                dim(limits),
+                terminal::table_head(width)
+            ));
         }
         match outcome {
             Ok(result) => {
@@ -229,11 +284,29 @@ impl Printer<'_> {
 
 fn summary(report: &Report) -> String {
     let mut verdicts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    report.results.iter().for_each(|result| *verdicts.entry(result.verdict).or_default() += 1);
-    let mut parts: Vec<String> = verdicts.iter().map(|(verdict, amount)| format!("{amount} {verdict}")).collect();
+    report
+        .results
+        .iter()
+        .for_each(|result| *verdicts.entry(result.verdict).or_default() += 1);
+    let mut parts: Vec<String> = verdicts
+        .iter()
+        .map(|(verdict, amount)| format!("{amount} {verdict}"))
+        .collect();
     parts.extend((!report.skipped.is_empty()).then(|| format!("{} skipped", report.skipped.len())));
-    let (met, total) = (report.results.iter().filter(|result| result.is_as_expected()).count(), report.results.len());
-    let goal = if report.results.iter().all(|result| result.expected.is_none()) && total > 0 {
+    let (met, total) = (
+        report
+            .results
+            .iter()
+            .filter(|result| result.is_as_expected())
+            .count(),
+        report.results.len(),
+    );
+    let goal = if report
+        .results
+        .iter()
+        .all(|result| result.expected.is_none())
+        && total > 0
+    {
         "accepted"
     } else {
         "as expected"
@@ -253,6 +326,15 @@ pub fn status_of(report: &Report) -> Status {
         _ => Status::Rejected,
     };
     // Skipping everything proves nothing.
-    let if_none = if report.skipped.is_empty() { Status::AsExpected } else { Status::JudgeFault };
-    report.results.iter().map(of_result).max().unwrap_or(if_none)
+    let if_none = if report.skipped.is_empty() {
+        Status::AsExpected
+    } else {
+        Status::JudgeFault
+    };
+    report
+        .results
+        .iter()
+        .map(of_result)
+        .max()
+        .unwrap_or(if_none)
 }

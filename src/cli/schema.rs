@@ -9,7 +9,9 @@ use crate::package::ProblemFile;
 use crate::support::error::Result;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge schema problem > problem.schema.json\n  judge schema report")]
+#[command(
+    after_help = "Examples:\n  judge schema problem > problem.schema.json\n  judge schema report"
+)]
 pub struct Args {
     file: File,
 }

@@ -36,23 +36,47 @@ pub fn run(args: &Args) -> Result<Status> {
     let [problem] = &problems;
     let tools = Tools::new(&host, problem);
 
-    let facts = format!("({}, {})", limits(problem), count(problem.tests.len(), "test"));
-    let mut page = format!("{}  {}  {}\n", bold(name(&problem.id)), name(&problem.title), dim(facts));
-    let statement = problem.statement.as_deref().map(text::read_text).transpose()?;
+    let facts = format!(
+        "({}, {})",
+        limits(problem),
+        count(problem.tests.len(), "test")
+    );
+    let mut page = format!(
+        "{}  {}  {}\n",
+        bold(name(&problem.id)),
+        name(&problem.title),
+        dim(facts)
+    );
+    let statement = problem
+        .statement
+        .as_deref()
+        .map(text::read_text)
+        .transpose()?;
     page += &statement
         .iter()
         .map(|statement| format!("\n{}", text::printable(&statement.replace('\t', "    "))))
         .collect::<String>();
     let mut samples = Vec::new();
-    for test in problem.tests.iter().filter(|test| test.is_sample && !problem.is_dialogue()) {
+    for test in problem
+        .tests
+        .iter()
+        .filter(|test| test.is_sample && !problem.is_dialogue())
+    {
         let case = tools.case(test)?;
-        let (input, answer) = (case.input.start(LARGEST_SAMPLE)?, case.answer.start(LARGEST_SAMPLE)?);
+        let (input, answer) = (
+            case.input.start(LARGEST_SAMPLE)?,
+            case.answer.start(LARGEST_SAMPLE)?,
+        );
         let shown = Evidence {
             input: text::excerpt(&input, 20, 100),
             output: text::excerpt(&answer, 20, 100),
             ..Evidence::default()
         };
-        page += &format!("\n{}\n{}", bold(name(&test.name)), terminal::evidence(&shown));
+        page += &format!(
+            "\n{}\n{}",
+            bold(name(&test.name)),
+            terminal::evidence(&shown)
+        );
         samples.push(json!({"name": test.name, "input": String::from_utf8_lossy(&input), "answer": String::from_utf8_lossy(&answer)}));
     }
     if problem.has_points && problem.scoring.subgroups().next().is_some() {
@@ -62,13 +86,19 @@ pub fn run(args: &Args) -> Result<Status> {
         page += &format!("\n{}\n", bold("Generator families"));
     }
     for family in &problem.generators {
-        page += &format!("  {:12} sizes 1-{:<7} {}\n", name(&family.name), family.max_size, name(&family.about));
+        page += &format!(
+            "  {:12} sizes 1-{:<7} {}\n",
+            name(&family.name),
+            family.max_size,
+            name(&family.about)
+        );
     }
     if !args.output.is_on_stdout() {
         ui::say(page);
     }
     let mut value = outline(problem);
-    (value["schema"], value["statement"], value["samples"]) = (json!(SCHEMA), json!(statement), json!(samples));
+    (value["schema"], value["statement"], value["samples"]) =
+        (json!(SCHEMA), json!(statement), json!(samples));
     args.output.write(&value).map(|()| Status::AsExpected)
 }
 
@@ -92,15 +122,18 @@ fn groups(parent: &Group) -> String {
 }
 
 pub fn limits(problem: &Problem) -> String {
-    let time = if problem.timing.is_derived { "derived time".into() } else { problem.settings.time().to_string() };
+    let time = if problem.timing.is_derived {
+        "derived time".into()
+    } else {
+        problem.settings.time().to_string()
+    };
     format!("{time}, {}", problem.settings.memory())
 }
 
 pub fn outline(problem: &Problem) -> Value {
-    let families = problem
-        .generators
-        .iter()
-        .map(|family| json!({"name": family.name, "max_size": family.max_size, "about": family.about}));
+    let families = problem.generators.iter().map(
+        |family| json!({"name": family.name, "max_size": family.max_size, "about": family.about}),
+    );
     json!({
         "id": problem.id,
         "title": problem.title,

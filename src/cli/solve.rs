@@ -48,27 +48,39 @@ pub fn run(args: &Args) -> Result<Status> {
         None => read(std::io::stdin().lock(), place)?,
     };
     let (id, answer) = match built_in {
-        Some(native) => {
-            (native.id.into(), solve_natively(native, &input).map_err(|error| error.about(place.display()))?)
-        }
+        Some(native) => (
+            native.id.into(),
+            solve_natively(native, &input).map_err(|error| error.about(place.display()))?,
+        ),
         None => solve_loaded(args, input, place)?,
     };
     if !args.output.is_on_stdout() {
         ui::emit(|out| out.write_all(&answer));
     }
-    args.output.write(&json!({"schema": SCHEMA, "problem": id, "answer": String::from_utf8_lossy(&answer)}))?;
+    args.output.write(
+        &json!({"schema": SCHEMA, "problem": id, "answer": String::from_utf8_lossy(&answer)}),
+    )?;
     Ok(Status::AsExpected)
 }
 
 /// The problem's id, and the answer.
 fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Vec<u8>)> {
     let workspace = open_workspace(&[])?;
-    let problems = [package::load(&args.problem, &workspace, &Overrides::default())?];
+    let problems = [package::load(
+        &args.problem,
+        &workspace,
+        &Overrides::default(),
+    )?];
     let [problem] = &problems;
     let answer = match problem.native.filter(|_| problem.reference.is_none()) {
-        Some(native) => solve_natively(native, &input).map_err(|error| error.about(place.display()))?,
+        Some(native) => {
+            solve_natively(native, &input).map_err(|error| error.about(place.display()))?
+        }
         None if problem.is_dialogue() => {
-            let error = Error::input(format!("{} is interactive, so an input has no answer by itself", problem.id));
+            let error = Error::input(format!(
+                "{} is interactive, so an input has no answer by itself",
+                problem.id
+            ));
             return Err(error.with_help("use `judge run`"));
         }
         None => {
@@ -76,9 +88,15 @@ fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Ve
             let tools = Tools::new(&host, problem);
             // Only a warning: without its group, an input may well break the validator's arguments.
             if let Ok(Some(objection)) = tools.validate(&input, &problem.default_rules) {
-                ui::warn(&format!("{}: the validator rejects it: {}", place.display(), objection.message));
+                ui::warn(&format!(
+                    "{}: the validator rejects it: {}",
+                    place.display(),
+                    objection.message
+                ));
             }
-            tools.solve(&Data::from(input), &problem.default_rules)?.bytes()?
+            tools
+                .solve(&Data::from(input), &problem.default_rules)?
+                .bytes()?
         }
     };
     Ok((problem.id.clone(), answer))
@@ -86,7 +104,12 @@ fn solve_loaded(args: &Args, input: Vec<u8>, place: &Path) -> Result<(String, Ve
 
 fn read(source: impl Read, place: &Path) -> Result<Vec<u8>> {
     let mut input = Vec::with_capacity(4 * MIB as usize);
-    if Clean::new(source).take(LARGEST_INPUT.0 + 1).read_to_end(&mut input).reading(place)? as u64 > LARGEST_INPUT.0 {
+    if Clean::new(source)
+        .take(LARGEST_INPUT.0 + 1)
+        .read_to_end(&mut input)
+        .reading(place)? as u64
+        > LARGEST_INPUT.0
+    {
         return Err(Error::too_large(place, LARGEST_INPUT));
     }
     Ok(input)

@@ -76,15 +76,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let submission = args.submission.clone().unwrap_or_else(|| args.problem.clone().into());
+    let submission = args
+        .submission
+        .clone()
+        .unwrap_or_else(|| args.problem.clone().into());
     let workspace = open_workspace(std::slice::from_ref(&submission))?;
     args.output.prepare(&workspace.config)?;
-    let overrides = Overrides { settings: args.settings.clone(), ..Overrides::default() };
+    let overrides = Overrides {
+        settings: args.settings.clone(),
+        ..Overrides::default()
+    };
     let mut problem = match (&args.submission, &args.generator) {
         (Some(_), _) => package::load(&args.problem, &workspace, &overrides)?,
         (None, Some(_)) => package::blank(&workspace, &overrides)?,
         (None, None) => {
-            let error = Error::input("stress needs a problem and a submission, or a submission and a generator");
+            let error = Error::input(
+                "stress needs a problem and a submission, or a submission and a generator",
+            );
             return Err(error.with_help(
                 "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py --reference brute.py`",
             ));
@@ -92,44 +100,91 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     add_loose_tools(args, &mut problem)?;
     warn_of_deviations(&problem);
-    args.out.iter().try_for_each(|folder| prepare_folder(folder))?;
+    args.out
+        .iter()
+        .try_for_each(|folder| prepare_folder(folder))?;
     let mut problems = [problem];
     let host = args.running.start_judging(&workspace, &mut problems)?;
     let judge = Judge::new(&host, &problems[0])?;
     let max_size = args.max_size.map_or(u32::MAX, Into::into);
-    let search = Search { max_size, ..Search::new(&judge, args.family.as_deref(), args.seed)? };
+    let search = Search {
+        max_size,
+        ..Search::new(&judge, args.family.as_deref(), args.seed)?
+    };
     let shown = submission.display().to_string();
 
     let progress = Progress::start(&format!("building {shown}"), None);
-    let program = match host.builder.build(&args.building.source(&host, judge.problem(), &submission)?) {
-        Ok(program) => program,
-        Err(BuildError::Rejected(messages)) => {
-            let result = judge.unjudged(&shown, Verdict::CompileError, Some(messages));
-            ui::say(terminal::in_full(&result, None));
-            return args.output.write(&Report::of(vec![result])).map(|()| Status::Rejected);
-        }
-        Err(BuildError::Unrecognised(error) | BuildError::NoToolchain(error) | BuildError::Failed(error)) => {
-            return Err(error);
-        }
-    };
+    let program =
+        match host
+            .builder
+            .build(&args.building.source(&host, judge.problem(), &submission)?)
+        {
+            Ok(program) => program,
+            Err(BuildError::Rejected(messages)) => {
+                let result = judge.unjudged(&shown, Verdict::CompileError, Some(messages));
+                ui::say(terminal::in_full(&result, None));
+                return args
+                    .output
+                    .write(&Report::of(vec![result]))
+                    .map(|()| Status::Rejected);
+            }
+            Err(
+                BuildError::Unrecognised(error)
+                | BuildError::NoToolchain(error)
+                | BuildError::Failed(error),
+            ) => {
+                return Err(error);
+            }
+        };
     judge.tools.build_for_fresh_cases()?;
-    search.vet_generators()?.iter().for_each(|warning| ui::warn(warning));
+    search
+        .vet_generators()?
+        .iter()
+        .for_each(|warning| ui::warn(warning));
     let started = Instant::now();
     let tries = std::sync::atomic::AtomicUsize::new(0);
     let on_try = || {
-        progress.show(|| format!("{} tried", count(tries.fetch_add(1, std::sync::atomic::Ordering::Relaxed), "input")))
+        progress.show(|| {
+            format!(
+                "{} tried",
+                count(
+                    tries.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+                    "input"
+                )
+            )
+        })
     };
-    let (tried, found) =
-        search.find(&program, 0..args.count.unwrap_or(usize::MAX), started + args.budget.0, &on_try)?;
+    let (tried, found) = search.find(
+        &program,
+        0..args.count.unwrap_or(usize::MAX),
+        started + args.budget.0,
+        &on_try,
+    )?;
     progress.show(|| "shrinking".into());
-    let found = found.map(|found| search.shrink(&program, found, Instant::now() + args.budget.0)).transpose()?;
+    let found = found
+        .map(|found| search.shrink(&program, found, Instant::now() + args.budget.0))
+        .transpose()?;
     drop(progress);
 
-    let effort =
-        format!("({}, {} in {:.1} s)", name(&program.language), count(tried, "input"), started.elapsed().as_secs_f64());
-    ui::say(format!("{}  {}  {}\n", bold(name(&judge.problem().id)), bold(name(&shown)), dim(effort)));
-    let verdict = found.as_ref().map_or(Verdict::Accepted, |found| found.result.verdict);
-    let (tests, language) = (found.iter().map(|found| found.result.clone()).collect(), program.language.clone());
+    let effort = format!(
+        "({}, {} in {:.1} s)",
+        name(&program.language),
+        count(tried, "input"),
+        started.elapsed().as_secs_f64()
+    );
+    ui::say(format!(
+        "{}  {}  {}\n",
+        bold(name(&judge.problem().id)),
+        bold(name(&shown)),
+        dim(effort)
+    ));
+    let verdict = found
+        .as_ref()
+        .map_or(Verdict::Accepted, |found| found.result.verdict);
+    let (tests, language) = (
+        found.iter().map(|found| found.result.clone()).collect(),
+        program.language.clone(),
+    );
     let mut report = json!(Report::of(vec![SubmissionResult {
         tests,
         language,
@@ -148,17 +203,25 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     args.output.write(&report)?;
     crate::support::interrupt::check()?;
-    Ok(if found.is_some() { Status::Rejected } else { Status::AsExpected })
+    Ok(if found.is_some() {
+        Status::Rejected
+    } else {
+        Status::AsExpected
+    })
 }
 
 fn add_loose_tools(args: &Args, problem: &mut Problem) -> Result<()> {
     let tool = |path: &Option<PathBuf>| {
-        path.as_ref().map(|path| path.metadata().reading(path).map(|_| Source::tool(path))).transpose()
+        path.as_ref()
+            .map(|path| path.metadata().reading(path).map(|_| Source::tool(path)))
+            .transpose()
     };
     if let Some(source) = tool(&args.generator)? {
         let generator = Generator::program(files::stem_of(&source.path), source);
-        problem.generators =
-            vec![Generator { max_size: args.max_size.map_or(generator.max_size, Into::into), ..generator }];
+        problem.generators = vec![Generator {
+            max_size: args.max_size.map_or(generator.max_size, Into::into),
+            ..generator
+        }];
     }
     if let Some(source) = tool(&args.validator)? {
         problem.validators = vec![Tool::new(source, Convention::Testlib)];
@@ -168,9 +231,22 @@ fn add_loose_tools(args: &Args, problem: &mut Problem) -> Result<()> {
 }
 
 /// Prints and saves the counterexample, and gives it as JSON.
-fn present(args: &Args, found: &Counterexample<'_>, submission: &Path, problem: &Problem) -> Result<serde_json::Value> {
-    let Counterexample { case, result, origin, .. } = found;
-    let (input, answer) = (case.input.start(LARGEST_IN_JSON)?, case.answer.start(LARGEST_IN_JSON)?);
+fn present(
+    args: &Args,
+    found: &Counterexample<'_>,
+    submission: &Path,
+    problem: &Problem,
+) -> Result<serde_json::Value> {
+    let Counterexample {
+        case,
+        result,
+        origin,
+        ..
+    } = found;
+    let (input, answer) = (
+        case.input.start(LARGEST_IN_JSON)?,
+        case.answer.start(LARGEST_IN_JSON)?,
+    );
     let evidence = crate::model::results::Evidence {
         input: text::excerpt(&input, 30, 100),
         ..*result.evidence.clone().unwrap_or_default()
@@ -186,17 +262,32 @@ fn present(args: &Args, found: &Counterexample<'_>, submission: &Path, problem: 
         _ if !problem.has_validator() => "; with a --validator it could be shrunk further",
         _ => "",
     };
-    page += &format!("  {}\n", dim(name(&format!("found with {origin}; {history}{remark}"))));
+    page += &format!(
+        "  {}\n",
+        dim(name(&format!("found with {origin}; {history}{remark}")))
+    );
     // The seed alone decides the result, so the same command gives the same input.
-    let mut again: Vec<String> = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy())).collect();
+    let mut again: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| shell_word(&word.to_string_lossy()))
+        .collect();
     let mut saved = None;
     if let Some(folder) = &args.out {
-        let named = crate::tools::Case { name: format!("stress-{}", &case.input.sha256()?[..8]), ..case.clone() };
+        let named = crate::tools::Case {
+            name: format!("stress-{}", &case.input.sha256()?[..8]),
+            ..case.clone()
+        };
         let path = saved.insert(named.save(folder)?);
-        let [folder, submission] = [folder, submission].map(|path| shell_word(&path.to_string_lossy()));
+        let [folder, submission] =
+            [folder, submission].map(|path| shell_word(&path.to_string_lossy()));
         again = vec!["run".into()];
         again.extend(match args.submission {
-            Some(_) => vec![shell_word(&args.problem), submission, "--tests".into(), folder],
+            Some(_) => vec![
+                shell_word(&args.problem),
+                submission,
+                "--tests".into(),
+                folder,
+            ],
             None => vec![folder, submission],
         });
         again.extend(

@@ -45,7 +45,10 @@ fn keep_failure(outcome: io::Result<()>) {
 }
 
 pub fn check_stdout() -> Result<()> {
-    lock(&STDOUT_FAILURE).take().map_or(Ok(()), Err).trying_to("write to standard output")
+    lock(&STDOUT_FAILURE)
+        .take()
+        .map_or(Ok(()), Err)
+        .trying_to("write to standard output")
 }
 
 fn to_stderr(text: &str) {
@@ -74,7 +77,10 @@ pub fn warn(text: &str) {
 
 pub fn print_error(error: &Error) {
     labelled(AnsiColor::Red, "error", &error.message());
-    error.help().iter().for_each(|help| labelled(AnsiColor::Cyan, "help", help));
+    error
+        .help()
+        .iter()
+        .for_each(|help| labelled(AnsiColor::Cyan, "help", help));
 }
 
 /// A line on standard error that shows the work going on, until it is dropped. Only on a terminal.
@@ -91,8 +97,11 @@ impl Progress {
         } else {
             "{spinner} {elapsed} {wide_msg}"
         };
-        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_message(name(message));
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
+            .with_style(style)
+            .with_message(name(message));
         bar.enable_steady_tick(Duration::from_millis(100));
         *lock(&PROGRESS) = Some(bar.clone());
         Self(Some(bar))

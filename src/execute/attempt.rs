@@ -43,7 +43,12 @@ struct Rerun {
 
 impl Judge<'_> {
     /// The result means nothing once `unwanted` holds. A fault of the host or the problem gives JE.
-    pub fn try_case(&self, program: &Program, case: &Case<'_>, unwanted: &dyn Fn() -> bool) -> Result<TestResult> {
+    pub fn try_case(
+        &self,
+        program: &Program,
+        case: &Case<'_>,
+        unwanted: &dyn Fn() -> bool,
+    ) -> Result<TestResult> {
         let limit = self.time_limit_for(program);
         let (first, rerun) = self.attempt(program, case, limit, None, unwanted)?;
         if rerun.is_none() || unwanted() {
@@ -51,16 +56,34 @@ impl Judge<'_> {
         }
         let (second, _) = self.attempt(program, case, limit, rerun, unwanted)?;
         // Load only ever adds time, so a pass stands.
-        let keep_first =
-            first.verdict.is_accepted() && (!second.verdict.is_accepted() || first.cpu_ms() < second.cpu_ms());
-        Ok(TestResult { rerun: true, ..if keep_first { first } else { second } })
+        let keep_first = first.verdict.is_accepted()
+            && (!second.verdict.is_accepted() || first.cpu_ms() < second.cpu_ms());
+        Ok(TestResult {
+            rerun: true,
+            ..if keep_first { first } else { second }
+        })
     }
 
     /// A rough try under another time limit: being near it is no reason for a second run.
-    pub fn try_case_within(&self, limit: Duration, program: &Program, case: &Case<'_>) -> Result<TestResult> {
-        let attempt = |rerun| self.attempt(program, case, limit.mul_f64(program.time_factor), rerun, &|| false);
+    pub fn try_case_within(
+        &self,
+        limit: Duration,
+        program: &Program,
+        case: &Case<'_>,
+    ) -> Result<TestResult> {
+        let attempt = |rerun| {
+            self.attempt(
+                program,
+                case,
+                limit.mul_f64(program.time_factor),
+                rerun,
+                &|| false,
+            )
+        };
         match attempt(None)? {
-            (starved, rerun @ Some(_)) if starved.verdict == Verdict::JudgeError => Ok(attempt(rerun)?.0),
+            (starved, rerun @ Some(_)) if starved.verdict == Verdict::JudgeError => {
+                Ok(attempt(rerun)?.0)
+            }
             (result, _) => Ok(result),
         }
     }
@@ -83,21 +106,55 @@ impl Judge<'_> {
             memory: problem.settings.memory().0,
             output: problem.settings.output(case.answer.size()).0,
         };
-        let turn = if alone { sandbox.turn_alone() } else { sandbox.turn() };
+        let turn = if alone {
+            sandbox.turn_alone()
+        } else {
+            sandbox.turn()
+        };
         let (evidence, result) = (Evidence::default(), blank_result(case));
-        let mut attempt =
-            Attempt { judge: self, program, case, turn, limit, bounds, unwanted, result, evidence, rerun: None };
+        let mut attempt = Attempt {
+            judge: self,
+            program,
+            case,
+            turn,
+            limit,
+            bounds,
+            unwanted,
+            result,
+            evidence,
+            rerun: None,
+        };
         let fault = match attempt.run_passes() {
             Err(error) if error.is_interruption() => return Err(error),
-            Err(error) => Some(Fault::new(Verdict::JudgeError, error.message()).hint(error.help().unwrap_or_default())),
+            Err(error) => Some(
+                Fault::new(Verdict::JudgeError, error.message())
+                    .hint(error.help().unwrap_or_default()),
+            ),
             Ok(fault) => fault,
         };
-        let Attempt { mut result, evidence, rerun, .. } = attempt;
+        let Attempt {
+            mut result,
+            evidence,
+            rerun,
+            ..
+        } = attempt;
         let is_near = result.cpu_ms() as f64 >= limit.as_millis() as f64 * NEAR_LIMIT.0;
-        let Some(Fault { verdict, message, hint }) = fault else { return Ok((result, is_near.then(Rerun::default))) };
+        let Some(Fault {
+            verdict,
+            message,
+            hint,
+        }) = fault
+        else {
+            return Ok((result, is_near.then(Rerun::default)));
+        };
         let input = text::excerpt(&case.input.start(8192).unwrap_or_default(), 12, 72);
-        (result.verdict, result.score, result.message) = (verdict, case.rules.points_if_rejected, Some(message));
-        result.evidence = Some(Box::new(Evidence { hint, input, ..evidence }));
+        (result.verdict, result.score, result.message) =
+            (verdict, case.rules.points_if_rejected, Some(message));
+        result.evidence = Some(Box::new(Evidence {
+            hint,
+            input,
+            ..evidence
+        }));
         Ok((result, rerun))
     }
 
@@ -107,26 +164,59 @@ impl Judge<'_> {
         if self.problem().checkers.is_empty() {
             return Ok(self.compare(case, &output)?.0);
         }
-        Referee::new(&self.tools, case)?.check(&case.input, &output, &self.tools.host.sandbox.turn())
+        Referee::new(&self.tools, case)?.check(
+            &case.input,
+            &output,
+            &self.tools.host.sandbox.turn(),
+        )
     }
 
     fn compare(&self, case: &Case<'_>, output: &Spool) -> Result<(Ruling, Evidence)> {
         let comparison = self.problem().comparison(case.rules);
         // Where a package asks for exact spacing, it means that of the answer's own bytes.
-        let is_verbatim = case.rules.comparison.is_some_and(|own| own.spacing == Spacing::Exact);
+        let is_verbatim = case
+            .rules
+            .comparison
+            .is_some_and(|own| own.spacing == Spacing::Exact);
         let answer = || -> Result<Box<dyn BufRead>> {
-            Ok(if is_verbatim { Box::new(BufReader::new(case.answer.raw()?)) } else { Box::new(case.answer.clean()?) })
+            Ok(if is_verbatim {
+                Box::new(BufReader::new(case.answer.raw()?))
+            } else {
+                Box::new(case.answer.clean()?)
+            })
         };
         let step = "compare the output with the answer";
-        let Some(difference) = comparison.first_difference(answer()?, output.reader()).trying_to(step)? else {
-            return Ok((Ruling { is_accepted: true, ..Ruling::default() }, Evidence::default()));
+        let Some(difference) = comparison
+            .first_difference(answer()?, output.reader())
+            .trying_to(step)?
+        else {
+            return Ok((
+                Ruling {
+                    is_accepted: true,
+                    ..Ruling::default()
+                },
+                Evidence::default(),
+            ));
         };
         let reopen = || answer().map_err(|error| io::Error::other(error.message()));
-        let comparison::Explanation { message, answer_line, hint, diff } =
-            comparison::explain(comparison, difference, reopen, || output.reader()).trying_to(step)?;
+        let comparison::Explanation {
+            message,
+            answer_line,
+            hint,
+            diff,
+        } = comparison::explain(comparison, difference, reopen, || output.reader())
+            .trying_to(step)?;
         Ok((
-            Ruling { message, answer_line: Some(answer_line), ..Ruling::default() },
-            Evidence { hint: hint.unwrap_or_default(), diff, ..Evidence::default() },
+            Ruling {
+                message,
+                answer_line: Some(answer_line),
+                ..Ruling::default()
+            },
+            Evidence {
+                hint: hint.unwrap_or_default(),
+                diff,
+                ..Evidence::default()
+            },
         ))
     }
 }
@@ -134,14 +224,25 @@ impl Judge<'_> {
 fn blank_result(case: &Case<'_>) -> TestResult {
     let (usage, score, rerun, message, evidence) = Default::default();
     let (name, verdict, sample) = (case.name.clone(), Verdict::Accepted, case.is_sample);
-    TestResult { name, verdict, usage, score, sample, rerun, message, evidence }
+    TestResult {
+        name,
+        verdict,
+        usage,
+        score,
+        sample,
+        rerun,
+        message,
+        evidence,
+    }
 }
 
 impl Attempt<'_> {
     fn run_passes(&mut self) -> Result<Option<Fault>> {
         let problem = self.judge.problem();
         let needs_referee = problem.interactor.is_some() || !problem.checkers.is_empty();
-        let mut referee = needs_referee.then(|| Referee::new(&self.judge.tools, self.case)).transpose()?;
+        let mut referee = needs_referee
+            .then(|| Referee::new(&self.judge.tools, self.case))
+            .transpose()?;
         let mut input = self.case.input.clone();
         for _ in 0..problem.passes.unwrap_or(1) {
             let outcome = match (&problem.interactor, &mut referee) {
@@ -157,7 +258,8 @@ impl Attempt<'_> {
                         ruling.message
                     };
                     return Ok(Some(
-                        Fault::new(Verdict::WrongAnswer, message).hint(std::mem::take(&mut self.evidence.hint)),
+                        Fault::new(Verdict::WrongAnswer, message)
+                            .hint(std::mem::take(&mut self.evidence.hint)),
                     ));
                 }
                 Ok(ruling) => ruling,
@@ -166,7 +268,8 @@ impl Attempt<'_> {
                 Some(next) => input = next,
                 None => {
                     self.result.score = score_of(ruling.mark, self.case.rules)?;
-                    self.result.message = Some(ruling.message).filter(|message| !message.is_empty());
+                    self.result.message =
+                        Some(ruling.message).filter(|message| !message.is_empty());
                     return Ok(None);
                 }
             }
@@ -183,7 +286,11 @@ impl Attempt<'_> {
         result.cpu_ms = result.cpu_ms.max(facts.cpu.as_millis() as u64);
         result.wall_ms = result.wall_ms.max(facts.wall.as_millis() as u64);
         result.memory_kib = result.memory_kib.max(facts.memory / 1024);
-        let said = if stderr.size() > 0 { diagnosis::gist(stderr, self.program) } else { Vec::new() };
+        let said = if stderr.size() > 0 {
+            diagnosis::gist(stderr, self.program)
+        } else {
+            Vec::new()
+        };
         self.evidence.stderr = text::tail(&said, diagnosis::STDERR_LINES);
         let fault = diagnosis::fault_in(facts, self.limit, &self.bounds, self.program, &said)?;
         let is_doubtful = match facts.stop {
@@ -197,21 +304,33 @@ impl Attempt<'_> {
         Some(fault)
     }
 
-    fn run_and_check(&mut self, referee: Option<&mut Referee<'_>>, input: &Data) -> Result<Result<Ruling, Fault>> {
+    fn run_and_check(
+        &mut self,
+        referee: Option<&mut Referee<'_>>,
+        input: &Data,
+    ) -> Result<Result<Ruling, Fault>> {
         let (tools, settings) = (&self.judge.tools, &self.judge.problem().settings);
         let mut slot = tools.host.sandbox.slot()?;
         let stdin = tools.furnish(&mut slot, self.program, input, self.case.rules)?;
-        let launch = self.program.launch(&self.case.rules.arguments, self.bounds)?;
+        let launch = self
+            .program
+            .launch(&self.case.rules.arguments, self.bounds)?;
         let run = slot.capture(&launch, &stdin, &self.turn, self.unwanted)?;
         let fault = self.observe(&run.facts, &run.stderr);
-        let written = settings.output_file.as_ref().and_then(|name| slot.collect(name));
+        let written = settings
+            .output_file
+            .as_ref()
+            .and_then(|name| slot.collect(name));
         let output = written.unwrap_or(run.stdout);
-        let mut file_hint = || diagnosis::file_hint(self.program, settings, &mut slot, output.size() == 0);
+        let mut file_hint =
+            || diagnosis::file_hint(self.program, settings, &mut slot, output.size() == 0);
         if let Some(fault) = fault {
-            return Ok(Err(match file_hint().filter(|_| fault.verdict == Verdict::RunTimeError) {
-                Some(hint) => fault.hint(hint),
-                None => fault,
-            }));
+            return Ok(Err(
+                match file_hint().filter(|_| fault.verdict == Verdict::RunTimeError) {
+                    Some(hint) => fault.hint(hint),
+                    None => fault,
+                },
+            ));
         }
         let ruling = match referee {
             Some(referee) => {
@@ -219,7 +338,8 @@ impl Attempt<'_> {
                 referee.check(input, &output, &self.turn)?
             }
             None => {
-                let (ruling, Evidence { hint, diff, .. }) = self.judge.compare(self.case, &output)?;
+                let (ruling, Evidence { hint, diff, .. }) =
+                    self.judge.compare(self.case, &output)?;
                 (self.evidence.hint, self.evidence.diff) = (hint, diff);
                 ruling
             }
@@ -229,7 +349,8 @@ impl Attempt<'_> {
         {
             self.evidence.hint = hint;
         } else if !ruling.is_accepted && self.evidence.stderr.contains("Exception in thread") {
-            self.evidence.hint = "a thread crashed, though the program ended with exit code 0".into();
+            self.evidence.hint =
+                "a thread crashed, though the program ended with exit code 0".into();
         }
         Ok(Ok(ruling))
     }
@@ -246,9 +367,15 @@ impl Attempt<'_> {
         // It sleeps while the submission works, so the dialogue keeps its time, not the sandbox.
         let patience = problem.tool_limits.time;
         let forever = self.bounds.deadline + patience * 30;
-        let bounds = Limits { wall: forever, deadline: forever, ..problem.tool_limits.bounds() };
+        let bounds = Limits {
+            wall: forever,
+            deadline: forever,
+            ..problem.tool_limits.bounds()
+        };
         let theirs = referee.launch("interactor", interactor, input, bounds)?;
-        let ours = self.program.launch(&self.case.rules.arguments, self.bounds)?;
+        let ours = self
+            .program
+            .launch(&self.case.rules.arguments, self.bounds)?;
         let talk = relay::hold(
             (&mut slot, &ours),
             (&mut referee.slot, &theirs),
@@ -261,23 +388,41 @@ impl Attempt<'_> {
         self.evidence.dialogue = talk.transcript;
         // Half the wall limit is more than the submission's own work can take.
         let Facts { cpu, waited, .. } = talk.interactor;
-        if talk.submission.stop == Some(Stop::Wall) && cpu + waited.unwrap_or_default() > self.bounds.wall / 2 {
-            self.rerun = Some(Rerun { more_wall: if cpu > self.bounds.wall / 4 { patience } else { Duration::ZERO } });
+        if talk.submission.stop == Some(Stop::Wall)
+            && cpu + waited.unwrap_or_default() > self.bounds.wall / 2
+        {
+            self.rerun = Some(Rerun {
+                more_wall: if cpu > self.bounds.wall / 4 {
+                    patience
+                } else {
+                    Duration::ZERO
+                },
+            });
         }
-        let ruling = referee.ruling("interactor", interactor, &talk.interactor, &talk.interactor_stderr);
+        let ruling = referee.ruling(
+            "interactor",
+            interactor,
+            &talk.interactor,
+            &talk.interactor_stderr,
+        );
         Ok(match (ruling, fault) {
             // Whatever it says after the submission's failure cut the dialogue short is only an echo of that.
             (_, Some(fault)) if talk.was_cut_short && talk.interactor.stop.is_none() => Err(fault),
             (Err(error), _) => return Err(error),
             (Ok(ruling), _) if !ruling.is_accepted => Ok(ruling),
             (_, Some(fault)) => Err(fault),
-            (Ok(ruling), None) if interactor.convention == Convention::Kattis || problem.checkers.is_empty() => {
+            (Ok(ruling), None)
+                if interactor.convention == Convention::Kattis || problem.checkers.is_empty() =>
+            {
                 Ok(ruling)
             }
             (Ok(first), None) => {
                 let log = referee.log()?;
                 let second = referee.check(input, &log, &self.turn)?;
-                Ok(Ruling { mark: second.mark.or(first.mark), ..second })
+                Ok(Ruling {
+                    mark: second.mark.or(first.mark),
+                    ..second
+                })
             }
         })
     }
@@ -288,15 +433,20 @@ fn score_of(mark: Option<Mark>, rules: &Rules) -> Result<f64> {
         (_, CheckerScoring::Ignored) => return Ok(rules.points),
         (Some(Mark::Points(points)), CheckerScoring::Required) => return Ok(points),
         (_, CheckerScoring::Required) => {
-            return Err(Error::host("the checker accepted the output without writing score.txt"));
+            return Err(Error::host(
+                "the checker accepted the output without writing score.txt",
+            ));
         }
         (None, _) => return Ok(rules.points),
         (Some(_), CheckerScoring::Forbidden) => {
-            return Err(Error::host("the checker gave a score, but this test is pass-fail"));
+            return Err(Error::host(
+                "the checker gave a score, but this test is pass-fail",
+            ));
         }
         // Samples are worth nothing, whatever the checker makes of them.
         _ if rules.points == 0.0 => 0.0,
-        (Some(Mark::Points(points)), _) | (Some(Mark::Unscaled(points)), CheckerScoring::OptionalPoints) => points,
+        (Some(Mark::Points(points)), _)
+        | (Some(Mark::Unscaled(points)), CheckerScoring::OptionalPoints) => points,
         (Some(Mark::Fraction(fraction) | Mark::Unscaled(fraction)), _) => fraction * rules.points,
     };
     if !(0.0..=rules.points + 1e-9).contains(&score) {

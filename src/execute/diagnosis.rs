@@ -19,11 +19,23 @@ const SYMPTOMS: [(&str, &str); 8] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
     ("Maximum call stack", TOO_DEEP),
-    ("RecursionError", "the stack of calls is deeper than Python allows; see sys.setrecursionlimit"),
+    (
+        "RecursionError",
+        "the stack of calls is deeper than Python allows; see sys.setrecursionlimit",
+    ),
     ("EOFError", "it read past the end of the input"),
-    ("NoSuchElementException", "it read past the end of the input"),
-    ("ModuleNotFoundError", "a module is not installed; a program with its own modules is given as a folder"),
-    ("Permission denied", "a run may only use files in its own folder, and has no network"),
+    (
+        "NoSuchElementException",
+        "it read past the end of the input",
+    ),
+    (
+        "ModuleNotFoundError",
+        "a module is not installed; a program with its own modules is given as a folder",
+    ),
+    (
+        "Permission denied",
+        "a run may only use files in its own folder, and has no network",
+    ),
 ];
 
 pub struct Fault {
@@ -34,20 +46,38 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), hint: String::new() }
+        Self {
+            verdict,
+            message: message.into(),
+            hint: String::new(),
+        }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: hint.into(), ..self }
+        Self {
+            hint: hint.into(),
+            ..self
+        }
     }
 }
 
 /// None if the run ended well, so that its output decides.
-pub fn fault_in(facts: &Facts, limit: Duration, bounds: &Limits, program: &Program, stderr: &[u8]) -> Option<Fault> {
+pub fn fault_in(
+    facts: &Facts,
+    limit: Duration,
+    bounds: &Limits,
+    program: &Program,
+    stderr: &[u8],
+) -> Option<Fault> {
     let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
     let (cpu, wall, memory) = (seconds(facts.cpu), seconds(facts.wall), Size(bounds.memory));
     let stderr = String::from_utf8_lossy(stderr);
-    let out_of_cpu = || Fault::new(Verdict::TimeLimit, format!("CPU time ran out: {cpu:.3} s, limit {}", Time(limit)));
+    let out_of_cpu = || {
+        Fault::new(
+            Verdict::TimeLimit,
+            format!("CPU time ran out: {cpu:.3} s, limit {}", Time(limit)),
+        )
+    };
     Some(match facts.stop {
         Some(Stop::Stack) => {
             Fault::new(Verdict::MemoryLimit, format!("the stack outgrew the memory limit of {memory}")).hint(TOO_DEEP)
@@ -91,7 +121,9 @@ fn usual_cause(exit: Exit, stderr: &str) -> &'static str {
             "a bad pointer, an index out of range or a stack overflow; --sanitize finds the line in C and C++"
         }
         Exit::Signal(libc::SIGFPE) => "an integer division by zero",
-        Exit::Signal(libc::SIGABRT) => "a failed assertion, an uncaught exception or a damaged heap",
+        Exit::Signal(libc::SIGABRT) => {
+            "a failed assertion, an uncaught exception or a damaged heap"
+        }
         Exit::Signal(libc::SIGILL | libc::SIGTRAP) => {
             "undefined behaviour, such as a function that ends without returning its value"
         }
@@ -106,9 +138,15 @@ fn usual_cause(exit: Exit, stderr: &str) -> &'static str {
 /// The sanitizer's name for the fault, and the first line of the submission in its report.
 fn sanitizer_finding(stderr: &str, program: &Program) -> Option<String> {
     let marks = ["runtime error: ", "AddressSanitizer: ", "Assertion "];
-    let headline = stderr.lines().find_map(|line| marks.iter().find_map(|mark| line.split(mark).nth(1)))?;
+    let headline = stderr
+        .lines()
+        .find_map(|line| marks.iter().find_map(|mark| line.split(mark).nth(1)))?;
     let (place, code) = stderr.lines().find_map(|line| place_in(line, program))?;
-    let finding = format!("{place}: {}\n    {}", headline.split(" on ").next()?, code.trim());
+    let finding = format!(
+        "{place}: {}\n    {}",
+        headline.split(" on ").next()?,
+        code.trim()
+    );
     Some(text::head(finding.as_bytes(), 2))
 }
 
@@ -134,32 +172,65 @@ pub fn gist(stderr: &Spool, program: &Program) -> Vec<u8> {
         "RangeError",
     ];
     let end = stderr.end(1 << 17);
-    let report = REPORTS.iter().filter_map(|mark| memchr::memmem::find(&end, mark.as_bytes())).min();
-    let Some(offset) = report else { return program.in_users_terms(&end[end.len().saturating_sub(4096)..]) };
-    let line_start = end[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+    let report = REPORTS
+        .iter()
+        .filter_map(|mark| memchr::memmem::find(&end, mark.as_bytes()))
+        .min();
+    let Some(offset) = report else {
+        return program.in_users_terms(&end[end.len().saturating_sub(4096)..]);
+    };
+    let line_start = end[..offset]
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(0, |newline| newline + 1);
     let report = program.in_users_terms(&end[line_start..end.len().min(line_start + (1 << 14))]);
     let report = String::from_utf8_lossy(&report);
     // Rules of `=`, and the frames of libraries, would push the submission's own frame out of sight.
     let is_filler = |line: &&str| {
-        line.starts_with("====") || (line.trim_start().starts_with('#') && place_in(line, program).is_none())
+        line.starts_with("====")
+            || (line.trim_start().starts_with('#') && place_in(line, program).is_none())
     };
-    report.split_inclusive('\n').filter(|line| !is_filler(line)).take(STDERR_LINES).collect::<String>().into_bytes()
+    report
+        .split_inclusive('\n')
+        .filter(|line| !is_filler(line))
+        .take(STDERR_LINES)
+        .collect::<String>()
+        .into_bytes()
 }
 
 /// For a program that seems to expect files where the problem gives standard streams.
-pub fn file_hint(program: &Program, settings: &Settings, slot: &mut Slot<'_>, printed_nothing: bool) -> Option<String> {
+pub fn file_hint(
+    program: &Program,
+    settings: &Settings,
+    slot: &mut Slot<'_>,
+    printed_nothing: bool,
+) -> Option<String> {
     let is_given = |name: &String| {
-        settings.input_file.as_ref() == Some(name) || program.data_files.iter().any(|(given, _)| given == name)
+        settings.input_file.as_ref() == Some(name)
+            || program.data_files.iter().any(|(given, _)| given == name)
     };
     let reads = program.opens_file.as_ref().filter(|name| !is_given(name));
-    let left = if printed_nothing { files::children(slot.folder()).unwrap_or_default() } else { Vec::new() };
+    let left = if printed_nothing {
+        files::children(slot.folder()).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
     let wrote = left
         .iter()
         .map(|path| files::name_of(path))
         .find(|name| !is_given(name) && settings.output_file.as_ref() != Some(name));
-    let flag = |option: &str, name: &String| format!("--{option}-file {}", text::shell_word(&text::escape(name)));
-    let flags: Vec<String> =
-        reads.map(|name| flag("input", name)).into_iter().chain(wrote.map(|name| flag("output", &name))).collect();
-    (!flags.is_empty())
-        .then(|| format!("it seems to use files; use standard input and output, or judge with {}", flags.join(" ")))
+    let flag = |option: &str, name: &String| {
+        format!("--{option}-file {}", text::shell_word(&text::escape(name)))
+    };
+    let flags: Vec<String> = reads
+        .map(|name| flag("input", name))
+        .into_iter()
+        .chain(wrote.map(|name| flag("output", &name)))
+        .collect();
+    (!flags.is_empty()).then(|| {
+        format!(
+            "it seems to use files; use standard input and output, or judge with {}",
+            flags.join(" ")
+        )
+    })
 }

@@ -69,13 +69,22 @@ type Listener<'a> = &'a (dyn Fn(usize, Event<'_>) -> Result<()> + Sync);
 
 /// Judges every entry, telling `listener` of each by its index. An error from it ends the work.
 pub fn judge_all(entries: &[Entry<'_>], listener: Listener<'_>) -> Result<()> {
-    let Some(host) = entries.first().map(|entry| entry.judge.tools.host) else { return Ok(()) };
-    host.builder.anticipate(entries.iter().map(|entry| &entry.source));
-    let (queue, built, aborted) = (Mutex::new(Queue::default()), Condvar::new(), AtomicBool::new(false));
+    let Some(host) = entries.first().map(|entry| entry.judge.tools.host) else {
+        return Ok(());
+    };
+    host.builder
+        .anticipate(entries.iter().map(|entry| &entry.source));
+    let (queue, built, aborted) = (
+        Mutex::new(Queue::default()),
+        Condvar::new(),
+        AtomicBool::new(false),
+    );
     let next_job = || -> Result<Option<Arc<Job<'_>>>> {
         let mut state = lock(&queue);
         while state.error.is_none() {
-            state.jobs.retain(|job| job.next_test.load(Relaxed) < job.needless.len());
+            state
+                .jobs
+                .retain(|job| job.next_test.load(Relaxed) < job.needless.len());
             if let Some(entry) = entries.get(state.next_entry) {
                 let index = state.next_entry;
                 (state.next_entry, state.building) = (index + 1, state.building + 1);
@@ -102,12 +111,16 @@ pub fn judge_all(entries: &[Entry<'_>], listener: Listener<'_>) -> Result<()> {
         }
         Ok(())
     };
-    on_threads(host.jobs.min(entries.iter().map(|entry| entry.cases.len()).sum()), || {
-        if let Err(error) = work() {
-            lock(&queue).error.get_or_insert(error);
-            aborted.store(true, Relaxed);
-        }
-    });
+    on_threads(
+        host.jobs
+            .min(entries.iter().map(|entry| entry.cases.len()).sum()),
+        || {
+            if let Err(error) = work() {
+                lock(&queue).error.get_or_insert(error);
+                aborted.store(true, Relaxed);
+            }
+        },
+    );
     lock(&queue).error.take().map_or(Ok(()), Err)
 }
 
@@ -120,19 +133,41 @@ pub fn judge_each(entries: &[Entry<'_>]) -> Result<Vec<Result<SubmissionResult, 
         }
         Ok(())
     })?;
-    Ok(std::mem::take(&mut *lock(&outcomes)).into_values().collect())
+    Ok(std::mem::take(&mut *lock(&outcomes))
+        .into_values()
+        .collect())
 }
 
 impl<'a> Entry<'a> {
-    pub fn bundled(judge: &'a Judge<'a>, cases: &'a [Case<'a>], bundled: &'a JurySubmission, run_all: bool) -> Self {
-        let JurySubmission { name, source, expectation } = bundled;
+    pub fn bundled(
+        judge: &'a Judge<'a>,
+        cases: &'a [Case<'a>],
+        bundled: &'a JurySubmission,
+        run_all: bool,
+    ) -> Self {
+        let JurySubmission {
+            name,
+            source,
+            expectation,
+        } = bundled;
         let run_all = run_all || expectation.needs_every_test();
-        Self { judge, cases, name: name.clone(), source: source.clone(), run_all, expectation: Some(expectation) }
+        Self {
+            judge,
+            cases,
+            name: name.clone(),
+            source: source.clone(),
+            run_all,
+            expectation: Some(expectation),
+        }
     }
 
     fn compare_with_expectation(&self, mut result: SubmissionResult) -> SubmissionResult {
-        result.expected = self.expectation.map(|expectation| expectation.label.clone());
-        result.unmet = self.expectation.and_then(|expectation| expectation.unmet_by(&result));
+        result.expected = self
+            .expectation
+            .map(|expectation| expectation.label.clone());
+        result.unmet = self
+            .expectation
+            .and_then(|expectation| expectation.unmet_by(&result));
         result
     }
 }
@@ -143,13 +178,19 @@ impl<'a> Job<'a> {
         interrupt::check()?;
         listener(index, Event::Started)?;
         let unjudged = |verdict, message| {
-            Ok(entry.compare_with_expectation(entry.judge.unjudged(&entry.name, verdict, Some(message))))
+            Ok(entry.compare_with_expectation(entry.judge.unjudged(
+                &entry.name,
+                verdict,
+                Some(message),
+            )))
         };
         let outcome = match entry.judge.tools.host.builder.build(&entry.source) {
             Ok(program) => {
                 let count = entry.cases.len();
-                let (needless, results) =
-                    (entry.cases.iter().map(|_| false.into()).collect(), vec![None; count].into());
+                let (needless, results) = (
+                    entry.cases.iter().map(|_| false.into()).collect(),
+                    vec![None; count].into(),
+                );
                 let (next_test, has_judge_error) = Default::default();
                 return Ok(Some(Self {
                     index,
@@ -162,7 +203,9 @@ impl<'a> Job<'a> {
                     results,
                 }));
             }
-            Err(BuildError::Failed(error)) if error.kind() == ErrorKind::Interrupted => return Err(error),
+            Err(BuildError::Failed(error)) if error.kind() == ErrorKind::Interrupted => {
+                return Err(error);
+            }
             Err(BuildError::Failed(error)) => unjudged(Verdict::JudgeError, error.to_string()),
             Err(BuildError::Rejected(messages)) => unjudged(Verdict::CompileError, messages),
             Err(other) => Err(other),
@@ -173,13 +216,18 @@ impl<'a> Job<'a> {
     fn work(&self, listener: Listener<'_>, aborted: &AtomicBool) -> Result<()> {
         while !aborted.load(Relaxed) {
             let test = self.next_test.fetch_add(1, Relaxed);
-            let Some(case) = self.entry.cases.get(test) else { break };
+            let Some(case) = self.entry.cases.get(test) else {
+                break;
+            };
             let unwanted = || self.needless[test].load(Relaxed) || aborted.load(Relaxed);
             if !unwanted() {
                 let result = self.entry.judge.try_case(&self.program, case, &unwanted)?;
                 if !unwanted() {
                     self.record(test, result);
-                    listener(self.index, Event::Tested(&|| self.result(self.entry.run_all)))?;
+                    listener(
+                        self.index,
+                        Event::Tested(&|| self.result(self.entry.run_all)),
+                    )?;
                 }
             }
             if self.open_tests.fetch_sub(1, AcqRel) == 1 && !aborted.load(Relaxed) {
@@ -194,15 +242,21 @@ impl<'a> Job<'a> {
         let verdict = results[test].insert(result).verdict;
         if !verdict.is_accepted() && !self.entry.run_all {
             let root = &self.entry.judge.problem().scoring;
-            score::ruled_out(root, &results).into_iter().for_each(|index| self.needless[index].store(true, Relaxed));
+            score::ruled_out(root, &results)
+                .into_iter()
+                .for_each(|index| self.needless[index].store(true, Relaxed));
         }
         // One JE says enough, once it is sure that no earlier test will make that one needless.
         if verdict == Verdict::JudgeError || self.has_judge_error.load(Relaxed) {
             self.has_judge_error.store(true, Relaxed);
             let needed = (0..results.len()).filter(|&index| !self.needless[index].load(Relaxed));
-            let mut in_order = needed.map_while(|index| Some((index, results[index].as_ref()?.verdict)));
-            if let Some((broken, _)) = in_order.find(|(_, verdict)| *verdict == Verdict::JudgeError) {
-                self.needless[broken + 1..].iter().for_each(|needless| needless.store(true, Relaxed));
+            let mut in_order =
+                needed.map_while(|index| Some((index, results[index].as_ref()?.verdict)));
+            if let Some((broken, _)) = in_order.find(|(_, verdict)| *verdict == Verdict::JudgeError)
+            {
+                self.needless[broken + 1..]
+                    .iter()
+                    .for_each(|needless| needless.store(true, Relaxed));
             }
         }
     }
@@ -211,7 +265,11 @@ impl<'a> Job<'a> {
         let mut result = self.result(self.entry.run_all);
         // A verdict that the problem requires may lie in a test that was passed over.
         for (test, case) in self.entry.cases.iter().enumerate() {
-            if !self.entry.expectation.is_some_and(|expectation| expectation.may_yet_be_met_by(&result)) {
+            if !self
+                .entry
+                .expectation
+                .is_some_and(|expectation| expectation.may_yet_be_met_by(&result))
+            {
                 break;
             }
             if lock(&self.results)[test].is_none() {
@@ -239,7 +297,11 @@ impl<'a> Job<'a> {
                     ..judge.unjudged(&self.entry.name, verdict, None)
                 }
             }
-            Err(error) => judge.unjudged(&self.entry.name, Verdict::JudgeError, Some(error.to_string())),
+            Err(error) => judge.unjudged(
+                &self.entry.name,
+                Verdict::JudgeError,
+                Some(error.to_string()),
+            ),
         };
         let (reached, groups) = (tally.reached, tally.groups);
         result.tests = results
@@ -247,19 +309,32 @@ impl<'a> Job<'a> {
             .zip(reached)
             .filter_map(|(test, reached)| test.filter(|_| reached || show_all))
             .collect();
-        if let Some(broken) = result.tests.iter().position(|test| test.verdict == Verdict::JudgeError) {
+        if let Some(broken) = result
+            .tests
+            .iter()
+            .position(|test| test.verdict == Verdict::JudgeError)
+        {
             result.tests.truncate(broken + 1);
             result.verdict = Verdict::JudgeError;
             result.message.clone_from(&result.tests[broken].message);
         }
-        for test in result.tests.iter_mut().filter(|test| test.evidence.is_some()).skip(FAILURES_WITH_EVIDENCE) {
+        for test in result
+            .tests
+            .iter_mut()
+            .filter(|test| test.evidence.is_some())
+            .skip(FAILURES_WITH_EVIDENCE)
+        {
             test.evidence = None;
         }
         if result.verdict == Verdict::JudgeError && result.message.is_none() {
             result.state = crate::model::results::State::Unfinished;
         }
         result.groups = groups;
-        result.max_score = judge.problem().scoring.max_score.unwrap_or(result.score.max(0.0));
+        result.max_score = judge
+            .problem()
+            .scoring
+            .max_score
+            .unwrap_or(result.score.max(0.0));
         result.language.clone_from(&self.program.language);
         result.time_limit_ms = judge.time_limit_for(&self.program).as_millis() as u64;
         self.entry.compare_with_expectation(result)

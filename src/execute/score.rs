@@ -30,30 +30,55 @@ pub struct Grade {
 
 impl Grade {
     fn plain(verdict: Verdict, score: f64) -> Self {
-        Self { verdict, score, first_failure: Some(verdict).filter(|verdict| !verdict.is_accepted()) }
+        Self {
+            verdict,
+            score,
+            first_failure: Some(verdict).filter(|verdict| !verdict.is_accepted()),
+        }
     }
 }
 
 impl<'a> Tally<'a> {
     pub fn new(tools: &'a Tools<'a>, results: &'a Results) -> Self {
-        Self { tools, results, reached: vec![false; results.len()], groups: Vec::new(), failures: HashMap::new() }
+        Self {
+            tools,
+            results,
+            reached: vec![false; results.len()],
+            groups: Vec::new(),
+            failures: HashMap::new(),
+        }
     }
 
     /// A test that is reached but has no result earns nothing, and counts as JE.
     pub fn grade(&mut self, group: &'a Group) -> Result<Grade> {
-        let obstacle = group.depends_on.iter().find_map(|name| self.failures.get(name.as_str())).copied();
+        let obstacle = group
+            .depends_on
+            .iter()
+            .find_map(|name| self.failures.get(name.as_str()))
+            .copied();
         let place = self.groups.len();
         let grade = match obstacle {
             Some(verdict) => Grade::plain(verdict, 0.0),
             None => self.grade_members(group)?,
         };
-        self.failures.extend(grade.first_failure.map(|verdict| (group.name.as_str(), verdict)));
+        self.failures.extend(
+            grade
+                .first_failure
+                .map(|verdict| (group.name.as_str(), verdict)),
+        );
         if self.tools.problem.has_points && !group.name.is_empty() {
-            let verdict = obstacle.is_none().then_some(grade.first_failure.unwrap_or(grade.verdict));
+            let verdict = obstacle
+                .is_none()
+                .then_some(grade.first_failure.unwrap_or(grade.verdict));
             let max_score = group.max_score.unwrap_or(grade.score);
             self.groups.insert(
                 place,
-                GroupResult { name: group.name.clone(), verdict, score: rounded(grade.score), max_score },
+                GroupResult {
+                    name: group.name.clone(),
+                    verdict,
+                    score: rounded(grade.score),
+                    max_score,
+                },
             );
         }
         Ok(grade)
@@ -66,7 +91,9 @@ impl<'a> Tally<'a> {
                 Member::Test(index) => {
                     self.reached[*index] = true;
                     let result = self.results[*index].as_ref();
-                    result.map_or(Grade::plain(Verdict::JudgeError, 0.0), |test| Grade::plain(test.verdict, test.score))
+                    result.map_or(Grade::plain(Verdict::JudgeError, 0.0), |test| {
+                        Grade::plain(test.verdict, test.score)
+                    })
                 }
                 Member::Group(inner) => match self.grade(inner)? {
                     grade if inner.is_ignored && grade.verdict != Verdict::JudgeError => continue,
@@ -82,7 +109,9 @@ impl<'a> Tally<'a> {
         let scores = || grades.iter().map(|grade| grade.score);
         let is_broken = verdicts().any(|verdict| verdict == Verdict::JudgeError);
         let (verdict, score) = match &group.grader {
-            Some(grader) if !is_broken => self.tools.grade(grader, &verdicts().zip(scores()).collect::<Vec<_>>())?,
+            Some(grader) if !is_broken => self
+                .tools
+                .grade(grader, &verdicts().zip(scores()).collect::<Vec<_>>())?,
             _ => {
                 let verdict = match group.verdict {
                     _ if is_broken => Some(Verdict::JudgeError),
@@ -95,10 +124,20 @@ impl<'a> Tally<'a> {
                 (verdict.unwrap_or(Verdict::Accepted), score)
             }
         };
-        let score = if verdict.is_accepted() || group.keeps_score { score } else { 0.0 };
-        let first_failure =
-            grades.iter().find_map(|grade| grade.first_failure).or(Grade::plain(verdict, score).first_failure);
-        Ok(Grade { verdict, score, first_failure })
+        let score = if verdict.is_accepted() || group.keeps_score {
+            score
+        } else {
+            0.0
+        };
+        let first_failure = grades
+            .iter()
+            .find_map(|grade| grade.first_failure)
+            .or(Grade::plain(verdict, score).first_failure);
+        Ok(Grade {
+            verdict,
+            score,
+            first_failure,
+        })
     }
 }
 
@@ -121,7 +160,11 @@ fn rule_out<'a>(
     failed: &mut Vec<&'a str>,
     tests: &mut Vec<usize>,
 ) -> (bool, bool) {
-    if group.depends_on.iter().any(|name| failed.contains(&name.as_str())) {
+    if group
+        .depends_on
+        .iter()
+        .any(|name| failed.contains(&name.as_str()))
+    {
         failed.push(&group.name);
         tests.extend(group.tests());
         return (true, true);
@@ -137,19 +180,27 @@ fn rule_out<'a>(
                 tests.extend(inner.tests());
                 continue;
             }
-            Member::Test(index) => [results[*index].as_ref().is_some_and(|test| !test.verdict.is_accepted()); 2].into(),
+            Member::Test(index) => [results[*index]
+                .as_ref()
+                .is_some_and(|test| !test.verdict.is_accepted());
+                2]
+                .into(),
             Member::Group(inner) => match rule_out(inner, results, failed, tests) {
                 _ if inner.is_ignored => continue,
                 outcome => outcome,
             },
         };
-        (any_rejected, all_rejected, has_failure) =
-            (any_rejected || rejected, all_rejected && rejected, has_failure || failure);
+        (any_rejected, all_rejected, has_failure) = (
+            any_rejected || rejected,
+            all_rejected && rejected,
+            has_failure || failure,
+        );
     }
     if has_failure {
         failed.push(&group.name);
     }
-    let may_forgive =
-        group.grader.is_some() || group.verdict == VerdictRule::AlwaysAccept || (group.accepts_if_any && !all_rejected);
+    let may_forgive = group.grader.is_some()
+        || group.verdict == VerdictRule::AlwaysAccept
+        || (group.accepts_if_any && !all_rejected);
     (any_rejected && !may_forgive, has_failure)
 }

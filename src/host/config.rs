@@ -82,21 +82,37 @@ impl Config {
     /// `submissions` is a contestant's, and is passed over.
     pub fn find(submissions: &[PathBuf]) -> Result<Self> {
         let here = std::env::current_dir().reading(Path::new("the working folder"))?;
-        let untrusted: Vec<PathBuf> = submissions.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let trusted = here.ancestors().filter(|folder| !untrusted.iter().any(|path| folder.starts_with(path)));
-        let found = trusted.into_iter().find(|folder| folder.join(FILE_NAME).is_file());
+        let untrusted: Vec<PathBuf> = submissions
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        let trusted = here
+            .ancestors()
+            .filter(|folder| !untrusted.iter().any(|path| folder.starts_with(path)));
+        let found = trusted
+            .into_iter()
+            .find(|folder| folder.join(FILE_NAME).is_file());
         // Paths are shown as the user would type them.
         let root = found.map_or(PathBuf::new(), |folder| {
-            here.ancestors().take_while(|inner| *inner != folder).map(|_| "..").collect()
+            here.ancestors()
+                .take_while(|inner| *inner != folder)
+                .map(|_| "..")
+                .collect()
         });
-        let file = if found.is_some() { TomlFile::read(&root.join(FILE_NAME))? } else { TomlFile::default() };
+        let file = if found.is_some() {
+            TomlFile::read(&root.join(FILE_NAME))?
+        } else {
+            TomlFile::default()
+        };
         let parsed: ConfigFile = file.parse()?;
         Ok(Self {
             root,
             settings: parsed.settings(),
             jobs: parsed.jobs.map(|jobs| jobs.get().into()),
             sandbox: parsed.sandbox.unwrap_or_default(),
-            compile_time_limit: parsed.compile_time_limit.map_or(Duration::from_secs(30), |time| time.0),
+            compile_time_limit: parsed
+                .compile_time_limit
+                .map_or(Duration::from_secs(30), |time| time.0),
             cache_limit: parsed.cache_limit.unwrap_or(Size(1024 * MIB)),
             languages: Languages::new(parsed.languages, &file)?.into(),
             assignments: parsed.assignments,

@@ -24,11 +24,20 @@ impl Workspace {
         let config = Config::find(submissions)?;
         let scratch = Arc::new(Scratch::create()?);
         let usual = Cache::usual_place().ok_or_else(|| Error::host("there is no home folder"));
-        let (cache, cache_trouble) = match usual.and_then(|place| Cache::open(&place, config.cache_limit)) {
-            Ok(cache) => (cache, None),
-            Err(trouble) => (Cache::open(&scratch.folder()?, config.cache_limit)?, Some(trouble)),
-        };
-        Ok(Self { config, cache: cache.into(), scratch, cache_trouble })
+        let (cache, cache_trouble) =
+            match usual.and_then(|place| Cache::open(&place, config.cache_limit)) {
+                Ok(cache) => (cache, None),
+                Err(trouble) => (
+                    Cache::open(&scratch.folder()?, config.cache_limit)?,
+                    Some(trouble),
+                ),
+            };
+        Ok(Self {
+            config,
+            cache: cache.into(),
+            scratch,
+            cache_trouble,
+        })
     }
 }
 
@@ -43,11 +52,31 @@ pub struct Host {
 
 impl Host {
     pub fn start(workspace: &Workspace, mode: Mode, jobs: usize) -> Result<Self> {
-        let Workspace { config, cache, scratch, .. } = workspace;
-        let sandbox = Arc::new(Sandbox::new(mode, scratch.clone(), crate::support::interrupt::SIGNALS.clone())?);
+        let Workspace {
+            config,
+            cache,
+            scratch,
+            ..
+        } = workspace;
+        let sandbox = Arc::new(Sandbox::new(
+            mode,
+            scratch.clone(),
+            crate::support::interrupt::SIGNALS.clone(),
+        )?);
         sandbox.hide(cache.root());
         sandbox.hide(&config.root.join("."));
-        let builder = Builder::new(config.languages.clone(), cache.clone(), sandbox.clone(), config.compile_time_limit);
-        Ok(Self { sandbox, builder, cache: cache.clone(), scratch: scratch.clone(), jobs })
+        let builder = Builder::new(
+            config.languages.clone(),
+            cache.clone(),
+            sandbox.clone(),
+            config.compile_time_limit,
+        );
+        Ok(Self {
+            sandbox,
+            builder,
+            cache: cache.clone(),
+            scratch: scratch.clone(),
+            jobs,
+        })
     }
 }

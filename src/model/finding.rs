@@ -83,16 +83,35 @@ pub struct Finding {
 impl Finding {
     pub fn new(code: Code, file: &Path, message: impl Display) -> Self {
         let (file, message) = (Some(file.display().to_string()), message.to_string());
-        Self { severity: code.severity(), code, file, line: None, column: None, message, excerpt: None, help: None }
+        Self {
+            severity: code.severity(),
+            code,
+            file,
+            line: None,
+            column: None,
+            message,
+            excerpt: None,
+            help: None,
+        }
     }
 
     pub fn with_help(self, help: impl Display) -> Self {
-        Self { help: Some(help.to_string()), ..self }
+        Self {
+            help: Some(help.to_string()),
+            ..self
+        }
     }
 
     /// Points at a place in `content`, the text of the file.
     pub fn at(self, content: &[u8], line: usize, column: Option<usize>) -> Self {
-        let text = content.split(|&byte| byte == b'\n').nth(line.saturating_sub(1));
-        Self { line: Some(line), column, excerpt: text.map(|text| crate::support::text::quote(text, 100)), ..self }
+        let text = content
+            .split(|&byte| byte == b'\n')
+            .nth(line.saturating_sub(1));
+        Self {
+            line: Some(line),
+            column,
+            excerpt: text.map(|text| crate::support::text::quote(text, 100)),
+            ..self
+        }
     }
 }

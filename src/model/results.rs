@@ -31,7 +31,13 @@ pub struct Report {
 
 impl Report {
     pub fn of(results: Vec<SubmissionResult>) -> Self {
-        Self { schema: SCHEMA, results, skipped: Vec::new(), findings: None, course: None }
+        Self {
+            schema: SCHEMA,
+            results,
+            skipped: Vec::new(),
+            findings: None,
+            course: None,
+        }
     }
 }
 
@@ -213,11 +219,16 @@ mod usage_as_saved {
 
     use super::Usage;
 
-    pub fn serialize<S: Serializer>(usage: &Option<Usage>, serializer: S) -> Result<S::Ok, S::Error> {
+    pub fn serialize<S: Serializer>(
+        usage: &Option<Usage>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
         usage.unwrap_or_default().serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Usage>, D::Error> {
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Usage>, D::Error> {
         let usage = Usage::deserialize(deserializer)?;
         Ok((usage != Usage::default()).then_some(usage))
     }
@@ -255,7 +266,14 @@ pub struct Evidence {
 impl Evidence {
     /// The parts that are present, with their labels, in the order to show them.
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let Self { hint, input, diff, output, dialogue, stderr } = self;
+        let Self {
+            hint,
+            input,
+            diff,
+            output,
+            dialogue,
+            stderr,
+        } = self;
         let parts = [
             ("input", input),
             ("diff", diff),
@@ -264,13 +282,19 @@ impl Evidence {
             ("stderr", stderr),
             ("hint", hint),
         ];
-        parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, text.as_str()))
+        parts
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(label, text)| (label, text.as_str()))
     }
 }
 
 impl SubmissionResult {
     pub fn passed(&self) -> usize {
-        self.tests.iter().filter(|test| test.verdict.is_accepted()).count()
+        self.tests
+            .iter()
+            .filter(|test| test.verdict.is_accepted())
+            .count()
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
@@ -282,12 +306,21 @@ impl SubmissionResult {
     }
 
     pub fn peak_kib(&self) -> u64 {
-        self.tests.iter().filter_map(|test| test.usage).map(|usage| usage.memory_kib).max().unwrap_or(0)
+        self.tests
+            .iter()
+            .filter_map(|test| test.usage)
+            .map(|usage| usage.memory_kib)
+            .max()
+            .unwrap_or(0)
     }
 
     /// A submission with no stated expectation should be accepted.
     pub fn is_as_expected(&self) -> bool {
-        if self.expected.is_some() { self.unmet.is_none() } else { self.verdict.is_accepted() }
+        if self.expected.is_some() {
+            self.unmet.is_none()
+        } else {
+            self.verdict.is_accepted()
+        }
     }
 }
 

@@ -52,15 +52,38 @@ impl Settings {
     /// The flags that give these settings.
     pub fn as_flags(&self) -> Vec<String> {
         let values = [
-            ("time-limit", self.time_limit.map(|time| time.to_string().replace(' ', ""))),
-            ("memory-limit", self.memory_limit.map(|size| format!("{}M", size.0 as f64 / MIB as f64))),
-            ("output-limit", self.output_limit.map(|size| format!("{}M", size.0 as f64 / MIB as f64))),
-            ("compare", self.compare.map(|spacing| format!("{spacing:?}").to_lowercase())),
-            ("tolerance", self.tolerance.map(|error| format!("{error:e}"))),
+            (
+                "time-limit",
+                self.time_limit
+                    .map(|time| time.to_string().replace(' ', "")),
+            ),
+            (
+                "memory-limit",
+                self.memory_limit
+                    .map(|size| format!("{}M", size.0 as f64 / MIB as f64)),
+            ),
+            (
+                "output-limit",
+                self.output_limit
+                    .map(|size| format!("{}M", size.0 as f64 / MIB as f64)),
+            ),
+            (
+                "compare",
+                self.compare
+                    .map(|spacing| format!("{spacing:?}").to_lowercase()),
+            ),
+            (
+                "tolerance",
+                self.tolerance.map(|error| format!("{error:e}")),
+            ),
             ("input-file", self.input_file.clone()),
             ("output-file", self.output_file.clone()),
         ];
-        values.into_iter().filter_map(|(flag, value)| Some([format!("--{flag}"), value?])).flatten().collect()
+        values
+            .into_iter()
+            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]))
+            .flatten()
+            .collect()
     }
 
     pub fn time(&self) -> Time {
@@ -73,22 +96,33 @@ impl Settings {
 
     /// The default grows with the answer, so that a right program never passes it.
     pub fn output(&self, answer_size: u64) -> Size {
-        self.output_limit.unwrap_or(Size((64 * MIB).max(2 * answer_size)))
+        self.output_limit
+            .unwrap_or(Size((64 * MIB).max(2 * answer_size)))
     }
 }
 
 pub fn parse_file_name(name: &str) -> Result<String, String> {
     let is_plain = !matches!(name, "" | "." | "..") && !name.contains(['/', '\0']);
-    is_plain.then(|| name.into()).ok_or_else(|| format!("`{name}` is not a plain file name such as input.txt"))
+    is_plain
+        .then(|| name.into())
+        .ok_or_else(|| format!("`{name}` is not a plain file name such as input.txt"))
 }
 
-pub fn file_name_setting<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    parse_file_name(&String::deserialize(deserializer)?).map(Some).map_err(de::Error::custom)
+pub fn file_name_setting<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
+    parse_file_name(&String::deserialize(deserializer)?)
+        .map(Some)
+        .map_err(de::Error::custom)
 }
 
-pub fn tolerance_setting<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+pub fn tolerance_setting<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<f64>, D::Error> {
     let text = toml::Value::deserialize(deserializer)?.to_string();
-    parse_tolerance(text.trim_matches('"')).map(Some).map_err(de::Error::custom)
+    parse_tolerance(text.trim_matches('"'))
+        .map(Some)
+        .map_err(de::Error::custom)
 }
 
 /// Declares a settings file with the keys of [`Settings`] and then its own.

@@ -29,13 +29,19 @@ use crate::support::quantities::MIB;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SUBMISSIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
-const PACKAGE_BUDGET: Budget = Budget { bytes: 2048 * MIB, entries: 50_000 };
+const PACKAGE_BUDGET: Budget = Budget {
+    bytes: 2048 * MIB,
+    entries: 50_000,
+};
 const MARKERS: [&str; 3] = [own::FILE_NAME, kattis::FILE_NAME, polygon::FILE_NAME];
 
 /// The problems in the project's `problems/`, by name.
 pub fn in_project(config: &Config) -> Result<Vec<(String, PathBuf)>> {
     let entries = files::children(&config.root.join("problems"))?.into_iter();
-    Ok(entries.filter(|path| path.is_dir() || archive::is_zip(path)).map(|path| (id_of(&path), path)).collect())
+    Ok(entries
+        .filter(|path| path.is_dir() || archive::is_zip(path))
+        .map(|path| (id_of(&path), path))
+        .collect())
 }
 
 pub fn is_problem_folder(path: &Path) -> bool {
@@ -43,8 +49,16 @@ pub fn is_problem_folder(path: &Path) -> bool {
 }
 
 fn id_of(path: &Path) -> String {
-    let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
-    if path.is_dir() { files::name_of(&path) } else { files::stem_of(&path) }
+    let path = if path.file_name().is_some() {
+        path.to_owned()
+    } else {
+        path.canonicalize().unwrap_or_default()
+    };
+    if path.is_dir() {
+        files::name_of(&path)
+    } else {
+        files::stem_of(&path)
+    }
 }
 
 /// `name` is a path, else a name in the project's `problems/`, else a built-in.
@@ -69,7 +83,10 @@ pub fn built_in(name: &str, config: &Config) -> Result<Option<&'static builtin::
 
 /// A problem with nothing of its own, to hold loose tools.
 pub fn blank(workspace: &Workspace, overrides: &Overrides) -> Result<Problem> {
-    let mut problem = Problem { id: "stress".into(), ..Problem::default() };
+    let mut problem = Problem {
+        id: "stress".into(),
+        ..Problem::default()
+    };
     problem.adjust(&workspace.config.settings, overrides)?;
     Ok(problem)
 }
@@ -96,19 +113,28 @@ fn locate(name: &str, config: &Config) -> Result<Option<PathBuf>> {
             .unwrap_or_default()
             .into_iter()
             .filter(|path| is_problem_folder(path) || path.ends_with("tests"));
-        let mut known: Vec<String> =
-            project.into_iter().map(|(id, _)| id).chain(nearby.map(|path| id_of(&path))).collect();
+        let mut known: Vec<String> = project
+            .into_iter()
+            .map(|(id, _)| id)
+            .chain(nearby.map(|path| id_of(&path)))
+            .collect();
         known.extend(builtin::ALL.iter().map(|native| native.id.into()));
         known.sort();
         known.dedup();
-        Err(Error::from(Cause::UnknownProblem { name: name.into() }).suggest(name, known.iter().map(String::as_str)))
+        Err(Error::from(Cause::UnknownProblem { name: name.into() })
+            .suggest(name, known.iter().map(String::as_str)))
     }
 }
 
 fn load_zip(zip: &Path, workspace: &Workspace) -> Result<Problem> {
     let key = Digest::of("zip").with_stamp(&zip.canonicalize().reading(zip)?);
     let unpacked = workspace.cache.get_or_fill(&key, |folder| {
-        Archive::unpack(zip, folder, PACKAGE_BUDGET, &crate::support::interrupt::SIGNALS)
+        Archive::unpack(
+            zip,
+            folder,
+            PACKAGE_BUDGET,
+            &crate::support::interrupt::SIGNALS,
+        )
     })?;
     // Zips often wrap everything in one folder.
     let root = match &files::children(&unpacked)?[..] {
@@ -117,17 +143,25 @@ fn load_zip(zip: &Path, workspace: &Workspace) -> Result<Problem> {
     };
     let in_zip = |text: &str| text.replace(&*unpacked.to_string_lossy(), &zip.to_string_lossy());
     let mut problem = load_folder(&root).map_err(|error| error.relocated(&unpacked, zip))?;
-    problem.findings.iter_mut().for_each(|finding| finding.file = finding.file.as_deref().map(in_zip));
+    problem
+        .findings
+        .iter_mut()
+        .for_each(|finding| finding.file = finding.file.as_deref().map(in_zip));
     Ok(problem)
 }
 
 fn unpack_built_ins(workspace: &Workspace) -> Result<PathBuf> {
-    workspace.cache.get_or_fill(&Digest::default().with("built-in problems").with_this_build(), |folder| {
-        PROBLEMS
-            .extract(folder.join("problems"))
-            .and_then(|()| SUBMISSIONS.extract(folder.join("submissions")))
-            .writing(folder)
-    })
+    workspace.cache.get_or_fill(
+        &Digest::default()
+            .with("built-in problems")
+            .with_this_build(),
+        |folder| {
+            PROBLEMS
+                .extract(folder.join("problems"))
+                .and_then(|()| SUBMISSIONS.extract(folder.join("submissions")))
+                .writing(folder)
+        },
+    )
 }
 
 fn load_folder(root: &Path) -> Result<Problem> {
@@ -140,25 +174,41 @@ fn load_folder(root: &Path) -> Result<Problem> {
         polygon::load(root)?
     } else {
         refuse_misnamed_settings(root)?;
-        let mut problem = Problem { settings_file: root.to_owned(), ..Problem::default() };
+        let mut problem = Problem {
+            settings_file: root.to_owned(),
+            ..Problem::default()
+        };
         problem.use_tests_in(root)?;
         if root.ends_with("tests") && is_problem_folder(files::parent_of(root)) {
             let message = "these are a problem's tests; give the folder above to use its limits and checker too";
-            problem.findings.push(Finding::new(Code::PackageDeviation, root, message));
+            problem
+                .findings
+                .push(Finding::new(Code::PackageDeviation, root, message));
         }
         problem
     };
-    Ok(Problem { root: root.to_owned(), ..problem })
+    Ok(Problem {
+        root: root.to_owned(),
+        ..problem
+    })
 }
 
 /// Taking such a problem for a plain folder would drop its limits and checker without a word.
 fn refuse_misnamed_settings(root: &Path) -> Result<()> {
     for entry in std::fs::read_dir(root).reading(root)?.flatten() {
         if MARKERS.contains(
-            &entry.file_name().to_string_lossy().to_lowercase().replace(".yml", ".yaml").trim_end_matches(".txt"),
+            &entry
+                .file_name()
+                .to_string_lossy()
+                .to_lowercase()
+                .replace(".yml", ".yaml")
+                .trim_end_matches(".txt"),
         ) {
             let error = Error::in_file(&entry.path(), "these settings would be passed over");
-            return Err(error.with_help(format!("name the file exactly one of: {}", MARKERS.join(", "))));
+            return Err(error.with_help(format!(
+                "name the file exactly one of: {}",
+                MARKERS.join(", ")
+            )));
         }
     }
     Ok(())
@@ -173,6 +223,12 @@ fn pattern(glob: &str) -> Result<Matcher, String> {
         let folder = PathBuf::from(glob);
         return Ok(Box::new(move |name| Path::new(name).starts_with(&folder)));
     }
-    let matcher = globset::Glob::new(glob).map_err(|error| error.to_string())?.compile_matcher();
-    Ok(Box::new(move |name| Path::new(name).ancestors().any(|part| matcher.is_match(part))))
+    let matcher = globset::Glob::new(glob)
+        .map_err(|error| error.to_string())?
+        .compile_matcher();
+    Ok(Box::new(move |name| {
+        Path::new(name)
+            .ancestors()
+            .any(|part| matcher.is_match(part))
+    }))
 }

@@ -156,7 +156,10 @@ impl Default for Rules {
 impl Rules {
     /// For a test taken out of its group. A checker's points have no scale there.
     pub fn make_pass_fail(&mut self) {
-        if matches!(self.checker_scoring, CheckerScoring::OptionalPoints | CheckerScoring::Required) {
+        if matches!(
+            self.checker_scoring,
+            CheckerScoring::OptionalPoints | CheckerScoring::Required
+        ) {
             self.checker_scoring = CheckerScoring::Ignored;
         }
         (self.points, self.points_if_rejected) = (FULL_SCORE, 0.0);
@@ -187,7 +190,11 @@ pub struct Tool {
 
 impl Tool {
     pub fn new(source: Source, convention: Convention) -> Self {
-        Self { source, convention, arguments: Vec::new() }
+        Self {
+            source,
+            convention,
+            arguments: Vec::new(),
+        }
     }
 }
 
@@ -220,7 +227,11 @@ pub enum Maker {
 
 impl Maker {
     pub fn native_name(&self) -> Option<&'static str> {
-        if let Self::BuiltIn(family) = self { Some(family.name) } else { None }
+        if let Self::BuiltIn(family) = self {
+            Some(family.name)
+        } else {
+            None
+        }
     }
 }
 
@@ -240,13 +251,22 @@ impl Generator {
     /// Spread over all orders of magnitude. Users store seeds, so this must never change.
     pub fn size_for(&self, seed: u64) -> u32 {
         let mixed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let ceiling = u64::from(self.max_size >> ((mixed >> 48) % u64::from(self.max_size.ilog2().max(1))));
+        let ceiling =
+            u64::from(self.max_size >> ((mixed >> 48) % u64::from(self.max_size.ilog2().max(1))));
         (ceiling - (mixed >> 16) % ceiling.div_ceil(2)) as u32
     }
 
     pub fn recipe(&self, seed: u64, size: u32) -> Recipe {
-        let arguments = [seed.to_string(), size.to_string()].into_iter().chain(self.arguments.clone()).collect();
-        Recipe { maker: self.maker.clone(), arguments, from_file: None, sha256: None }
+        let arguments = [seed.to_string(), size.to_string()]
+            .into_iter()
+            .chain(self.arguments.clone())
+            .collect();
+        Recipe {
+            maker: self.maker.clone(),
+            arguments,
+            from_file: None,
+            sha256: None,
+        }
     }
 }
 
@@ -272,13 +292,23 @@ pub struct Timing {
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { is_derived: false, accepted_margin: 2.0, rejected_margin: 1.5, resolution: Duration::from_millis(500) }
+        Self {
+            is_derived: false,
+            accepted_margin: 2.0,
+            rejected_margin: 1.5,
+            resolution: Duration::from_millis(500),
+        }
     }
 }
 
 impl Timing {
     pub fn limit_for(&self, slowest: Duration) -> Duration {
-        self.resolution * (slowest.mul_f64(self.accepted_margin).div_duration_f64(self.resolution).ceil() as u32).max(1)
+        self.resolution
+            * (slowest
+                .mul_f64(self.accepted_margin)
+                .div_duration_f64(self.resolution)
+                .ceil() as u32)
+                .max(1)
     }
 }
 
@@ -291,7 +321,10 @@ pub struct ToolLimits {
 
 impl Default for ToolLimits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(20), memory: 2048 * MIB }
+        Self {
+            time: Duration::from_secs(20),
+            memory: 2048 * MIB,
+        }
     }
 }
 

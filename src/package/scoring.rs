@@ -67,7 +67,11 @@ impl ScoreRule {
 impl Group {
     /// All or nothing, stopping at the first failure.
     pub fn pass_fail(test_count: usize) -> Self {
-        Self { members: (0..test_count).map(Member::Test).collect(), max_score: Some(FULL_SCORE), ..Self::default() }
+        Self {
+            members: (0..test_count).map(Member::Test).collect(),
+            max_score: Some(FULL_SCORE),
+            ..Self::default()
+        }
     }
 
     /// Each member earns its own score.
@@ -91,9 +95,17 @@ impl Group {
 
     /// All its rules as text, with no paths.
     pub fn outline(&self) -> String {
-        let alone = Self { members: Vec::new(), grader: None, ..self.clone() };
+        let alone = Self {
+            members: Vec::new(),
+            grader: None,
+            ..self.clone()
+        };
         let inner: Vec<String> = self.subgroups().map(Self::outline).collect();
-        format!("{alone:?} {:?} {:?} {inner:?}", self.tests(), self.grader.as_ref().map(|grader| &grader.arguments))
+        format!(
+            "{alone:?} {:?} {:?} {inner:?}",
+            self.tests(),
+            self.grader.as_ref().map(|grader| &grader.arguments)
+        )
     }
 
     /// The tests in it and below it.

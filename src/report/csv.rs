@@ -29,7 +29,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 /// A user's text on one line, and never as a formula.
 pub fn cell(text: &str) -> String {
     let line = name(text);
-    if line.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{line}") } else { line }
+    if line.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{line}")
+    } else {
+        line
+    }
 }
 
 fn optional(text: &Option<String>) -> String {
@@ -42,10 +46,27 @@ fn gradebook<'a>(course: &'a Course, marks: &Marks<'a>, table: &mut Table<'_>) -
     table.write_record(heads.into_iter().chain(problems).chain(["reason".into()]))?;
     let or_blank = |points: Option<f64>| points.map(number).unwrap_or_default();
     for student in &course.students {
-        let (full_marks, late) = (number(wording::full_marks(course)), if student.late { "late" } else { "" });
-        let start = [cell(&student.id), cell(&student.name), or_blank(student.grade), full_marks, late.into()];
-        let points = course.problems.iter().map(|problem| or_blank(marks.points(student, problem)));
-        table.write_record(start.into_iter().chain(points).chain([optional(&student.reason)]))?;
+        let (full_marks, late) = (
+            number(wording::full_marks(course)),
+            if student.late { "late" } else { "" },
+        );
+        let start = [
+            cell(&student.id),
+            cell(&student.name),
+            or_blank(student.grade),
+            full_marks,
+            late.into(),
+        ];
+        let points = course
+            .problems
+            .iter()
+            .map(|problem| or_blank(marks.points(student, problem)));
+        table.write_record(
+            start
+                .into_iter()
+                .chain(points)
+                .chain([optional(&student.reason)]),
+        )?;
     }
     Ok(())
 }
@@ -57,7 +78,10 @@ fn findings(findings: &[Finding], table: &mut Table<'_>) -> csv::Result<()> {
             wording::severity(finding),
             finding.code.name(),
             cell(finding.file.as_deref().unwrap_or_default()),
-            finding.line.map(|line| line.to_string()).unwrap_or_default(),
+            finding
+                .line
+                .map(|line| line.to_string())
+                .unwrap_or_default(),
             cell(&finding.message),
             optional(&finding.help),
         ])
@@ -72,7 +96,11 @@ fn results(report: &Report, table: &mut Table<'_>) -> csv::Result<()> {
             cell(&result.problem),
             cell(&result.submission),
             result.verdict.to_string(),
-            if result.verdict == Verdict::JudgeError { String::new() } else { number(result.score) },
+            if result.verdict == Verdict::JudgeError {
+                String::new()
+            } else {
+                number(result.score)
+            },
             number(result.max_score),
             result.passed().to_string(),
             result.test_count.to_string(),

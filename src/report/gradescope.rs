@@ -13,8 +13,10 @@ use crate::model::verdict::Verdict;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, printable, to_hundredths};
 
-const UNFINISHED: &str = "Grading stopped before its end. Finished tests keep their points; the others earn nothing.";
-const NOT_A_GRADE: &str = "This submission has not been graded, and any score shown is not its grade.";
+const UNFINISHED: &str =
+    "Grading stopped before its end. Finished tests keep their points; the others earn nothing.";
+const NOT_A_GRADE: &str =
+    "This submission has not been graded, and any score shown is not its grade.";
 
 #[derive(Serialize)]
 pub struct Results {
@@ -44,11 +46,21 @@ struct Entry {
 impl Entry {
     fn new(title: &str, has_passed: bool, output: &str) -> Self {
         let status = if has_passed { "passed" } else { "failed" };
-        Self { name: name(title), status, output: printable(output), visibility: "visible", ..Self::default() }
+        Self {
+            name: name(title),
+            status,
+            output: printable(output),
+            visibility: "visible",
+            ..Self::default()
+        }
     }
 
     fn scored(self, score: f64, max_score: f64) -> Self {
-        Self { score: Some(to_hundredths(score)), max_score: Some(to_hundredths(max_score)), ..self }
+        Self {
+            score: Some(to_hundredths(score)),
+            max_score: Some(to_hundredths(max_score)),
+            ..self
+        }
     }
 }
 
@@ -78,17 +90,34 @@ impl Results {
         let student = report.course.as_ref().map(only_student).transpose()?;
         match report.course.as_ref().zip(student) {
             Some((course, student)) => results.add_assignment(course, student, &Marks::of(&report)),
-            None => report.results.iter().for_each(|result| results.add_problem(result, result.max_score)),
+            None => report
+                .results
+                .iter()
+                .for_each(|result| results.add_problem(result, result.max_score)),
         }
-        results.score = to_hundredths(student.and_then(|student| student.grade).unwrap_or(results.score));
-        let (unfinished, finished): (Vec<_>, Vec<_>) =
-            report.results.iter().partition(|result| wording::is_unfinished(result));
-        if finished.iter().any(|result| result.verdict == Verdict::JudgeError) {
+        results.score = to_hundredths(
+            student
+                .and_then(|student| student.grade)
+                .unwrap_or(results.score),
+        );
+        let (unfinished, finished): (Vec<_>, Vec<_>) = report
+            .results
+            .iter()
+            .partition(|result| wording::is_unfinished(result));
+        if finished
+            .iter()
+            .any(|result| result.verdict == Verdict::JudgeError)
+        {
             results.withhold("The judge failed, through no fault of yours. Tell the course staff.");
         } else if !unfinished.is_empty() {
             results.say(UNFINISHED);
         } else if let Some(student) = student.filter(|student| student.grade.is_none()) {
-            results.withhold(student.reason.as_deref().unwrap_or("Tell the course staff."));
+            results.withhold(
+                student
+                    .reason
+                    .as_deref()
+                    .unwrap_or("Tell the course staff."),
+            );
         } else if student.is_none() && finished.is_empty() {
             results.withhold("No submission was judged.");
         }
@@ -103,7 +132,10 @@ impl Results {
         }
         self.say(&match may_be_shown {
             true => format!("error: {error}"),
-            false => "The judge stopped with an error, which the course staff can read here. Tell them.".into(),
+            false => {
+                "The judge stopped with an error, which the course staff can read here. Tell them."
+                    .into()
+            }
         });
         self.tell_staff(&format!("error: {error}"));
     }
@@ -113,19 +145,39 @@ impl Results {
             match marks.result(student, problem) {
                 Some(result) => self.add_problem(result, problem.weight),
                 None => {
-                    let entry = Entry::new(&problem.id, false, student.reason.as_deref().unwrap_or("not judged"));
-                    self.tests.push(if student.grade.is_some() { entry.scored(0.0, problem.weight) } else { entry });
+                    let entry = Entry::new(
+                        &problem.id,
+                        false,
+                        student.reason.as_deref().unwrap_or("not judged"),
+                    );
+                    self.tests.push(if student.grade.is_some() {
+                        entry.scored(0.0, problem.weight)
+                    } else {
+                        entry
+                    });
                 }
             }
-            self.tests.extend(student.counterexamples.get(&problem.id).map(|found| {
-                Entry::new(&format!("{}: a generated input", problem.id), false, &wording::test_in_full(found))
-            }));
+            self.tests
+                .extend(student.counterexamples.get(&problem.id).map(|found| {
+                    Entry::new(
+                        &format!("{}: a generated input", problem.id),
+                        false,
+                        &wording::test_in_full(found),
+                    )
+                }));
         }
-        student.notes.iter().for_each(|note| self.say(&format!("note: {note}")));
+        student
+            .notes
+            .iter()
+            .for_each(|note| self.say(&format!("note: {note}")));
     }
 
     fn add_problem(&mut self, result: &SubmissionResult, weight: f64) {
-        let entry = Entry::new(&result.problem, result.verdict.is_accepted(), &wording::overview(result));
+        let entry = Entry::new(
+            &result.problem,
+            result.verdict.is_accepted(),
+            &wording::overview(result),
+        );
         if result.verdict == Verdict::JudgeError && !wording::is_unfinished(result) {
             self.tests.push(entry);
         } else {
@@ -135,7 +187,11 @@ impl Results {
         }
         self.tests.extend(result.tests.iter().map(|test| {
             let title = format!("{}: {}", result.problem, test.name);
-            Entry::new(&title, test.verdict.is_accepted(), &wording::test_in_full(test))
+            Entry::new(
+                &title,
+                test.verdict.is_accepted(),
+                &wording::test_in_full(test),
+            )
         }));
     }
 
@@ -146,11 +202,16 @@ impl Results {
     /// Gradescope needs a score in any case, but shows students no total while an entry is hidden.
     fn withhold(&mut self, why: &str) {
         self.say(&format!("{NOT_A_GRADE}\n{why}"));
-        self.tell_staff("The score is not a grade. The autograder's log has the cause; mend it and regrade.");
+        self.tell_staff(
+            "The score is not a grade. The autograder's log has the cause; mend it and regrade.",
+        );
     }
 
     fn tell_staff(&mut self, text: &str) {
-        self.tests.push(Entry { visibility: "hidden", ..Entry::new("For the course staff", false, text) });
+        self.tests.push(Entry {
+            visibility: "hidden",
+            ..Entry::new("For the course staff", false, text)
+        });
     }
 }
 
@@ -159,7 +220,9 @@ fn only_student(course: &Course) -> Result<&Student> {
         [student] => Ok(student),
         class => {
             let students = count(class.len(), "student");
-            let error = Error::input(format!("a Gradescope file is for one student, but the class has {students}"));
+            let error = Error::input(format!(
+                "a Gradescope file is for one student, but the class has {students}"
+            ));
             Err(error.with_help("use --csv for a whole class"))
         }
     }

@@ -10,7 +10,8 @@ use crate::model::finding::Finding;
 use crate::model::results::{Report, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 
-const JUDGE_FAULT: &str = "the judge could not finish, through no fault of the submission; tell the course staff";
+const JUDGE_FAULT: &str =
+    "the judge could not finish, through no fault of the submission; tell the course staff";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Detail {
@@ -32,15 +33,23 @@ impl Report {
         let aliases = Aliases::of(self);
         let mut course = self.course.clone();
         for problem in course.iter_mut().flat_map(|course| &mut course.problems) {
-            problem.tests = problem.tests.iter().map(|test| aliases.shown(&problem.id, test)).collect();
+            problem.tests = problem
+                .tests
+                .iter()
+                .map(|test| aliases.shown(&problem.id, test))
+                .collect();
             if detail == Detail::Score {
                 (problem.tests, problem.samples) = Default::default();
             }
         }
         // A reason may repeat the message of a JE.
-        let broken =
-            self.results.iter().filter(|result| result.verdict == Verdict::JudgeError && !is_unfinished(result));
-        let wronged: Vec<_> = broken.filter_map(|result| result.student.as_ref()).collect();
+        let broken = self
+            .results
+            .iter()
+            .filter(|result| result.verdict == Verdict::JudgeError && !is_unfinished(result));
+        let wronged: Vec<_> = broken
+            .filter_map(|result| result.student.as_ref())
+            .collect();
         for student in course.iter_mut().flat_map(|course| &mut course.students) {
             if wronged.contains(&&student.id) {
                 student.reason = Some(JUDGE_FAULT.into());
@@ -51,9 +60,16 @@ impl Report {
         }
         Report {
             schema: self.schema,
-            results: self.results.iter().map(|result| veiled_result(result, detail, &aliases)).collect(),
+            results: self
+                .results
+                .iter()
+                .map(|result| veiled_result(result, detail, &aliases))
+                .collect(),
             skipped: self.skipped.clone(),
-            findings: self.findings.as_ref().map(|findings| findings.iter().map(veiled_finding).collect()),
+            findings: self
+                .findings
+                .as_ref()
+                .map(|findings| findings.iter().map(veiled_finding).collect()),
             course,
         }
     }
@@ -64,11 +80,23 @@ struct Aliases<'a>(HashMap<&'a str, HashMap<&'a str, usize>>);
 
 impl<'a> Aliases<'a> {
     fn of(report: &'a Report) -> Self {
-        let assigned = report.course.iter().flat_map(|course| &course.problems).flat_map(|problem| {
-            problem.tests.iter().filter(|test| !problem.samples.contains(test)).map(|test| (&problem.id, test))
-        });
+        let assigned = report
+            .course
+            .iter()
+            .flat_map(|course| &course.problems)
+            .flat_map(|problem| {
+                problem
+                    .tests
+                    .iter()
+                    .filter(|test| !problem.samples.contains(test))
+                    .map(|test| (&problem.id, test))
+            });
         let run = report.results.iter().flat_map(|result| {
-            result.tests.iter().filter(|test| !test.sample).map(|test| (&result.problem, &test.name))
+            result
+                .tests
+                .iter()
+                .filter(|test| !test.sample)
+                .map(|test| (&result.problem, &test.name))
         });
         let mut problems: HashMap<_, HashMap<_, _>> = HashMap::new();
         for (problem, test) in assigned.chain(run) {
@@ -85,37 +113,79 @@ impl<'a> Aliases<'a> {
     }
 }
 
-fn veiled_result(result: &SubmissionResult, detail: Detail, aliases: &Aliases<'_>) -> SubmissionResult {
+fn veiled_result(
+    result: &SubmissionResult,
+    detail: Detail,
+    aliases: &Aliases<'_>,
+) -> SubmissionResult {
     let shows_tests = detail == Detail::Samples;
     let veiled = |test: &TestResult| {
         if test.sample {
             return test.clone();
         }
         let (usage, sample, rerun, message, evidence) = Default::default();
-        let (name, verdict, score) = (aliases.shown(&result.problem, &test.name), test.verdict, test.score);
-        TestResult { name, verdict, usage, score, sample, rerun, message, evidence }
+        let (name, verdict, score) = (
+            aliases.shown(&result.problem, &test.name),
+            test.verdict,
+            test.score,
+        );
+        TestResult {
+            name,
+            verdict,
+            usage,
+            score,
+            sample,
+            rerun,
+            message,
+            evidence,
+        }
     };
-    let broke_on_sample = result.tests.iter().any(|test| test.verdict == Verdict::JudgeError && test.sample);
+    let broke_on_sample = result
+        .tests
+        .iter()
+        .any(|test| test.verdict == Verdict::JudgeError && test.sample);
     let message = match result.verdict {
         Verdict::CompileError => result.message.clone(),
         Verdict::JudgeError if shows_tests && broke_on_sample => result.message.clone(),
         Verdict::JudgeError if !is_unfinished(result) => Some(JUDGE_FAULT.into()),
         _ => None,
     };
-    let mut groups = if shows_tests { result.groups.clone() } else { Vec::new() };
-    groups.iter_mut().for_each(|group| group.name = aliases.shown(&result.problem, &group.name));
+    let mut groups = if shows_tests {
+        result.groups.clone()
+    } else {
+        Vec::new()
+    };
+    groups
+        .iter_mut()
+        .for_each(|group| group.name = aliases.shown(&result.problem, &group.name));
     let expected = result.expected.as_deref().unwrap_or_default();
     SubmissionResult {
         message,
-        unmet: result.unmet.as_ref().map(|_| format!("not the expected {expected}")),
+        unmet: result
+            .unmet
+            .as_ref()
+            .map(|_| format!("not the expected {expected}")),
         groups,
-        tests: result.tests.iter().filter(|_| shows_tests).map(veiled).collect(),
+        tests: result
+            .tests
+            .iter()
+            .filter(|_| shows_tests)
+            .map(veiled)
+            .collect(),
         ..result.clone()
     }
 }
 
 /// Any finding may name or quote a hidden test.
 fn veiled_finding(finding: &Finding) -> Finding {
-    let withheld = Finding::new(finding.code, "".as_ref(), "the details are withheld; `--detail full` shows them");
-    Finding { severity: finding.severity, file: None, ..withheld }
+    let withheld = Finding::new(
+        finding.code,
+        "".as_ref(),
+        "the details are withheld; `--detail full` shows them",
+    );
+    Finding {
+        severity: finding.severity,
+        file: None,
+        ..withheld
+    }
 }

@@ -27,7 +27,11 @@ pub fn dim(text: impl Display) -> String {
 }
 
 pub fn tick(is_good: bool) -> String {
-    if is_good { paint(GREEN, '✓') } else { paint(RED, '✗') }
+    if is_good {
+        paint(GREEN, '✓')
+    } else {
+        paint(RED, '✗')
+    }
 }
 
 /// A user's text as one safe line.
@@ -66,7 +70,11 @@ pub fn evidence(evidence: &Evidence) -> String {
                 ("hint", _) => paint(YELLOW, line),
                 _ => line.into(),
             };
-            let _ = writeln!(out, "    {} {line}", dim(format!("{:9}", if index == 0 { label } else { "" })));
+            let _ = writeln!(
+                out,
+                "    {} {line}",
+                dim(format!("{:9}", if index == 0 { label } else { "" }))
+            );
         }
     }
     out
@@ -74,8 +82,17 @@ pub fn evidence(evidence: &Evidence) -> String {
 
 pub fn failure(test: &TestResult) -> String {
     let message = hanging(test.message.as_deref().unwrap_or_default(), 6);
-    let rerun = if test.rerun { dim("  (run again alone)") } else { String::new() };
-    format!("  {} {} {}  {message}{rerun}\n", tick(false), verdict(test.verdict), name(&test.name))
+    let rerun = if test.rerun {
+        dim("  (run again alone)")
+    } else {
+        String::new()
+    };
+    format!(
+        "  {} {} {}  {message}{rerun}\n",
+        tick(false),
+        verdict(test.verdict),
+        name(&test.name)
+    )
 }
 
 /// Everything about one submission. `next` is a command worth trying if it failed.
@@ -85,28 +102,48 @@ pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
         Time(std::time::Duration::from_millis(result.time_limit_ms)),
         Size(result.memory_limit_kib * 1024)
     );
-    let language = if result.language.is_empty() { String::new() } else { format!("{}, ", name(&result.language)) };
+    let language = if result.language.is_empty() {
+        String::new()
+    } else {
+        format!("{}, ", name(&result.language))
+    };
     let mut out = format!(
         "{}  {}  {}\n",
         bold(name(&result.problem)),
         bold(name(&result.submission)),
         dim(format!("({language}{limits})"))
     );
-    let passed = || result.tests.iter().filter(|test| test.verdict.is_accepted());
-    if let Some((slowest, peak)) = passed()
-        .map(|test| test.cpu_ms())
-        .max()
-        .zip(passed().map(|test| test.usage.unwrap_or_default().memory_kib).max())
-    {
+    let passed = || {
+        result
+            .tests
+            .iter()
+            .filter(|test| test.verdict.is_accepted())
+    };
+    if let Some((slowest, peak)) = passed().map(|test| test.cpu_ms()).max().zip(
+        passed()
+            .map(|test| test.usage.unwrap_or_default().memory_kib)
+            .max(),
+    ) {
         let reruns = Some(passed().filter(|test| test.rerun).count()).filter(|&reruns| reruns > 0);
-        let reruns = reruns.map_or(String::new(), |reruns| format!(", {reruns} run again alone"));
+        let reruns = reruns.map_or(String::new(), |reruns| {
+            format!(", {reruns} run again alone")
+        });
         // Nothing runs in no memory, so then the figures have been withheld.
         let figures = if peak == 0 {
             String::new()
         } else {
-            dim(format!("slowest {}, {}{reruns}", seconds(slowest), Size(peak * 1024)))
+            dim(format!(
+                "slowest {}, {}{reruns}",
+                seconds(slowest),
+                Size(peak * 1024)
+            ))
         };
-        let _ = writeln!(out, "  {} {:<36} {figures}", tick(true), count(result.passed(), "test") + " passed");
+        let _ = writeln!(
+            out,
+            "  {} {:<36} {figures}",
+            tick(true),
+            count(result.passed(), "test") + " passed"
+        );
     }
     for (index, test) in result.failures().enumerate() {
         out += &failure(test);
@@ -114,23 +151,56 @@ pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
             out += &evidence(found);
         }
     }
-    if let Some(message) =
-        result.message.as_ref().filter(|_| result.failures().all(|test| test.verdict != Verdict::JudgeError))
-    {
-        let _ = writeln!(out, "  {} {} {}", tick(false), verdict(result.verdict), hanging(message, 8));
+    if let Some(message) = result.message.as_ref().filter(|_| {
+        result
+            .failures()
+            .all(|test| test.verdict != Verdict::JudgeError)
+    }) {
+        let _ = writeln!(
+            out,
+            "  {} {} {}",
+            tick(false),
+            verdict(result.verdict),
+            hanging(message, 8)
+        );
     }
-    let groups = result.groups.iter().filter(|group| group.max_score > 0.0 && result.score < result.max_score);
+    let groups = result
+        .groups
+        .iter()
+        .filter(|group| group.max_score > 0.0 && result.score < result.max_score);
     let groups: Vec<_> = groups
-        .map(|group| format!("{} {}/{}", name(&group.name), number(group.score), number(group.max_score)))
+        .map(|group| {
+            format!(
+                "{} {}/{}",
+                name(&group.name),
+                number(group.score),
+                number(group.max_score)
+            )
+        })
         .collect();
     if !groups.is_empty() {
         let _ = writeln!(out, "  {}", dim(format!("groups: {}", groups.join(", "))));
     }
-    let _ = write!(out, "{} {}/{} passed", verdict(result.verdict), result.passed(), result.test_count);
+    let _ = write!(
+        out,
+        "{} {}/{} passed",
+        verdict(result.verdict),
+        result.passed(),
+        result.test_count
+    );
     if !result.groups.is_empty() || (result.score != 0.0 && result.score != result.max_score) {
-        let _ = write!(out, ", score {}/{}", number(result.score), number(result.max_score));
+        let _ = write!(
+            out,
+            ", score {}/{}",
+            number(result.score),
+            number(result.max_score)
+        );
     }
-    out + "." + &next.map_or(String::new(), |command| format!("  Next: {}", name(command))) + "\n"
+    out + "."
+        + &next.map_or(String::new(), |command| {
+            format!("  Next: {}", name(command))
+        })
+        + "\n"
 }
 
 /// One line of a table of submissions whose names take `width` columns.
@@ -138,15 +208,31 @@ pub fn row(result: &SubmissionResult, width: usize) -> String {
     let first_failure = result
         .failures()
         .find(|test| test.verdict == result.verdict)
-        .map(|test| format!("{}: {}", test.name, test.message.as_deref().unwrap_or_default()));
-    let first_line = |text: &str| quote(text.lines().next().unwrap_or_default().as_bytes(), 64).replace(" (cut)", "");
+        .map(|test| {
+            format!(
+                "{}: {}",
+                test.name,
+                test.message.as_deref().unwrap_or_default()
+            )
+        });
+    let first_line = |text: &str| {
+        quote(text.lines().next().unwrap_or_default().as_bytes(), 64).replace(" (cut)", "")
+    };
     let note = match &result.unmet {
         Some(unmet) => paint(RED, name(unmet)),
-        None => dim(name(&first_line(&first_failure.or(result.message.clone()).unwrap_or_default()))),
+        None => dim(name(&first_line(
+            &first_failure.or(result.message.clone()).unwrap_or_default(),
+        ))),
     };
-    let (tests, memory) =
-        (format!("{}/{}", result.passed(), result.test_count), Size(result.peak_kib() * 1024).to_string());
-    let figures = format!("{tests:>7} {:>6} {:>9} {memory:>10}", number(result.score), seconds(result.slowest_ms()));
+    let (tests, memory) = (
+        format!("{}/{}", result.passed(), result.test_count),
+        Size(result.peak_kib() * 1024).to_string(),
+    );
+    let figures = format!(
+        "{tests:>7} {:>6} {:>9} {memory:>10}",
+        number(result.score),
+        seconds(result.slowest_ms())
+    );
     format!(
         "  {} {} {:width$} {figures}  {note}\n",
         tick(result.is_as_expected()),
@@ -163,5 +249,10 @@ pub fn table_head(width: usize) -> String {
 }
 
 pub fn skipped_row(submission: &str, reason: &str, width: usize) -> String {
-    dim(format!("  - {:3} {:width$} skipped: {}", "", name(submission), name(reason))) + "\n"
+    dim(format!(
+        "  - {:3} {:width$} skipped: {}",
+        "",
+        name(submission),
+        name(reason)
+    )) + "\n"
 }

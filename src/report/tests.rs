@@ -17,10 +17,8 @@ fn result(student: &str, problem: &str, verdict: &str, score: u32) -> Value {
 }
 
 fn class(students: Value, results: Vec<Value>) -> Report {
-    let problem =
-        |id, weight| json!({"id": id, "weight": weight, "tests": ["sample/1", "SECRET-1"], "samples": ["sample/1"]});
-    let course =
-        json!({"assignment": "hw1", "problems": [problem("sum", 30), problem("max", 10)], "students": students});
+    let problem = |id, weight| json!({"id": id, "weight": weight, "tests": ["sample/1", "SECRET-1"], "samples": ["sample/1"]});
+    let course = json!({"assignment": "hw1", "problems": [problem("sum", 30), problem("max", 10)], "students": students});
     serde_json::from_value(json!({"schema": 1, "results": results, "course": course})).unwrap()
 }
 
@@ -32,14 +30,27 @@ fn small_class() -> Report {
         {"id": "s3", "name": "Student Three", "late": false, "grade": null, "reason": "JE: expected SECRET"},
         {"id": "s4", "name": "Student Four", "late": false, "grade": null, "reason": "sent nothing"},
     ]);
-    let results = [("s1", "sum", "WA", 50), ("s1", "max", "AC", 100), ("s2", "sum", "AC", 100), ("s3", "sum", "JE", 0)];
-    class(students, results.map(|(student, problem, verdict, score)| result(student, problem, verdict, score)).into())
+    let results = [
+        ("s1", "sum", "WA", 50),
+        ("s1", "max", "AC", 100),
+        ("s2", "sum", "AC", 100),
+        ("s3", "sum", "JE", 0),
+    ];
+    class(
+        students,
+        results
+            .map(|(student, problem, verdict, score)| result(student, problem, verdict, score))
+            .into(),
+    )
 }
 
 fn large_class(size: usize) -> Report {
     let ids = || (0..size).map(|index| format!("s{index}"));
     let students = ids().map(|id| json!({"id": id, "name": "", "late": false, "grade": 0}));
-    class(students.collect(), ids().map(|id| result(&id, "sum", "WA", 0)).collect())
+    class(
+        students.collect(),
+        ids().map(|id| result(&id, "sum", "WA", 0)).collect(),
+    )
 }
 
 fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
@@ -50,8 +61,15 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
 
 fn gradescope_of(id: &str) -> Value {
     let mut report = small_class();
-    report.results.retain(|result| result.student.as_deref() == Some(id));
-    report.course.as_mut().unwrap().students.retain(|student| student.id == id);
+    report
+        .results
+        .retain(|result| result.student.as_deref() == Some(id));
+    report
+        .course
+        .as_mut()
+        .unwrap()
+        .students
+        .retain(|student| student.id == id);
     json!(gradescope::Results::of(&report, Detail::Samples).unwrap())
 }
 
@@ -73,18 +91,28 @@ fn a_student_with_nothing_judged_is_in_every_format() {
         text(|out| markdown::write(&report, out))
             .contains("| `s4` | `Student Four` | not graded |  |  | `sent nothing` |")
     );
-    assert!(github::annotations(&report).contains("::error title=s4 is not graded::sent nothing\n"));
+    assert!(
+        github::annotations(&report).contains("::error title=s4 is not graded::sent nothing\n")
+    );
 }
 
 #[test]
 fn nothing_of_a_hidden_test_is_left_for_students() {
     let mut report = small_class();
     report.results[0].unmet = Some("WA on SECRET-1".into());
-    report.findings = Some(vec![Finding::new(Code::InvalidInput, "SECRET.in".as_ref(), "SECRET").with_help("SECRET")]);
+    report.findings = Some(vec![
+        Finding::new(Code::InvalidInput, "SECRET.in".as_ref(), "SECRET").with_help("SECRET"),
+    ]);
     for detail in [Detail::Score, Detail::Samples] {
         let shown = json!(report.for_students(detail)).to_string();
-        assert!(!shown.contains("SECRET") && !shown.contains("4321"), "{shown}");
-        assert_eq!(["hidden 1", "sample/1", "random"].map(|name| shown.contains(name)), [detail == Detail::Samples; 3]);
+        assert!(
+            !shown.contains("SECRET") && !shown.contains("4321"),
+            "{shown}"
+        );
+        assert_eq!(
+            ["hidden 1", "sample/1", "random"].map(|name| shown.contains(name)),
+            [detail == Detail::Samples; 3]
+        );
     }
     assert_eq!(report.for_students(Detail::Full), report);
 }
@@ -94,8 +122,17 @@ fn gradescope_entries_add_up_to_the_weighted_grade() {
     for (id, scores, grade) in [("s1", [15.0, 10.0], 25.0), ("s2", [30.0, 0.0], 30.0)] {
         let file = gradescope_of(id);
         let entries = file["tests"].as_array().unwrap();
-        assert_eq!(entries.iter().filter_map(|entry| entry["score"].as_f64()).collect::<Vec<_>>(), scores);
-        assert!(file["score"] == grade && entries.iter().all(|entry| entry["visibility"] == "visible"), "{file}");
+        assert_eq!(
+            entries
+                .iter()
+                .filter_map(|entry| entry["score"].as_f64())
+                .collect::<Vec<_>>(),
+            scores
+        );
+        assert!(
+            file["score"] == grade && entries.iter().all(|entry| entry["visibility"] == "visible"),
+            "{file}"
+        );
     }
 }
 
@@ -111,7 +148,9 @@ fn part_of_a_class_does_not_pass_for_the_whole() {
     let mut report = small_class();
     let course = report.course.as_mut().unwrap();
     (course.shard, course.unfinished) = (Some(Shard { index: 2, count: 4 }), true);
-    assert!(text(|out| markdown::write(&report, out)).starts_with("## `hw1, shard 2/4 (unfinished)`"));
+    assert!(
+        text(|out| markdown::write(&report, out)).starts_with("## `hw1, shard 2/4 (unfinished)`")
+    );
 }
 
 #[test]
@@ -120,8 +159,14 @@ fn gradescope_shows_no_total_where_there_is_no_grade() {
         let file = gradescope_of(id);
         let entries = file["tests"].as_array().unwrap();
         assert!(file["output"].as_str().unwrap().contains(why), "{file}");
-        assert!(entries.iter().all(|entry| entry["score"].is_null()), "{file}");
-        assert!(entries.iter().any(|entry| entry["visibility"] == "hidden"), "{file}");
+        assert!(
+            entries.iter().all(|entry| entry["score"].is_null()),
+            "{file}"
+        );
+        assert!(
+            entries.iter().any(|entry| entry["visibility"] == "hidden"),
+            "{file}"
+        );
     }
     assert!(gradescope::Results::of(&small_class(), Detail::Samples).is_err());
 }
@@ -133,8 +178,18 @@ fn junit_gives_up_details_before_it_gives_up_students() {
     for (cases, has_evidence) in [(200, true), (201, false), (101, false), (51, false)] {
         let xml = text(|out| junit::write_within(&report, largest, out));
         let document = roxmltree::Document::parse(&xml).unwrap();
-        assert_eq!(document.descendants().filter(|node| node.has_tag_name("testcase")).count(), cases, "{largest}");
-        assert_eq!((xml.contains("input:"), xml.contains("report cut")), (has_evidence, !has_evidence));
+        assert_eq!(
+            document
+                .descendants()
+                .filter(|node| node.has_tag_name("testcase"))
+                .count(),
+            cases,
+            "{largest}"
+        );
+        assert_eq!(
+            (xml.contains("input:"), xml.contains("report cut")),
+            (has_evidence, !has_evidence)
+        );
         largest = xml.len() - 1;
     }
 }
@@ -148,14 +203,36 @@ fn markdown_is_cut_between_blocks_and_says_so() {
 
 #[test]
 fn annotations_keep_within_the_limits() {
-    let finding = Finding::new(Code::InvalidInput, "a,b:c.in".as_ref(), "100%\n".to_owned() + &"𝄞".repeat(9000));
-    let report = Report { findings: Some(vec![finding.at(b"x", 1, Some(2)); 25]), ..Report::of(Vec::new()) };
+    let finding = Finding::new(
+        Code::InvalidInput,
+        "a,b:c.in".as_ref(),
+        "100%\n".to_owned() + &"𝄞".repeat(9000),
+    );
+    let report = Report {
+        findings: Some(vec![finding.at(b"x", 1, Some(2)); 25]),
+        ..Report::of(Vec::new())
+    };
     let commands = github::annotations(&report);
     let lines: Vec<_> = commands.lines().collect();
-    assert!(lines[0].starts_with("::error title=invalid-input,file=a%2Cb%3Ac.in,line=1,col=2::100%25%0A𝄞"));
+    assert!(
+        lines[0]
+            .starts_with("::error title=invalid-input,file=a%2Cb%3Ac.in,line=1,col=2::100%25%0A𝄞")
+    );
     assert!(lines[0].rsplit("::").next().unwrap().encode_utf16().count() < 4096);
-    assert_eq!(lines[9..], ["::error title=judge::16 more are in the step summary"]);
-    assert!(text(|out| csv::write(&report, out)).contains("\nerror,invalid-input,\"a,b:c.in\",1,100%\\n"));
+    assert_eq!(
+        lines[9..],
+        ["::error title=judge::16 more are in the step summary"]
+    );
+    assert!(
+        text(|out| csv::write(&report, out))
+            .contains("\nerror,invalid-input,\"a,b:c.in\",1,100%\\n")
+    );
     let xml = text(|out| junit::write(&report, out));
-    assert_eq!((xml.matches("</failure>").count(), xml.matches("name=\"invalid-input a,b:c.in:1\"").count()), (25, 1));
+    assert_eq!(
+        (
+            xml.matches("</failure>").count(),
+            xml.matches("name=\"invalid-input a,b:c.in:1\"").count()
+        ),
+        (25, 1)
+    );
 }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use super::terminal::seconds;
 use crate::model::finding::Finding;
-use crate::model::results::{AssignedProblem, Course, Report, Student, SubmissionResult, TestResult};
+use crate::model::results::{
+    AssignedProblem, Course, Report, Student, SubmissionResult, TestResult,
+};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Size;
 use crate::support::text::number;
@@ -21,7 +23,11 @@ pub fn is_measured(test: &TestResult) -> bool {
 
 /// What a result adds to a grade, its problem being worth `weight`.
 pub fn points(result: &SubmissionResult, weight: f64) -> f64 {
-    if result.max_score > 0.0 { weight * (result.score / result.max_score) } else { 0.0 }
+    if result.max_score > 0.0 {
+        weight * (result.score / result.max_score)
+    } else {
+        0.0
+    }
 }
 
 pub fn full_marks(course: &Course) -> f64 {
@@ -30,8 +36,19 @@ pub fn full_marks(course: &Course) -> f64 {
 
 /// The assignment's name, and a warning if these are not all of its results.
 pub fn title(course: &Course) -> String {
-    let shard = course.shard.map(|shard| format!(", shard {}/{}", shard.index, shard.count)).unwrap_or_default();
-    format!("{}{shard}{}", course.assignment, if course.unfinished { " (unfinished)" } else { "" })
+    let shard = course
+        .shard
+        .map(|shard| format!(", shard {}/{}", shard.index, shard.count))
+        .unwrap_or_default();
+    format!(
+        "{}{shard}{}",
+        course.assignment,
+        if course.unfinished {
+            " (unfinished)"
+        } else {
+            ""
+        }
+    )
 }
 
 /// Finds a student's results without searching the whole class each time.
@@ -39,18 +56,26 @@ pub struct Marks<'a>(HashMap<(&'a str, &'a str), &'a SubmissionResult>);
 
 impl<'a> Marks<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let keyed = |result: &'a SubmissionResult| Some(((result.student.as_deref()?, &*result.problem), result));
+        let keyed = |result: &'a SubmissionResult| {
+            Some(((result.student.as_deref()?, &*result.problem), result))
+        };
         Self(report.results.iter().filter_map(keyed).collect())
     }
 
-    pub fn result(&self, student: &'a Student, problem: &'a AssignedProblem) -> Option<&'a SubmissionResult> {
+    pub fn result(
+        &self,
+        student: &'a Student,
+        problem: &'a AssignedProblem,
+    ) -> Option<&'a SubmissionResult> {
         self.0.get(&(&*student.id, &*problem.id)).copied()
     }
 
     /// None where a number would pass for a mark that nobody gave.
     pub fn points(&self, student: &'a Student, problem: &'a AssignedProblem) -> Option<f64> {
         match self.result(student, problem) {
-            Some(result) => (result.verdict != Verdict::JudgeError).then(|| points(result, problem.weight)),
+            Some(result) => {
+                (result.verdict != Verdict::JudgeError).then(|| points(result, problem.weight))
+            }
             None => student.grade.map(|_| 0.0),
         }
     }
@@ -80,12 +105,20 @@ pub fn author(result: &SubmissionResult) -> &str {
 
 /// One line with none of the users' text in it.
 pub fn headline(result: &SubmissionResult) -> String {
-    let mut line = if is_unfinished(result) { "unfinished".into() } else { spelt_out(result.verdict) };
+    let mut line = if is_unfinished(result) {
+        "unfinished".into()
+    } else {
+        spelt_out(result.verdict)
+    };
     if !result.tests.is_empty() {
         line += &format!(", {}/{} tests passed", result.passed(), result.test_count);
     }
     if result.verdict != Verdict::JudgeError {
-        line += &format!(", score {}/{}", number(result.score), number(result.max_score));
+        line += &format!(
+            ", score {}/{}",
+            number(result.score),
+            number(result.max_score)
+        );
     }
     line
 }
@@ -94,20 +127,44 @@ pub fn headline(result: &SubmissionResult) -> String {
 pub fn cause(result: &SubmissionResult) -> String {
     let first_failure = || {
         let test = result.failures().next()?;
-        Some(format!("{}: {}", test.name, test.message.as_deref().unwrap_or(meaning(test.verdict))))
+        Some(format!(
+            "{}: {}",
+            test.name,
+            test.message.as_deref().unwrap_or(meaning(test.verdict))
+        ))
     };
-    let text = result.unmet.clone().or_else(|| result.message.clone()).or_else(first_failure).unwrap_or_default();
+    let text = result
+        .unmet
+        .clone()
+        .or_else(|| result.message.clone())
+        .or_else(first_failure)
+        .unwrap_or_default();
     shortened(text.lines().next().unwrap_or_default(), 200)
 }
 
 /// What concerns the submission as a whole.
 pub fn overview(result: &SubmissionResult) -> String {
-    let groups = result.groups.iter().filter(|group| group.max_score > 0.0).map(|group| {
-        let verdict = group.verdict.filter(|_| !is_unfinished(result)).map(|verdict| format!(" {verdict}"));
-        let score = format!("{}/{}", number(group.score), number(group.max_score));
-        format!("group {}: {score}{}", group.name, verdict.unwrap_or_default())
-    });
-    let lines = [headline(result)].into_iter().chain(result.unmet.clone()).chain(groups).chain(result.message.clone());
+    let groups = result
+        .groups
+        .iter()
+        .filter(|group| group.max_score > 0.0)
+        .map(|group| {
+            let verdict = group
+                .verdict
+                .filter(|_| !is_unfinished(result))
+                .map(|verdict| format!(" {verdict}"));
+            let score = format!("{}/{}", number(group.score), number(group.max_score));
+            format!(
+                "group {}: {score}{}",
+                group.name,
+                verdict.unwrap_or_default()
+            )
+        });
+    let lines = [headline(result)]
+        .into_iter()
+        .chain(result.unmet.clone())
+        .chain(groups)
+        .chain(result.message.clone());
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -126,15 +183,26 @@ pub fn account(result: &SubmissionResult, most: usize) -> String {
 pub fn test_in_brief(test: &TestResult) -> String {
     let mut text = spelt_out(test.verdict);
     if is_measured(test) {
-        text += &format!(", {}, {}", seconds(test.cpu_ms()), Size(test.usage.unwrap_or_default().memory_kib * 1024));
+        text += &format!(
+            ", {}, {}",
+            seconds(test.cpu_ms()),
+            Size(test.usage.unwrap_or_default().memory_kib * 1024)
+        );
     }
-    text + &test.message.as_ref().map_or(String::new(), |message| format!("\n{message}"))
+    text + &test
+        .message
+        .as_ref()
+        .map_or(String::new(), |message| format!("\n{message}"))
 }
 
 pub fn test_in_full(test: &TestResult) -> String {
     let mut text = test_in_brief(test);
     for (label, part) in test.evidence.iter().flat_map(|evidence| evidence.parts()) {
-        let label = if label == "diff" { "diff (- expected, + printed)" } else { label };
+        let label = if label == "diff" {
+            "diff (- expected, + printed)"
+        } else {
+            label
+        };
         text += &format!("\n{label}:\n    {}", part.replace('\n', "\n    "));
     }
     text
@@ -143,7 +211,9 @@ pub fn test_in_full(test: &TestResult) -> String {
 /// `file:line`, or just the file.
 pub fn place(finding: &Finding) -> String {
     let file = finding.file.as_deref().unwrap_or_default();
-    finding.line.map_or_else(|| file.into(), |line| format!("{file}:{line}"))
+    finding
+        .line
+        .map_or_else(|| file.into(), |line| format!("{file}:{line}"))
 }
 
 pub fn severity(finding: &Finding) -> String {
@@ -151,12 +221,22 @@ pub fn severity(finding: &Finding) -> String {
 }
 
 pub fn finding_in_full(finding: &Finding) -> String {
-    let excerpt = finding.excerpt.iter().map(|excerpt| format!("\n    {excerpt}"));
+    let excerpt = finding
+        .excerpt
+        .iter()
+        .map(|excerpt| format!("\n    {excerpt}"));
     let help = finding.help.iter().map(|help| format!("\nhelp: {help}"));
-    [finding.message.clone()].into_iter().chain(excerpt).chain(help).collect()
+    [finding.message.clone()]
+        .into_iter()
+        .chain(excerpt)
+        .chain(help)
+        .collect()
 }
 
 /// At most `most` characters, and then a mark that there were more.
 pub fn shortened(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}… (cut)", &text[..end]))
+    text.char_indices().nth(most).map_or_else(
+        || text.into(),
+        |(end, _)| format!("{}… (cut)", &text[..end]),
+    )
 }

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 
 /// Installed programs and libraries. Not all of `/usr`: people keep projects in `/usr/src`.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
-const SYSTEM_FOLDERS: [&str; 7] = ["bin", "lib", "lib32", "lib64", "libexec", "include", "share"];
+const SYSTEM_FOLDERS: [&str; 7] = [
+    "bin", "lib", "lib32", "lib64", "libexec", "include", "share",
+];
 /// What runtimes read when they start. Not all of `/etc`: root owns the secrets there.
 const SYSTEM_FILES: [&str; 10] = [
     "/etc/ld.so.cache",
@@ -23,8 +25,13 @@ const SYSTEM_FILES: [&str; 10] = [
 ];
 
 static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
-    let folders = SYSTEM_PREFIXES.iter().flat_map(|prefix| SYSTEM_FOLDERS.map(|name| Path::new(prefix).join(name)));
-    folders.chain(SYSTEM_FILES.map(PathBuf::from)).filter_map(|path| fs::canonicalize(path).ok()).collect()
+    let folders = SYSTEM_PREFIXES
+        .iter()
+        .flat_map(|prefix| SYSTEM_FOLDERS.map(|name| Path::new(prefix).join(name)));
+    folders
+        .chain(SYSTEM_FILES.map(PathBuf::from))
+        .filter_map(|path| fs::canonicalize(path).ok())
+        .collect()
 });
 
 /// Whether every run may read this, hidden paths aside.
@@ -69,7 +76,9 @@ impl Access {
             Some(hidden) if *hidden == tree => {}
             Some(hidden) if hidden.starts_with(&tree) => {
                 let entries = fs::read_dir(&tree).into_iter().flatten().flatten();
-                for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())) {
+                for entry in
+                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
+                {
                     self.carve(entry.path(), paths);
                 }
             }

@@ -7,7 +7,8 @@ use std::path::Path;
 pub fn default_jobs(memory_per_job: u64) -> usize {
     // The standard library takes the affinity mask and the cgroup CPU quota into account.
     let cpus = std::thread::available_parallelism().map_or(1, usize::from);
-    let fitting = memory_quota(Path::new("/")).map_or(u64::MAX, |quota| quota / memory_per_job.max(1));
+    let fitting =
+        memory_quota(Path::new("/")).map_or(u64::MAX, |quota| quota / memory_per_job.max(1));
     (cpus as u64).min(fitting).max(1) as usize
 }
 
@@ -15,7 +16,10 @@ pub fn default_jobs(memory_per_job: u64) -> usize {
 fn memory_quota(root: &Path) -> Option<u64> {
     let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
     let memory_info = read(&root.join("proc/meminfo"));
-    let machine = memory_info.split_whitespace().nth(1).and_then(|kib| kib.parse::<u64>().ok());
+    let machine = memory_info
+        .split_whitespace()
+        .nth(1)
+        .and_then(|kib| kib.parse::<u64>().ok());
     let mut limits: Vec<u64> = machine.map(|kib| kib * 1024).into_iter().collect();
     for line in read(&root.join("proc/self/cgroup")).lines() {
         let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
@@ -24,9 +28,12 @@ fn memory_quota(root: &Path) -> Option<u64> {
             _ => continue,
         };
         let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        limits.extend(
-            groups.filter_map(|group| read(&root.join(mount).join(group).join(file)).trim().parse::<u64>().ok()),
-        );
+        limits.extend(groups.filter_map(|group| {
+            read(&root.join(mount).join(group).join(file))
+                .trim()
+                .parse::<u64>()
+                .ok()
+        }));
     }
     limits.into_iter().min()
 }

@@ -78,7 +78,13 @@ pub struct Limits {
 impl Limits {
     /// For compilers and a problem's own programs, whose exact time does not matter.
     pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
-        Self { cpu: time, wall: time + Duration::from_secs(1), deadline: time * 30, memory, output }
+        Self {
+            cpu: time,
+            wall: time + Duration::from_secs(1),
+            deadline: time * 30,
+            memory,
+            output,
+        }
     }
 }
 
@@ -167,7 +173,15 @@ enum Guard<'a> {
 impl Sandbox {
     pub fn new(mode: Mode, scratch: Arc<Scratch>, cancel: Cancel) -> Result<Self> {
         let (access, idle, turns) = Default::default();
-        let mut sandbox = Self { mode, scratch, cancel, protections: Vec::new(), access, idle, turns };
+        let mut sandbox = Self {
+            mode,
+            scratch,
+            cancel,
+            protections: Vec::new(),
+            access,
+            idle,
+            turns,
+        };
         sandbox.hide(sandbox.scratch.root());
         let protections = sandbox.slot()?.protections()?;
         sandbox.protections = protections;
@@ -184,9 +198,16 @@ impl Sandbox {
 
     /// Names the protections that are not in force, if any.
     pub fn shortfall(&self) -> Option<String> {
-        let missing = Protection::ALL.iter().filter(|protection| !self.protections.contains(protection));
+        let missing = Protection::ALL
+            .iter()
+            .filter(|protection| !self.protections.contains(protection));
         let names: Vec<String> = missing.map(ToString::to_string).collect();
-        (!names.is_empty()).then(|| format!("the sandbox is weakened; not in force: {}", names.join(", ")))
+        (!names.is_empty()).then(|| {
+            format!(
+                "the sandbox is weakened; not in force: {}",
+                names.join(", ")
+            )
+        })
     }
 
     /// Keeps `path` unreadable even if it lies inside a toolchain or a system folder.
@@ -201,25 +222,34 @@ impl Sandbox {
 
     /// A thread must hold at most one turn, or a waiting `turn_alone` would block it for ever.
     pub fn turn(&self) -> Turn<'_> {
-        Turn(Guard::Shared(self.turns.read().unwrap_or_else(PoisonError::into_inner)))
+        Turn(Guard::Shared(
+            self.turns.read().unwrap_or_else(PoisonError::into_inner),
+        ))
     }
 
     pub fn turn_alone(&self) -> Turn<'_> {
-        Turn(Guard::Alone(self.turns.write().unwrap_or_else(PoisonError::into_inner)))
+        Turn(Guard::Alone(
+            self.turns.write().unwrap_or_else(PoisonError::into_inner),
+        ))
     }
 }
 
 /// Serves as a runner or a proof if this process was started as one, and then says so.
 pub fn serve_if_helper() -> bool {
-    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let mut arguments = std::env::args_os()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned());
     match arguments.next().as_deref() {
         Some(RUNNER_FLAG) => {}
-        Some(proof::FLAG) => {
-            proof::attempt(&arguments.next().unwrap_or_default(), &arguments.next().unwrap_or_default())
-        }
+        Some(proof::FLAG) => proof::attempt(
+            &arguments.next().unwrap_or_default(),
+            &arguments.next().unwrap_or_default(),
+        ),
         _ => return false,
     }
-    let Ok(channel) = protocol::Channel::from_stdin() else { return true };
+    let Ok(channel) = protocol::Channel::from_stdin() else {
+        return true;
+    };
     // An error here means that the judge has gone, so there is nobody to tell.
     let _ = match arguments.next() {
         #[cfg(target_os = "linux")]

@@ -40,7 +40,9 @@ impl Protection {
             Self::Files => {
                 "needs Linux 5.13 or later with `landlock` in the lsm= boot option; in Docker, version 23 or later"
             }
-            Self::Network | Self::NoSurvivors => "needs Linux on x86-64 or AArch64 with seccomp filters",
+            Self::Network | Self::NoSurvivors => {
+                "needs Linux on x86-64 or AArch64 with seccomp filters"
+            }
             Self::Privileges => "needs Linux, and a container that allows prctl and capset",
             Self::Signals | Self::ProcessCap => {
                 "needs Linux 5.7 or later, its own /proc, and no other seccomp supervisor above it (as in some WSL and LXC set-ups)"
@@ -68,16 +70,33 @@ impl Sandbox {
         // A copy, since the binary may lie in a folder that is hidden or closed to a run.
         let mut slot = self.slot()?;
         let this = slot.folder().join("judge");
-        std::env::current_exe().and_then(|path| std::fs::copy(path, &this)).writing(&this)?;
-        let argv = vec![this.display().to_string(), FLAG.into(), protection.to_string(), target];
-        let launch =
-            Launch { argv, limits: Limits::for_tool(Duration::from_secs(5), 64 * MIB, MIB), ..Launch::default() };
-        let ((mut heard, voice), silence) = (std::io::pipe().trying_to("create a pipe")?, Spool::empty()?);
-        slot.start(&launch, [silence.as_fd(), voice.as_fd(), silence.as_fd()], &self.turn())?;
+        std::env::current_exe()
+            .and_then(|path| std::fs::copy(path, &this))
+            .writing(&this)?;
+        let argv = vec![
+            this.display().to_string(),
+            FLAG.into(),
+            protection.to_string(),
+            target,
+        ];
+        let launch = Launch {
+            argv,
+            limits: Limits::for_tool(Duration::from_secs(5), 64 * MIB, MIB),
+            ..Launch::default()
+        };
+        let ((mut heard, voice), silence) =
+            (std::io::pipe().trying_to("create a pipe")?, Spool::empty()?);
+        slot.start(
+            &launch,
+            [silence.as_fd(), voice.as_fd(), silence.as_fd()],
+            &self.turn(),
+        )?;
         let facts = slot.finish(&|| false)?;
         drop(voice);
         let mut last_words = Vec::new();
-        heard.read_to_end(&mut last_words).trying_to("read from a pipe")?;
+        heard
+            .read_to_end(&mut last_words)
+            .trying_to("read from a pipe")?;
         Ok(match protection {
             Protection::ProcessCap => facts.stop == Some(Stop::Tasks),
             Protection::TreeLimits => facts.stop == Some(Stop::Memory),
@@ -100,7 +119,10 @@ pub fn attempt(what: &str, target: &str) -> ! {
                 && std::fs::write(target, "").is_err()
                 && files::make_executable(target.as_ref()).is_err()
         }
-        "network" => TcpStream::connect(target).is_err() && std::os::unix::net::UnixDatagram::unbound().is_err(),
+        "network" => {
+            TcpStream::connect(target).is_err()
+                && std::os::unix::net::UnixDatagram::unbound().is_err()
+        }
         "signals" => target
             .parse()
             .ok()
@@ -111,8 +133,12 @@ pub fn attempt(what: &str, target: &str) -> ! {
             status.contains("CapEff:\t0000000000000000") && status.contains("NoNewPrivs:\t1")
         }
         "no-survivors" => again("linger").process_group(0).spawn().is_ok(),
-        "process-cap" => (0..MOST_TASKS + 8)
-            .any(|_| std::thread::Builder::new().stack_size(1 << 16).spawn(|| std::thread::sleep(LINGER)).is_err()),
+        "process-cap" => (0..MOST_TASKS + 8).any(|_| {
+            std::thread::Builder::new()
+                .stack_size(1 << 16)
+                .spawn(|| std::thread::sleep(LINGER))
+                .is_err()
+        }),
         "tree-limits" => [again("linger").spawn(), again("linger").spawn()]
             .into_iter()
             .flatten()

@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,12 @@ impl Channel {
             control.push(SendAncillaryMessage::ScmRights(files));
         }
         let sent = rustix::io::retry_on_intr(|| {
-            rustix::net::sendmsg(&self.0, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+            rustix::net::sendmsg(
+                &self.0,
+                &[IoSlice::new(&frame)],
+                &mut control,
+                SendFlags::empty(),
+            )
         })?;
         (&self.0).write_all(&frame[sent..])
     }
@@ -61,7 +67,12 @@ impl Channel {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let received = rustix::io::retry_on_intr(|| {
-            rustix::net::recvmsg(&self.0, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty())
+            rustix::net::recvmsg(
+                &self.0,
+                &mut [IoSliceMut::new(&mut length)],
+                &mut control,
+                RecvFlags::empty(),
+            )
         })?;
         (&self.0).read_exact(&mut length[received.bytes..])?;
         let mut files = Vec::new();
@@ -70,7 +81,9 @@ impl Channel {
                 files.extend(attached);
             }
         }
-        files.iter().try_for_each(|file| rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC))?;
+        files
+            .iter()
+            .try_for_each(|file| rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC))?;
         let mut body = vec![0; u32::from_le_bytes(length) as usize];
         (&self.0).read_exact(&mut body)?;
         Ok((serde_json::from_slice(&body)?, files))
@@ -84,13 +97,19 @@ impl Channel {
     pub fn next_request(&self) -> io::Result<(Request, [OwnedFd; 3])> {
         loop {
             if let (Some(request), streams) = self.receive()? {
-                return Ok((request, streams.try_into().map_err(|_| io::Error::other("streams are missing"))?));
+                return Ok((
+                    request,
+                    streams
+                        .try_into()
+                        .map_err(|_| io::Error::other("streams are missing"))?,
+                ));
             }
         }
     }
 
     pub fn has_news(&self, patience: Duration) -> bool {
         let mut watched = [PollFd::new(&self.0, PollFlags::IN)];
-        rustix::event::poll(&mut watched, Timespec::try_from(patience).ok().as_ref()).is_ok_and(|ready| ready > 0)
+        rustix::event::poll(&mut watched, Timespec::try_from(patience).ok().as_ref())
+            .is_ok_and(|ready| ready > 0)
     }
 }

@@ -55,16 +55,26 @@ pub fn hold(
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Talk> {
     let (submission_stderr, interactor_stderr) = (Spool::empty()?, Spool::empty()?);
-    let (mut queries, submission_out, interactor_in) = Line::open("sent: ").trying_to("create a pipe")?;
-    let (mut replies, interactor_out, submission_in) = Line::open("got:  ").trying_to("create a pipe")?;
+    let (mut queries, submission_out, interactor_in) =
+        Line::open("sent: ").trying_to("create a pipe")?;
+    let (mut replies, interactor_out, submission_in) =
+        Line::open("got:  ").trying_to("create a pipe")?;
     interactor.start(
         interactor_launch,
-        [interactor_in.as_fd(), interactor_out.as_fd(), interactor_stderr.as_fd()],
+        [
+            interactor_in.as_fd(),
+            interactor_out.as_fd(),
+            interactor_stderr.as_fd(),
+        ],
         turn,
     )?;
     submission.start(
         submission_launch,
-        [submission_in.as_fd(), submission_out.as_fd(), submission_stderr.as_fd()],
+        [
+            submission_in.as_fd(),
+            submission_out.as_fd(),
+            submission_stderr.as_fd(),
+        ],
         turn,
     )?;
     drop((submission_out, submission_in, interactor_out, interactor_in));
@@ -74,14 +84,25 @@ pub fn hold(
     let (mut was_cut_short, mut seen_waiting) = (false, 0);
     loop {
         submission.cancel().check()?;
-        let endings = [submission.ended().filter(|_| ours.is_none()), interactor.ended().filter(|_| theirs.is_none())];
-        let [submission_ended, interactor_ended] = wait(endings, [&queries, &replies], ours.is_some());
+        let endings = [
+            submission.ended().filter(|_| ours.is_none()),
+            interactor.ended().filter(|_| theirs.is_none()),
+        ];
+        let [submission_ended, interactor_ended] =
+            wait(endings, [&queries, &replies], ours.is_some());
         queries.carry(&mut transcript);
         replies.carry(&mut transcript);
         let is_overdue = ours.is_some_and(|(_, ended)| ended.elapsed() > patience);
         if theirs.is_none() && (interactor_ended || is_overdue || unwanted()) {
             let facts = interactor.finish(&|| !interactor_ended)?;
-            theirs = Some(if interactor_ended { facts } else { Facts { stop: Some(Stop::Wall), ..facts } });
+            theirs = Some(if interactor_ended {
+                facts
+            } else {
+                Facts {
+                    stop: Some(Stop::Wall),
+                    ..facts
+                }
+            });
             queries.to = None;
         }
         let is_settled = theirs.is_some_and(|facts| !may_accept(&facts) || unwanted());
@@ -102,11 +123,18 @@ pub fn hold(
                 });
             }
             (None, Some(_)) if replies.is_drained() => replies.to = None,
-            (Some((facts, _)), None) if queries.is_drained() && facts.succeeded() => queries.to = None,
+            (Some((facts, _)), None) if queries.is_drained() && facts.succeeded() => {
+                queries.to = None
+            }
             (Some((_, ended)), None) if queries.is_drained() && queries.to.is_some() => {
-                let has_read_all =
-                    queries.to.as_ref().is_none_or(|pipe| rustix::io::ioctl_fionread(pipe).unwrap_or(0) == 0);
-                let is_waiting = has_read_all && interactor.is_blocked().unwrap_or(ended.elapsed() > BLIND_WAIT);
+                let has_read_all = queries
+                    .to
+                    .as_ref()
+                    .is_none_or(|pipe| rustix::io::ioctl_fionread(pipe).unwrap_or(0) == 0);
+                let is_waiting = has_read_all
+                    && interactor
+                        .is_blocked()
+                        .unwrap_or(ended.elapsed() > BLIND_WAIT);
                 // Its threads are not all seen at one instant, so once is not proof.
                 seen_waiting = if is_waiting { seen_waiting + 1 } else { 0 };
                 if seen_waiting == 3 {
@@ -120,17 +148,33 @@ pub fn hold(
 
 /// Sleeps until there is something to do, and says which of the `endings` have come.
 fn wait(endings: [Option<BorrowedFd<'_>>; 2], lines: [&Line; 2], briefly: bool) -> [bool; 2] {
-    let mut watched: Vec<_> = endings.iter().flatten().map(|ending| PollFd::new(ending, PollFlags::IN)).collect();
+    let mut watched: Vec<_> = endings
+        .iter()
+        .flatten()
+        .map(|ending| PollFd::new(ending, PollFlags::IN))
+        .collect();
     for line in lines {
         watched.extend(
-            line.from.iter().filter(|_| line.backlog.len() < BACKLOG).map(|pipe| PollFd::new(pipe, PollFlags::IN)),
+            line.from
+                .iter()
+                .filter(|_| line.backlog.len() < BACKLOG)
+                .map(|pipe| PollFd::new(pipe, PollFlags::IN)),
         );
-        watched
-            .extend(line.to.iter().filter(|_| !line.backlog.is_empty()).map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+        watched.extend(
+            line.to
+                .iter()
+                .filter(|_| !line.backlog.is_empty())
+                .map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
+        );
     }
-    let timeout = Timespec { tv_sec: 0, tv_nsec: if briefly { 2_000_000 } else { 20_000_000 } };
+    let timeout = Timespec {
+        tv_sec: 0,
+        tv_nsec: if briefly { 2_000_000 } else { 20_000_000 },
+    };
     let woke = rustix::event::poll(&mut watched, Some(&timeout)).is_ok();
-    let mut events = watched.iter().map(|watched| woke && !watched.revents().is_empty());
+    let mut events = watched
+        .iter()
+        .map(|watched| woke && !watched.revents().is_empty());
     endings.map(|ending| ending.is_some() && events.next() == Some(true))
 }
 
@@ -140,7 +184,16 @@ impl Line {
         let ((from, speaker), (listener, to)) = (io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&from, true)?;
         rustix::io::ioctl_fionbio(&to, true)?;
-        Ok((Self { from: Some(from), to: Some(to), backlog: VecDeque::new(), mark }, speaker, listener))
+        Ok((
+            Self {
+                from: Some(from),
+                to: Some(to),
+                backlog: VecDeque::new(),
+                mark,
+            },
+            speaker,
+            listener,
+        ))
     }
 
     fn is_drained(&self) -> bool {
@@ -150,7 +203,12 @@ impl Line {
     /// What nobody listens to is dropped, so that neither side ever dies of a broken pipe.
     fn carry(&mut self, transcript: &mut Transcript) {
         let mut chunk = [0; 16 * 1024];
-        match self.from.as_mut().filter(|_| self.backlog.len() < BACKLOG).map(|pipe| pipe.read(&mut chunk)) {
+        match self
+            .from
+            .as_mut()
+            .filter(|_| self.backlog.len() < BACKLOG)
+            .map(|pipe| pipe.read(&mut chunk))
+        {
             Some(Ok(0)) => self.from = None,
             Some(Ok(length)) if self.to.is_some() => {
                 transcript.note(self.mark, &chunk[..length]);
@@ -158,7 +216,12 @@ impl Line {
             }
             _ => {}
         }
-        match self.to.as_mut().filter(|_| !self.backlog.is_empty()).map(|pipe| pipe.write(self.backlog.as_slices().0)) {
+        match self
+            .to
+            .as_mut()
+            .filter(|_| !self.backlog.is_empty())
+            .map(|pipe| pipe.write(self.backlog.as_slices().0))
+        {
             Some(Ok(length)) => drop(self.backlog.drain(..length)),
             Some(Err(error)) if error.kind() == ErrorKind::BrokenPipe => self.to = None,
             _ => {}

@@ -46,8 +46,15 @@ pub struct Captured {
 impl<'a> Slot<'a> {
     pub(super) fn take(sandbox: &'a Sandbox) -> Result<Self> {
         let idle = lock(&sandbox.idle).pop();
-        let Parts(folder, runner) = idle.map_or_else(|| sandbox.scratch.folder().map(|new| Parts(new, None)), Ok)?;
-        Ok(Self { sandbox, folder, runner, used: false, running: false })
+        let Parts(folder, runner) =
+            idle.map_or_else(|| sandbox.scratch.folder().map(|new| Parts(new, None)), Ok)?;
+        Ok(Self {
+            sandbox,
+            folder,
+            runner,
+            used: false,
+            running: false,
+        })
     }
 
     pub(super) fn protections(&mut self) -> Result<Vec<Protection>> {
@@ -62,8 +69,12 @@ impl<'a> Slot<'a> {
 
     pub fn provide(&mut self, name: impl AsRef<Path>, mut content: impl Read) -> Result<()> {
         let path = self.folder().join(name);
-        let created = fs::create_dir_all(files::parent_of(&path)).and_then(|()| File::create(&path));
-        created.and_then(|mut file| io::copy(&mut content, &mut file)).map(drop).writing(&path)
+        let created =
+            fs::create_dir_all(files::parent_of(&path)).and_then(|()| File::create(&path));
+        created
+            .and_then(|mut file| io::copy(&mut content, &mut file))
+            .map(drop)
+            .writing(&path)
     }
 
     /// A plain file that a run left. The judge is not confined, so it must not follow the run's links.
@@ -72,8 +83,12 @@ impl<'a> Slot<'a> {
         if fs::canonicalize(&path).ok()? != path {
             return None;
         }
-        let file = File::from(rustix::fs::open(&path, OFlags::NONBLOCK | OFlags::CLOEXEC, 0.into()).ok()?);
-        file.metadata().ok()?.is_file().then(|| Spool::from_file(file))
+        let file =
+            File::from(rustix::fs::open(&path, OFlags::NONBLOCK | OFlags::CLOEXEC, 0.into()).ok()?);
+        file.metadata()
+            .ok()?
+            .is_file()
+            .then(|| Spool::from_file(file))
     }
 
     fn runner(&mut self) -> Result<&Runner> {
@@ -84,20 +99,46 @@ impl<'a> Slot<'a> {
         Ok(self.runner.insert(runner))
     }
 
-    pub fn start(&mut self, launch: &Launch, streams: [BorrowedFd<'_>; 3], _turn: &Turn<'_>) -> Result<()> {
+    pub fn start(
+        &mut self,
+        launch: &Launch,
+        streams: [BorrowedFd<'_>; 3],
+        _turn: &Turn<'_>,
+    ) -> Result<()> {
         self.sandbox.cancel.check()?;
         let folder = self.folder.to_string_lossy();
-        let basics = [("PATH", SYSTEM_PATH), ("LANG", "C.UTF-8"), ("HOME", &folder), ("TMPDIR", &folder)];
-        let basics = basics.into_iter().filter(|(name, _)| launch.env.iter().all(|(given, _)| given != name));
-        let env = basics.map(|(name, value)| (name.into(), value.into())).chain(launch.env.clone()).collect();
+        let basics = [
+            ("PATH", SYSTEM_PATH),
+            ("LANG", "C.UTF-8"),
+            ("HOME", &folder),
+            ("TMPDIR", &folder),
+        ];
+        let basics = basics
+            .into_iter()
+            .filter(|(name, _)| launch.env.iter().all(|(given, _)| given != name));
+        let env = basics
+            .map(|(name, value)| (name.into(), value.into()))
+            .chain(launch.env.clone())
+            .collect();
         let readable = lock(&self.sandbox.access).readable(&launch.readable);
         let request = Request {
-            launch: Launch { env, readable, ..launch.clone() },
+            launch: Launch {
+                env,
+                readable,
+                ..launch.clone()
+            },
             folder: self.folder.clone(),
-            provided: if self.used { files::disk_usage(&self.folder) } else { 0 },
+            provided: if self.used {
+                files::disk_usage(&self.folder)
+            } else {
+                0
+            },
         };
         self.running = true;
-        self.runner()?.channel.send(&request, &streams).trying_to("reach the runner process")
+        self.runner()?
+            .channel
+            .send(&request, &streams)
+            .trying_to("reach the runner process")
     }
 
     pub(super) fn cancel(&self) -> &Cancel {
@@ -157,18 +198,35 @@ impl<'a> Slot<'a> {
         unwanted: &dyn Fn() -> bool,
     ) -> Result<Captured> {
         let (stdout, stderr) = (Spool::empty()?, Spool::empty()?);
-        self.start(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()], turn)?;
+        self.start(
+            launch,
+            [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
+            turn,
+        )?;
         let facts = self.finish(unwanted)?;
-        if facts.stop.is_none() && (self.used || !facts.succeeded()) && self.disk_failed(&stderr, launch) {
-            return Err(io::Error::from(io::ErrorKind::StorageFull)).writing(self.sandbox.scratch.root());
+        if facts.stop.is_none()
+            && (self.used || !facts.succeeded())
+            && self.disk_failed(&stderr, launch)
+        {
+            return Err(io::Error::from(io::ErrorKind::StorageFull))
+                .writing(self.sandbox.scratch.root());
         }
-        Ok(Captured { facts, stdout, stderr })
+        Ok(Captured {
+            facts,
+            stdout,
+            stderr,
+        })
     }
 
     /// A full disk is the host's fault. A compiler removes its files as it fails, so its word counts too.
     fn disk_failed(&self, stderr: &Spool, launch: &Launch) -> bool {
-        let free = rustix::fs::statvfs(&self.folder).map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
-        let complained = || String::from_utf8_lossy(&stderr.end(4096)).to_lowercase().contains("no space left");
+        let free = rustix::fs::statvfs(&self.folder)
+            .map_or(u64::MAX, |disk| disk.f_bavail * disk.f_frsize);
+        let complained = || {
+            String::from_utf8_lossy(&stderr.end(4096))
+                .to_lowercase()
+                .contains("no space left")
+        };
         free < MIB / 16 || (free < launch.limits.output && complained())
     }
 
@@ -185,8 +243,13 @@ impl Drop for Slot<'_> {
             self.used = true;
         }
         // A folder that cannot be emptied is never used again.
-        if !self.used || files::remove_tree(&self.folder).and_then(|()| fs::create_dir(&self.folder)).is_ok() {
-            lock(&self.sandbox.idle).push(Parts(std::mem::take(&mut self.folder), self.runner.take()));
+        if !self.used
+            || files::remove_tree(&self.folder)
+                .and_then(|()| fs::create_dir(&self.folder))
+                .is_ok()
+        {
+            lock(&self.sandbox.idle)
+                .push(Parts(std::mem::take(&mut self.folder), self.runner.take()));
         }
     }
 }
@@ -204,17 +267,26 @@ impl Runner {
         let (ours, theirs) = UnixStream::pair()?;
         // The link in /proc still works after the binary was replaced by an upgrade.
         let this = Path::new("/proc/self/exe");
-        let process = Command::new(if this.exists() { this.to_owned() } else { std::env::current_exe()? })
-            .arg0("judge")
-            .args([RUNNER_FLAG, if confined { "confined" } else { "plain" }])
-            .env_clear()
-            .envs(std::env::vars_os().filter(|(name, _)| name == "JUDGE_MAX_LANDLOCK_ABI"))
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            // Out of reach of a signal sent to the judge's whole group, so that it can still clean up.
-            .process_group(0)
-            .spawn()?;
-        let mut runner = Self { process, channel: Channel(ours), protections: Vec::new(), is_single_use: !confined };
+        let process = Command::new(if this.exists() {
+            this.to_owned()
+        } else {
+            std::env::current_exe()?
+        })
+        .arg0("judge")
+        .args([RUNNER_FLAG, if confined { "confined" } else { "plain" }])
+        .env_clear()
+        .envs(std::env::vars_os().filter(|(name, _)| name == "JUDGE_MAX_LANDLOCK_ABI"))
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        // Out of reach of a signal sent to the judge's whole group, so that it can still clean up.
+        .process_group(0)
+        .spawn()?;
+        let mut runner = Self {
+            process,
+            channel: Channel(ours),
+            protections: Vec::new(),
+            is_single_use: !confined,
+        };
         runner.protections = runner.channel.receive()?.0;
         Ok(runner)
     }
@@ -223,7 +295,10 @@ impl Runner {
 impl Drop for Runner {
     fn drop(&mut self) {
         let _ = self.channel.0.shutdown(std::net::Shutdown::Both);
-        if !matches!(self.process.wait_timeout(Duration::from_secs(5)), Ok(Some(_))) {
+        if !matches!(
+            self.process.wait_timeout(Duration::from_secs(5)),
+            Ok(Some(_))
+        ) {
             let _ = self.process.kill().and_then(|()| self.process.wait());
         }
     }

@@ -34,5 +34,8 @@ pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
     }
     let _ = child.kill().and_then(|()| child.wait());
     let complaint = text::head(&stderr.start(LONGEST_REPLY), 1);
-    Err(Error::host(format!("{} does not work: {complaint}", tool.display())))
+    Err(Error::host(format!(
+        "{} does not work: {complaint}",
+        tool.display()
+    )))
 }

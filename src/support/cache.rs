@@ -27,20 +27,38 @@ pub struct Cache {
 
 impl Cache {
     pub fn usual_place() -> Option<PathBuf> {
-        let from_xdg = std::env::var_os("XDG_CACHE_HOME").filter(|value| !value.is_empty()).map(PathBuf::from);
-        Some(from_xdg.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("judge"))
+        let from_xdg = std::env::var_os("XDG_CACHE_HOME")
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from);
+        Some(
+            from_xdg
+                .or_else(|| Some(std::env::home_dir()?.join(".cache")))?
+                .join("judge"),
+        )
     }
 
     pub fn open(root: &Path, limit: Size) -> Result<Self> {
         let attempt = || {
             for part in ["entries", "drafts"] {
-                fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(part))?;
+                fs::DirBuilder::new()
+                    .recursive(true)
+                    .mode(0o700)
+                    .create(root.join(part))?;
             }
             rustix::fs::access(root.join("drafts"), rustix::fs::Access::WRITE_OK)?;
-            let lock = File::options().create(true).append(true).read(true).open(root.join("lock"))?;
+            let lock = File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(root.join("lock"))?;
             lock.lock_shared()?;
             let has_leftovers = fs::read_dir(root.join("drafts"))?.next().is_some();
-            io::Result::Ok(Self { root: fs::canonicalize(root)?, limit, grew: has_leftovers.into(), lock })
+            io::Result::Ok(Self {
+                root: fs::canonicalize(root)?,
+                limit,
+                grew: has_leftovers.into(),
+                lock,
+            })
         };
         attempt().writing(root)
     }
@@ -52,11 +70,18 @@ impl Cache {
     pub fn get(&self, key: &Digest) -> Option<PathBuf> {
         let entry = self.root.join("entries").join(key.hex());
         // The time of last use decides what goes first.
-        File::open(&entry).ok()?.set_modified(SystemTime::now()).ok();
+        File::open(&entry)
+            .ok()?
+            .set_modified(SystemTime::now())
+            .ok();
         Some(entry)
     }
 
-    pub fn get_or_fill(&self, key: &Digest, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub fn get_or_fill(
+        &self,
+        key: &Digest,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
@@ -73,11 +98,16 @@ impl Cache {
     fn trim(&self) -> io::Result<()> {
         self.lock.unlock()?;
         let alone = self.lock.try_lock().is_ok();
-        let removable = |used: SystemTime| alone || used.elapsed().is_ok_and(|age| age > SURELY_UNUSED);
+        let removable =
+            |used: SystemTime| alone || used.elapsed().is_ok_and(|age| age > SURELY_UNUSED);
         let by_age = |part: &str| {
-            let entries = fs::read_dir(self.root.join(part)).into_iter().flatten().flatten();
-            let mut found: Vec<_> =
-                entries.filter_map(|e| Some((e.metadata().ok()?.modified().ok()?, e.path()))).collect();
+            let entries = fs::read_dir(self.root.join(part))
+                .into_iter()
+                .flatten()
+                .flatten();
+            let mut found: Vec<_> = entries
+                .filter_map(|e| Some((e.metadata().ok()?.modified().ok()?, e.path())))
+                .collect();
             found.sort_by(|a, b| b.cmp(a));
             found
         };

@@ -226,7 +226,10 @@ mod tests {
     #[test]
     fn the_borders_between_parts_count() {
         assert_ne!(hex_of(vec!["ab", "c"]), hex_of(vec!["a", "bc"]));
-        assert_ne!(hex_of(vec![vec!["a"], vec![]]), hex_of(vec![vec![], vec!["a"]]));
+        assert_ne!(
+            hex_of(vec![vec!["a"], vec![]]),
+            hex_of(vec![vec![], vec!["a"]])
+        );
         assert_ne!(hex_of(Some("")), hex_of(None::<&str>));
     }
 }

@@ -75,7 +75,11 @@ pub enum Cause {
     UnknownAssignment { name: String },
     /// A generator, validator, reference or grader crashed or ran into a limit.
     #[error("the {role} {} {account}", path.display())]
-    ToolFailed { role: &'static str, path: PathBuf, account: String },
+    ToolFailed {
+        role: &'static str,
+        path: PathBuf,
+        account: String,
+    },
 }
 
 /// An [`io::Error`] that can be cloned, shown without the system's number for it.
@@ -124,9 +128,15 @@ impl Error {
     /// Helps with the closest of the `known` names, or else with all of them.
     pub(crate) fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
-        match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(closest) if likeness(closest) > 0.8 => self.with_help(format!("did you mean `{closest}`?")),
+        let likeness =
+            |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+        match known
+            .iter()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        {
+            Some(closest) if likeness(closest) > 0.8 => {
+                self.with_help(format!("did you mean `{closest}`?"))
+            }
             Some(_) => self.with_help(format!("use one of: {}", known.join(", "))),
             None => self,
         }
@@ -135,7 +145,9 @@ impl Error {
     /// Stops naming this file, for a message that names it already.
     pub(crate) fn without_file(mut self, path: &Path) -> Self {
         let file = Place::file(path);
-        self.0.trail.retain(|subject| !matches!(subject, Subject::Place(place) if *place == file));
+        self.0
+            .trail
+            .retain(|subject| !matches!(subject, Subject::Place(place) if *place == file));
         self
     }
 
@@ -176,7 +188,10 @@ impl Error {
 
     /// The file or line closest to the cause, if there is one.
     pub fn place(&self) -> Option<Place> {
-        if let Cause::Read { path, .. } | Cause::Write { path, .. } | Cause::ToolFailed { path, .. } = &self.0.cause {
+        if let Cause::Read { path, .. }
+        | Cause::Write { path, .. }
+        | Cause::ToolFailed { path, .. } = &self.0.cause
+        {
             return Some(Place::file(path));
         }
         self.0.trail.iter().find_map(|subject| match subject {
@@ -216,10 +231,16 @@ pub fn relocate(path: &Path, copy: &Path, original: &Path) -> PathBuf {
 impl From<Cause> for Error {
     fn from(cause: Cause) -> Self {
         let help = match &cause {
-            Cause::Read { source, .. } | Cause::Write { source, .. } | Cause::System { source, .. } => source.help(),
+            Cause::Read { source, .. }
+            | Cause::Write { source, .. }
+            | Cause::System { source, .. } => source.help(),
             _ => None,
         };
-        Self(Box::new(Details { cause, trail: Vec::new(), help: help.map(String::from) }))
+        Self(Box::new(Details {
+            cause,
+            trail: Vec::new(),
+            help: help.map(String::from),
+        }))
     }
 }
 
@@ -237,11 +258,17 @@ impl std::error::Error for Error {}
 
 impl Place {
     pub(crate) fn file(path: &Path) -> Self {
-        Self { path: path.to_owned(), line: None }
+        Self {
+            path: path.to_owned(),
+            line: None,
+        }
     }
 
     pub(crate) fn line(path: &Path, line: usize) -> Self {
-        Self { path: path.to_owned(), line: Some(line) }
+        Self {
+            path: path.to_owned(),
+            line: Some(line),
+        }
     }
 }
 
@@ -260,12 +287,16 @@ impl IoError {
     }
 
     fn help(&self) -> Option<&'static str> {
-        use io::ErrorKind::{NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        use io::ErrorKind::{
+            NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+        };
         match self.0.kind() {
-            StorageFull | QuotaExceeded => {
-                Some("free some space; TMPDIR and XDG_CACHE_HOME move the judge's own files to another disk")
+            StorageFull | QuotaExceeded => Some(
+                "free some space; TMPDIR and XDG_CACHE_HOME move the judge's own files to another disk",
+            ),
+            PermissionDenied | ReadOnlyFilesystem => {
+                Some("check its permissions, or choose another place")
             }
-            PermissionDenied | ReadOnlyFilesystem => Some("check its permissions, or choose another place"),
             NotFound => Some("check the path and its spelling"),
             _ => None,
         }
@@ -289,15 +320,33 @@ pub trait Context<T> {
 
 impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     fn reading(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Cause::Read { path: path.to_owned(), source: IoError::new(error) }.into())
+        self.map_err(|error| {
+            Cause::Read {
+                path: path.to_owned(),
+                source: IoError::new(error),
+            }
+            .into()
+        })
     }
 
     fn writing(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Cause::Write { path: path.to_owned(), source: IoError::new(error) }.into())
+        self.map_err(|error| {
+            Cause::Write {
+                path: path.to_owned(),
+                source: IoError::new(error),
+            }
+            .into()
+        })
     }
 
     fn trying_to(self, step: &str) -> Result<T> {
-        self.map_err(|error| Cause::System { step: step.to_owned(), source: IoError::new(error) }.into())
+        self.map_err(|error| {
+            Cause::System {
+                step: step.to_owned(),
+                source: IoError::new(error),
+            }
+            .into()
+        })
     }
 }
 
@@ -307,9 +356,13 @@ mod tests {
 
     #[test]
     fn the_message_runs_from_the_outermost_place_to_the_cause() {
-        let error = Error::at_line(Path::new("sum/problem.toml"), 3, "bad").at(Place::line(Path::new("judge.toml"), 7));
+        let error = Error::at_line(Path::new("sum/problem.toml"), 3, "bad")
+            .at(Place::line(Path::new("judge.toml"), 7));
         assert_eq!(error.message(), "judge.toml:7: sum/problem.toml:3: bad");
-        assert_eq!(error.place(), Some(Place::line(Path::new("sum/problem.toml"), 3)));
+        assert_eq!(
+            error.place(),
+            Some(Place::line(Path::new("sum/problem.toml"), 3))
+        );
     }
 
     #[test]

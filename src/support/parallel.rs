@@ -25,7 +25,11 @@ pub fn on_threads(jobs: usize, work: impl Fn() + Sync) {
 }
 
 /// The results in the order of `items`, or the error of the earliest item that failed.
-pub fn map<T: Sync, U: Send>(jobs: usize, items: &[T], work: impl Fn(&T) -> Result<U> + Sync) -> Result<Vec<U>> {
+pub fn map<T: Sync, U: Send>(
+    jobs: usize,
+    items: &[T],
+    work: impl Fn(&T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
     let results = Mutex::new(BTreeMap::new());
     find_first(jobs, items.len(), |index| {
         let result = work(&items[index])?;
@@ -55,5 +59,8 @@ pub fn find_first<U: Send>(
             }
         }
     });
-    lock(&outcomes).pop_first().map(|(_, outcome)| outcome).transpose()
+    lock(&outcomes)
+        .pop_first()
+        .map(|(_, outcome)| outcome)
+        .transpose()
 }

@@ -21,7 +21,9 @@ impl Time {
         if !(0.001..=86_400.0).contains(&seconds) {
             return Err("a time must be between 1ms and 24h".into());
         }
-        Ok(Self(Duration::from_millis((seconds * 1000.0).round() as u64)))
+        Ok(Self(Duration::from_millis(
+            (seconds * 1000.0).round() as u64
+        )))
     }
 }
 
@@ -52,7 +54,11 @@ impl FromStr for Time {
             "h" => Some(3600.0),
             _ => None,
         });
-        Self::from_seconds(seconds.ok_or_else(|| format!("`{text}` is not a time; write it like 2s, 1.5s or 500ms"))?)
+        Self::from_seconds(
+            seconds.ok_or_else(|| {
+                format!("`{text}` is not a time; write it like 2s, 1.5s or 500ms")
+            })?,
+        )
     }
 }
 
@@ -67,7 +73,10 @@ impl FromStr for Size {
             "g" | "gb" | "gib" => Some(1024.0 * MIB as f64),
             _ => None,
         });
-        Self::from_bytes(bytes.ok_or_else(|| format!("`{text}` is not a size; write it like 256M, 64K or 2G"))?)
+        Self::from_bytes(
+            bytes
+                .ok_or_else(|| format!("`{text}` is not a size; write it like 256M, 64K or 2G"))?,
+        )
     }
 }
 
@@ -113,8 +122,14 @@ macro_rules! quantity_setting {
     };
 }
 
-quantity_setting!(Time, "A time such as \"1.5s\" or \"500ms\"; a bare number is seconds.");
-quantity_setting!(Size, "A size such as \"256M\" or \"2G\", in powers of 1024; a bare number is MiB.");
+quantity_setting!(
+    Time,
+    "A time such as \"1.5s\" or \"500ms\"; a bare number is seconds."
+);
+quantity_setting!(
+    Size,
+    "A size such as \"256M\" or \"2G\", in powers of 1024; a bare number is MiB."
+);
 
 #[cfg(test)]
 mod tests {
@@ -122,18 +137,43 @@ mod tests {
 
     #[test]
     fn quantities_are_read_as_people_write_them() {
-        for (text, millis) in [("1.5s", 1500), ("500ms", 500), ("2", 2000), ("1 S", 1000), ("2m", 120_000)] {
+        for (text, millis) in [
+            ("1.5s", 1500),
+            ("500ms", 500),
+            ("2", 2000),
+            ("1 S", 1000),
+            ("2m", 120_000),
+        ] {
             assert_eq!(text.parse(), Ok(Time(Duration::from_millis(millis))));
         }
-        for (text, bytes) in [("256M", 256 * MIB), ("256", 256 * MIB), ("1.5 GiB", 1536 * MIB), ("64kb", 65536)] {
+        for (text, bytes) in [
+            ("256M", 256 * MIB),
+            ("256", 256 * MIB),
+            ("1.5 GiB", 1536 * MIB),
+            ("64kb", 65536),
+        ] {
             assert_eq!(text.parse(), Ok(Size(bytes)));
         }
     }
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "0", "-1", "nan", "inf", "1,5", "1e99", "fast", "1 2", "99999999999999999999"] {
-            assert!(text.parse::<Time>().is_err() && text.parse::<Size>().is_err(), "{text}");
+        for text in [
+            "",
+            "0",
+            "-1",
+            "nan",
+            "inf",
+            "1,5",
+            "1e99",
+            "fast",
+            "1 2",
+            "99999999999999999999",
+        ] {
+            assert!(
+                text.parse::<Time>().is_err() && text.parse::<Size>().is_err(),
+                "{text}"
+            );
         }
     }
 }

@@ -20,18 +20,27 @@ pub struct Scratch {
 impl Scratch {
     pub fn create() -> Result<Self> {
         let parent = std::env::temp_dir();
-        let help =
-            |error: crate::support::error::Error| error.with_help("set TMPDIR to a writable folder with free space");
+        let help = |error: crate::support::error::Error| {
+            error.with_help("set TMPDIR to a writable folder with free space")
+        };
         let parent = fs::canonicalize(&parent).writing(&parent).map_err(help)?;
         remove_abandoned(&parent);
         let attempt = || loop {
             let private = Permissions::from_mode(0o700);
-            let root = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(&parent)?.keep();
+            let root = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .permissions(private)
+                .tempdir_in(&parent)?
+                .keep();
             // Another command may take the folder for abandoned until it is locked.
             if let Ok(lock) = File::open(&root) {
                 let _ = lock.lock();
                 if root.exists() {
-                    return std::io::Result::Ok(Self { root, folders: AtomicUsize::new(0), _lock: lock });
+                    return std::io::Result::Ok(Self {
+                        root,
+                        folders: AtomicUsize::new(0),
+                        _lock: lock,
+                    });
                 }
             }
         };
@@ -44,7 +53,9 @@ impl Scratch {
 
     /// A new empty folder that lasts as long as the command.
     pub fn folder(&self) -> Result<PathBuf> {
-        let folder = self.root.join(self.folders.fetch_add(1, Ordering::Relaxed).to_string());
+        let folder = self
+            .root
+            .join(self.folders.fetch_add(1, Ordering::Relaxed).to_string());
         fs::create_dir(&folder).writing(&folder)?;
         Ok(folder)
     }
@@ -60,7 +71,9 @@ fn remove_abandoned(parent: &Path) {
     let user = rustix::process::geteuid().as_raw();
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(PREFIX)
-            && entry.metadata().is_ok_and(|metadata| metadata.is_dir() && metadata.uid() == user)
+            && entry
+                .metadata()
+                .is_ok_and(|metadata| metadata.is_dir() && metadata.uid() == user)
             && let Ok(folder) = File::open(entry.path())
             && folder.try_lock().is_ok()
         {

@@ -17,14 +17,19 @@ impl Spool {
         if let Ok(memory) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
             return Ok(Self(memory.into()));
         }
-        tempfile::tempfile().map(Self).trying_to("create a temporary file")
+        tempfile::tempfile()
+            .map(Self)
+            .trying_to("create a temporary file")
     }
 
     pub fn holding(mut content: impl BufRead) -> Result<Self> {
         let spool = Self::empty()?;
         let mut offset = 0;
         while let chunk @ [_, ..] = content.fill_buf().trying_to("read a program's input")? {
-            spool.0.write_all_at(chunk, offset).trying_to("store a program's input")?;
+            spool
+                .0
+                .write_all_at(chunk, offset)
+                .trying_to("store a program's input")?;
             let length = chunk.len();
             offset += length as u64;
             content.consume(length);
@@ -42,7 +47,13 @@ impl Spool {
 
     /// Reads from the start, wherever a program left the shared offset.
     pub fn reader(&self) -> BufReader<impl Read + '_> {
-        BufReader::with_capacity(self.size().clamp(1, 1 << 16) as usize, Positioned { file: &self.0, offset: 0 })
+        BufReader::with_capacity(
+            self.size().clamp(1, 1 << 16) as usize,
+            Positioned {
+                file: &self.0,
+                offset: 0,
+            },
+        )
     }
 
     pub fn start(&self, most: u64) -> Vec<u8> {
@@ -55,7 +66,12 @@ impl Spool {
 
     fn read(&self, offset: u64, most: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let _ = Positioned { file: &self.0, offset }.take(most).read_to_end(&mut bytes);
+        let _ = Positioned {
+            file: &self.0,
+            offset,
+        }
+        .take(most)
+        .read_to_end(&mut bytes);
         bytes
     }
 }

@@ -19,7 +19,10 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), text: text::read_text(path)? })
+        Ok(Self {
+            path: path.to_owned(),
+            text: text::read_text(path)?,
+        })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -31,7 +34,10 @@ impl TomlFile {
         if let Ok(Version { format }) = toml::from_str(&self.text)
             && !(1..=FORMAT).contains(format.get_ref())
         {
-            let error = self.error(&format, format!("format {} is not known to this release", format.get_ref()));
+            let error = self.error(
+                &format,
+                format!("format {} is not known to this release", format.get_ref()),
+            );
             return Err(error.with_help(format!("upgrade judge, or write `format = {FORMAT}`")));
         }
         toml::from_str(&self.text).map_err(|error| self.explain(&error))
@@ -47,7 +53,12 @@ impl TomlFile {
     }
 
     fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        1 + self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
     }
 
     fn explain(&self, error: &toml::de::Error) -> Error {
@@ -56,17 +67,30 @@ impl TomlFile {
         // Serde says: unknown field `a`, expected one of `b`, `c`.
         let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
         let kind = [("unknown field", "key"), ("unknown variant", "value")].into_iter();
-        match (kind.clone().find(|(start, _)| message.starts_with(start)), names.split_first()) {
+        match (
+            kind.clone().find(|(start, _)| message.starts_with(start)),
+            names.split_first(),
+        ) {
             (Some((_, noun)), Some((wrong, known))) => {
                 Error::at_line(&self.path, line, format!("unknown {noun} `{wrong}`"))
                     .suggest(wrong, known.iter().copied())
             }
             _ => {
-                let source = text::quote(self.text.lines().nth(line - 1).unwrap_or_default().trim().as_bytes(), 80);
+                let source = text::quote(
+                    self.text
+                        .lines()
+                        .nth(line - 1)
+                        .unwrap_or_default()
+                        .trim()
+                        .as_bytes(),
+                    80,
+                );
                 let help = match message {
                     _ if source.contains(['“', '”', '‘', '’']) => "use straight quotes",
                     _ if source.contains("\\u{") => "remove the invisible character",
-                    _ if message.contains("must be quoted") => "put text in quotes, as in time_limit = \"2s\"",
+                    _ if message.contains("must be quoted") => {
+                        "put text in quotes, as in time_limit = \"2s\""
+                    }
                     _ if message.starts_with("missing field") => "add that key here",
                     _ => "correct this line; `judge schema` lists every key and its type",
                 };

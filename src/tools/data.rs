@@ -39,7 +39,11 @@ impl From<Vec<u8>> for Data {
 
 impl Data {
     fn path(&self) -> &Path {
-        if let Self::File(path) = self { path } else { Path::new("a generated test") }
+        if let Self::File(path) = self {
+            path
+        } else {
+            Path::new("a generated test")
+        }
     }
 
     pub fn raw(&self) -> Result<Box<dyn Read + '_>> {
@@ -61,7 +65,10 @@ impl Data {
 
     pub fn start(&self, most: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(self.size().min(most) as usize + 1);
-        self.clean()?.take(most).read_to_end(&mut bytes).reading(self.path())?;
+        self.clean()?
+            .take(most)
+            .read_to_end(&mut bytes)
+            .reading(self.path())?;
         Ok(bytes)
     }
 
@@ -80,8 +87,11 @@ impl Data {
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut content = self.clean()?;
-        let file = std::fs::create_dir_all(files::parent_of(path)).and_then(|()| File::create(path));
-        file.and_then(|mut file| io::copy(&mut content, &mut file)).map(drop).writing(path)
+        let file =
+            std::fs::create_dir_all(files::parent_of(path)).and_then(|()| File::create(path));
+        file.and_then(|mut file| io::copy(&mut content, &mut file))
+            .map(drop)
+            .writing(path)
     }
 }
 
@@ -97,10 +107,24 @@ impl Case<'_> {
 
 impl<'a> Tools<'a> {
     pub fn insist_on_tests(&self) -> Result<()> {
-        let Problem { tests, tests_folder, root, .. } = self.problem;
-        let error = || Error::in_file(tests_folder.as_ref().unwrap_or(root), "no tests were found here");
+        let Problem {
+            tests,
+            tests_folder,
+            root,
+            ..
+        } = self.problem;
+        let error = || {
+            Error::in_file(
+                tests_folder.as_ref().unwrap_or(root),
+                "no tests were found here",
+            )
+        };
         let help = "a test is a pair of files such as 1.in and 1.ans, 1.in and 1.out, or input1.txt and output1.txt";
-        if tests.is_empty() { Err(error().with_help(help)) } else { Ok(()) }
+        if tests.is_empty() {
+            Err(error().with_help(help))
+        } else {
+            Ok(())
+        }
     }
 
     /// Every test of the problem, with what is missing generated or solved.
@@ -109,7 +133,9 @@ impl<'a> Tools<'a> {
         let problem = self.problem;
         let tests: Vec<&'a Test> = problem.tests.iter().collect();
         let has_work = tests.iter().any(|test| test.answer.is_none());
-        parallel::map(if has_work { self.host.jobs } else { 1 }, &tests, |test| self.case(test))
+        parallel::map(if has_work { self.host.jobs } else { 1 }, &tests, |test| {
+            self.case(test)
+        })
     }
 
     pub fn case(&self, test: &'a Test) -> Result<Case<'a>> {
@@ -130,33 +156,53 @@ impl<'a> Tools<'a> {
     /// A test that is not one of the problem's own.
     pub fn fresh_case(&self, name: String, input: Data) -> Result<Case<'a>> {
         let rules = &self.problem.default_rules;
-        Ok(Case { name, is_sample: true, rules, answer: self.solve(&input, rules)?, input })
+        Ok(Case {
+            name,
+            is_sample: true,
+            rules,
+            answer: self.solve(&input, rules)?,
+            input,
+        })
     }
 
     pub fn input_of(&self, test: &Test) -> Result<PathBuf> {
         match &test.input {
             Input::File(path) => Ok(path.clone()),
-            Input::Recipe(recipe) => self.generated(recipe).map_err(|error| error.about(format!("test {}", test.name))),
+            Input::Recipe(recipe) => self
+                .generated(recipe)
+                .map_err(|error| error.about(format!("test {}", test.name))),
         }
     }
 
     fn generated(&self, recipe: &Recipe) -> Result<PathBuf> {
         let maker = match &recipe.maker {
-            Maker::BuiltIn(_) => {
-                Digest::default().with_this_build().with(self.problem.native.map_or("", |native| native.id))
-            }
+            Maker::BuiltIn(_) => Digest::default()
+                .with_this_build()
+                .with(self.problem.native.map_or("", |native| native.id)),
             Maker::Program(source) => self.program("generator", source)?.key.clone(),
         };
-        let description = (recipe.maker.native_name(), &recipe.arguments, &recipe.from_file, &recipe.sha256);
+        let description = (
+            recipe.maker.native_name(),
+            &recipe.arguments,
+            &recipe.from_file,
+            &recipe.sha256,
+        );
         self.remembered(&maker.with(format!("{description:?}")), || {
             let input = self.generate(recipe)?;
-            let Some(pinned) = &recipe.sha256 else { return Ok(input) };
+            let Some(pinned) = &recipe.sha256 else {
+                return Ok(input);
+            };
             let actual = input.sha256()?;
             if actual.starts_with(&pinned.to_lowercase()) {
                 return Ok(input);
             }
-            let error = Error::input(format!("the generator's output has changed: its sha256 is not {pinned}"));
-            Err(error.with_help(format!("if that was meant, write sha256 = \"{}\" in the recipe", &actual[..16])))
+            let error = Error::input(format!(
+                "the generator's output has changed: its sha256 is not {pinned}"
+            ));
+            Err(error.with_help(format!(
+                "if that was meant, write sha256 = \"{}\" in the recipe",
+                &actual[..16]
+            )))
         })
     }
 
@@ -165,26 +211,46 @@ impl<'a> Tools<'a> {
         let solver = match &problem.reference {
             _ if problem.is_dialogue() => return Ok("/dev/null".into()),
             Some(source) => self.program("reference", source)?.key.clone(),
-            None if problem.native.is_some() => {
-                Digest::default().with_this_build().with(problem.native.map_or("", |native| native.id))
-            }
+            None if problem.native.is_some() => Digest::default()
+                .with_this_build()
+                .with(problem.native.map_or("", |native| native.id)),
             None => {
-                let error =
-                    Error::in_file(input, "this input has no answer, and there is no reference solution to give one");
+                let error = Error::in_file(
+                    input,
+                    "this input has no answer, and there is no reference solution to give one",
+                );
                 return Err(error.with_help(format!("add {}.ans, or remove the input", test.name)));
             }
         };
         let data = Data::File(input.to_owned());
         let is_cached = input.starts_with(self.host.cache.root());
-        let key = if is_cached { solver.with(input.to_string_lossy().as_bytes()) } else { solver.with(data.sha256()?) };
-        let how =
-            (&test.rules.arguments, &test.rules.files, &problem.settings.input_file, &problem.settings.output_file);
-        let place = if is_cached { format!("test {}", test.name) } else { input.display().to_string() };
-        self.remembered(&key.with(format!("{how:?}")), || self.solve(&data, &test.rules))
-            .map_err(|error| error.about(place))
+        let key = if is_cached {
+            solver.with(input.to_string_lossy().as_bytes())
+        } else {
+            solver.with(data.sha256()?)
+        };
+        let how = (
+            &test.rules.arguments,
+            &test.rules.files,
+            &problem.settings.input_file,
+            &problem.settings.output_file,
+        );
+        let place = if is_cached {
+            format!("test {}", test.name)
+        } else {
+            input.display().to_string()
+        };
+        self.remembered(&key.with(format!("{how:?}")), || {
+            self.solve(&data, &test.rules)
+        })
+        .map_err(|error| error.about(place))
     }
 
     fn remembered(&self, key: &Digest, make: impl FnOnce() -> Result<Data>) -> Result<PathBuf> {
-        Ok(self.host.cache.get_or_fill(key, |entry| make()?.save(&entry.join("data")))?.join("data"))
+        Ok(self
+            .host
+            .cache
+            .get_or_fill(key, |entry| make()?.save(&entry.join("data")))?
+            .join("data"))
     }
 }

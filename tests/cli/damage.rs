@@ -32,17 +32,40 @@ const SETTINGS: [(&str, &str); 7] = [
     ),
     ("problems/polygon/problem.xml", crate::polygon::XML),
 ];
-const SPLINTERS: [&str; 16] =
-    ["", "\n", "\0", "\"", "[", "}", ": ", "-1", "0", "1e999", ".nan", "99999999999999999999", "*a", "é", "../", "%"];
+const SPLINTERS: [&str; 16] = [
+    "",
+    "\n",
+    "\0",
+    "\"",
+    "[",
+    "}",
+    ": ",
+    "-1",
+    "0",
+    "1e999",
+    ".nan",
+    "99999999999999999999",
+    "*a",
+    "é",
+    "../",
+    "%",
+];
 
 fn project() -> World {
     let world = World::new();
     for (path, content) in SETTINGS {
         world.file(path, content);
     }
-    world.file("problems/new/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nconstants: {c: 1}\n");
-    for path in ["old/data/secret/1.in", "new/data/secret/g/1.in", "new/submissions/accepted/a.sh", "polygon/tests/01"]
-    {
+    world.file(
+        "problems/new/problem.yaml",
+        "problem_format_version: 2025-09\ntype: scoring\nconstants: {c: 1}\n",
+    );
+    for path in [
+        "old/data/secret/1.in",
+        "new/data/secret/g/1.in",
+        "new/submissions/accepted/a.sh",
+        "polygon/tests/01",
+    ] {
         world.file(&format!("problems/{path}"), "1\n");
     }
     world

@@ -12,15 +12,35 @@ const NAMES: &str = "tbody .name";
 fn the_grid_sorts_filters_and_opens_a_diff_by_mouse_and_by_keyboard() {
     needs!("chromedriver");
     let world = World::with_sum();
-    world.file("sum/tests/2.in", "2 2\n").file("sum/tests/2.ans", "4\n");
-    world.file("s10.sh", SUM_SH).file("s2.sh", "#!/bin/sh\necho 3\n").file("s1.sh", WRONG_SH);
-    world.judge("run sum s10.sh s2.sh s1.sh --all --html page.html").exits(1);
+    world
+        .file("sum/tests/2.in", "2 2\n")
+        .file("sum/tests/2.ans", "4\n");
+    world
+        .file("s10.sh", SUM_SH)
+        .file("s2.sh", "#!/bin/sh\necho 3\n")
+        .file("s1.sh", WRONG_SH);
+    world
+        .judge("run sum s10.sh s2.sh s1.sh --all --html page.html")
+        .exits(1);
     let browser = Browser::start(&world);
     browser.open(&world.path("page.html"));
     assert_eq!(browser.texts("td.test"), ["✓", "✓", "✓", "WA", "WA", "WA"]);
-    assert_eq!(browser.texts("#scores b"), ["2", "", "", "", "", "", "", "", "", "", "1"]);
-    assert_eq!(browser.texts("#times b").iter().flat_map(|amount| amount.parse::<u32>()).sum::<u32>(), 3);
-    assert_eq!(browser.texts("#most-failed :is(button, span)"), ["2", "2 of 3", "1", "1 of 3"]);
+    assert_eq!(
+        browser.texts("#scores b"),
+        ["2", "", "", "", "", "", "", "", "", "", "1"]
+    );
+    assert_eq!(
+        browser
+            .texts("#times b")
+            .iter()
+            .flat_map(|amount| amount.parse::<u32>())
+            .sum::<u32>(),
+        3
+    );
+    assert_eq!(
+        browser.texts("#most-failed :is(button, span)"),
+        ["2", "2 of 3", "1", "1 of 3"]
+    );
 
     browser.click("thead .name");
     assert_eq!(browser.texts(NAMES), ["s1.sh", "s2.sh", "s10.sh"]);
@@ -38,13 +58,18 @@ fn the_grid_sorts_filters_and_opens_a_diff_by_mouse_and_by_keyboard() {
     browser.press("s1");
     assert_eq!(browser.texts(NAMES), ["s10.sh", "s1.sh"]);
     browser.press(&[TAB, DOWN].concat());
-    assert_eq!(browser.texts("option:checked, tbody .name"), ["not accepted", "s1.sh"]);
+    assert_eq!(
+        browser.texts("option:checked, tbody .name"),
+        ["not accepted", "s1.sh"]
+    );
     browser.press(&TAB.repeat(2));
     assert_eq!(browser.texts("#grid :focus"), ["Submission"]);
     browser.click("#most-failed button");
     assert_eq!(browser.texts(NAMES), ["s2.sh", "s1.sh"]);
 
-    world.judge("run sum s10.sh s2.sh --html page.html").exits(1);
+    world
+        .judge("run sum s10.sh s2.sh --html page.html")
+        .exits(1);
     browser.open(&world.path("page.html"));
     browser.click("#only-failed");
     assert_eq!(browser.texts(".test"), ["2", "✓", "WA"]);
@@ -77,21 +102,38 @@ fn a_failed_built_in_test_is_drawn_even_if_its_input_is_cut() {
     let world = World::new();
     let browser = Browser::start(&world);
     let draw = |problem: &str, input: &str, answer: &str| {
-        world.file("t/1.in", input).file("t/1.ans", answer).file("a.sh", "#!/bin/sh\nyes NO | head -n 9\n");
-        world.judge(&format!("run {problem} a.sh --tests t --html page.html")).exits(1);
+        world
+            .file("t/1.in", input)
+            .file("t/1.ans", answer)
+            .file("a.sh", "#!/bin/sh\nyes NO | head -n 9\n");
+        world
+            .judge(&format!("run {problem} a.sh --tests t --html page.html"))
+            .exits(1);
         browser.open(&world.path("page.html"));
         browser.click("td.test");
         ["rect", "rect.blocked", "circle"].map(|shape| browser.texts(shape).len())
     };
-    assert_eq!(draw("bishop2", "3\n2 1\n2 3\n.#.\n...\n...\n", "2\n"), [9, 1, 2]);
-    let wide = format!("100\n1 1\n100 100\n{}", (".".repeat(100) + "\n").repeat(100));
+    assert_eq!(
+        draw("bishop2", "3\n2 1\n2 3\n.#.\n...\n...\n", "2\n"),
+        [9, 1, 2]
+    );
+    let wide = format!(
+        "100\n1 1\n100 100\n{}",
+        (".".repeat(100) + "\n").repeat(100)
+    );
     assert_eq!(draw("bishop2", &wide, "1\n"), [9 * 24, 0, 1]);
     assert!(browser.texts("figcaption")[0].contains("top left 9 × 24 of 100 × 100"));
     assert_eq!(draw("bishop2", "no board\n", "1\n"), [0, 0, 0]);
     let pairs = "4 4 4 5 5 4 6 5\n2 4 3 3 3 6 4 6\n".repeat(9);
     assert_eq!(draw("solitaire", &pairs, "NO\nYES\n"), [128, 0, 8]);
-    assert_eq!(browser.texts("figcaption"), ["Pair 2: start", "Pair 2: goal"]);
-    assert_eq!(draw("solitaire", &pairs, &("NO\n".repeat(8) + "YES\n")), [0, 0, 0]);
+    assert_eq!(
+        browser.texts("figcaption"),
+        ["Pair 2: start", "Pair 2: goal"]
+    );
+    assert_eq!(
+        draw("solitaire", &pairs, &("NO\n".repeat(8) + "YES\n")),
+        [0, 0, 0]
+    );
     assert!(browser.texts(".boards")[0].starts_with("Pair 9 lies beyond"));
     browser.assert_no_errors();
 }
@@ -113,7 +155,8 @@ fn class_of(size: usize) -> Value {
             "notes": ["a link was passed over"]})
     });
     let problems = json!([{"id": "p", "weight": 10, "tests": names, "samples": []}]);
-    let course = json!({"assignment": "hw1", "problems": problems, "students": Value::from_iter(students)});
+    let course =
+        json!({"assignment": "hw1", "problems": problems, "students": Value::from_iter(students)});
     json!({"schema": 1, "results": Value::from_iter((1..size).map(result)), "course": course})
 }
 
@@ -121,18 +164,29 @@ fn class_of(size: usize) -> Value {
 fn a_class_of_a_thousand_is_paged_and_loses_nobody() {
     needs!("chromedriver");
     let world = World::new();
-    world.file("class.json", class_of(1000).to_string()).judge("report class.json --html page.html");
+    world
+        .file("class.json", class_of(1000).to_string())
+        .judge("report class.json --html page.html");
     assert!(world.read("page.html").len() < 3_000_000);
     let browser = Browser::start(&world);
     browser.open(&world.path("page.html"));
-    assert_eq!(browser.texts("#totals dd, #shown"), ["1000", "1", "2", "9.9 / 10", "9.9 / 10", "1–100 of 1000"]);
+    assert_eq!(
+        browser.texts("#totals dd, #shown"),
+        ["1000", "1", "2", "9.9 / 10", "9.9 / 10", "1–100 of 1000"]
+    );
     assert_eq!(browser.texts("#times b")[..3], ["99", "100", "100"]);
-    assert_eq!(browser.texts("tbody tr:first-child :is(.name, .note)"), ["Student 0", "sent nothing"]);
+    assert_eq!(
+        browser.texts("tbody tr:first-child :is(.name, .note)"),
+        ["Student 0", "sent nothing"]
+    );
     browser.click("#next");
     assert_eq!(browser.texts(NAMES)[0], "Student 100");
     browser.click("th[title=Slowest]");
     browser.press(&[ENTER, DOWN, ENTER].concat());
-    assert_eq!(browser.texts("dialog h2, dialog .message"), ["Student 999 · p", "a link was passed over"]);
+    assert_eq!(
+        browser.texts("dialog h2, dialog .message"),
+        ["Student 999 · p", "a link was passed over"]
+    );
     browser.press(ESCAPE);
     browser.click("#most-failed button");
     assert_eq!(browser.texts("#shown, td:focus"), ["10 of 1000", "WA"]);
@@ -144,10 +198,16 @@ fn findings_are_listed_even_with_no_results() {
     needs!("chromedriver");
     let world = World::new();
     let finding = json!({"severity": "error", "code": "invalid-input", "file": "1.in", "line": 2, "message": "<b>"});
-    world.file("check.json", json!({"schema": 1, "results": [], "findings": [finding]}).to_string());
+    world.file(
+        "check.json",
+        json!({"schema": 1, "results": [], "findings": [finding]}).to_string(),
+    );
     world.judge("report check.json --html page.html").exits(1);
     let browser = Browser::start(&world);
     browser.open(&world.path("page.html"));
-    assert_eq!(browser.texts("#findings:not([hidden]) :is(p, pre)"), ["error invalid-input 1.in:2", "<b>"]);
+    assert_eq!(
+        browser.texts("#findings:not([hidden]) :is(p, pre)"),
+        ["error invalid-input 1.in:2", "<b>"]
+    );
     browser.assert_no_errors();
 }

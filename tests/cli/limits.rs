@@ -9,12 +9,23 @@ use rustix::process::{Pid, Signal};
 use crate::world::{Ran, SUM_SH, World, c_main, column};
 
 fn figure(ran: &Ran, field: &str) -> u64 {
-    ran.json()["results"][0]["tests"][0][field].as_u64().unwrap()
+    ran.json()["results"][0]["tests"][0][field]
+        .as_u64()
+        .unwrap()
 }
 
 /// A process name that no other test uses.
 fn unique_name(world: &World) -> String {
-    format!("left-{}", &world.path("").to_string_lossy().trim_end_matches('/').rsplit('-').next().unwrap())
+    format!(
+        "left-{}",
+        &world
+            .path("")
+            .to_string_lossy()
+            .trim_end_matches('/')
+            .rsplit('-')
+            .next()
+            .unwrap()
+    )
 }
 
 fn is_running(name: &str) -> bool {
@@ -22,7 +33,9 @@ fn is_running(name: &str) -> bool {
         .unwrap()
         .flatten()
         .filter_map(|entry| std::fs::read_to_string(entry.path().join("stat")).ok());
-    states.into_iter().any(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z "))
+    states
+        .into_iter()
+        .any(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z "))
 }
 
 #[track_caller]
@@ -43,7 +56,14 @@ fn spinning_and_sleeping_say_which_time_ran_out() {
             let cpu = figure(&spun, "cpu_ms");
             assert!((201..2000).contains(&cpu), "{spun}");
             spun.says(&format!("CPU time ran out: {:.3} s", cpu as f64 / 1000.0));
-            world.expect("TLE", "sleep.c", c_main("sleep(30); puts(\"3\");"), &options).says("wall time ran out");
+            world
+                .expect(
+                    "TLE",
+                    "sleep.c",
+                    c_main("sleep(30); puts(\"3\");"),
+                    &options,
+                )
+                .says("wall time ran out");
         }
     }
 }
@@ -53,7 +73,9 @@ fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
     needs!("gcc");
     let body = "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 8; i++) { if (!fork()) { spin(0.1); _exit(0); } wait(0); } puts(\"3\");";
     let world = World::with_sum();
-    world.expect("TLE", "a.c", c_main(body), "--time-limit 0.4s").says("CPU time");
+    world
+        .expect("TLE", "a.c", c_main(body), "--time-limit 0.4s")
+        .says("CPU time");
     world.expect("AC", "a.c", c_main(body), "--time-limit 4s --sandbox off");
 }
 
@@ -62,12 +84,20 @@ fn eight_jobs_on_one_core_change_no_verdict() {
     needs!("gcc", "taskset");
     let world = World::with_sum();
     for number in 2..=20 {
-        world.file(&format!("sum/tests/{number}.in"), "1 2\n").file(&format!("sum/tests/{number}.ans"), "3\n");
+        world
+            .file(&format!("sum/tests/{number}.in"), "1 2\n")
+            .file(&format!("sum/tests/{number}.ans"), "3\n");
     }
     world.file("a.c", c_main("spin(0.6); puts(\"3\");"));
     let core = rustix::thread::sched_getcpu().to_string();
     let pinned = |arguments: &str| {
-        Ran::of(world.command("taskset").args(["-c", &core]).arg(world.binary()).args(arguments.split(' ')))
+        Ran::of(
+            world
+                .command("taskset")
+                .args(["-c", &core])
+                .arg(world.binary())
+                .args(arguments.split(' ')),
+        )
     };
     pinned("run sum a.c -j 8").exits(0).says("20/20 passed");
     assert_eq!(
@@ -89,12 +119,24 @@ fn a_run_near_the_limit_or_starved_is_repeated_alone_and_marked() {
     needs!("gcc", "taskset");
     let world = World::with_sum();
     let is_marked = |ran: Ran| ran.json()["results"][0]["tests"][0]["rerun"] == true;
-    assert!(is_marked(world.expect("AC", "under.c", c_main("spin(0.92); puts(\"3\");"), "")));
-    assert!(is_marked(world.expect("TLE", "over.c", c_main("spin(1.05); puts(\"3\");"), "")));
+    assert!(is_marked(world.expect(
+        "AC",
+        "under.c",
+        c_main("spin(0.92); puts(\"3\");"),
+        ""
+    )));
+    assert!(is_marked(world.expect(
+        "TLE",
+        "over.c",
+        c_main("spin(1.05); puts(\"3\");"),
+        ""
+    )));
     assert!(!is_marked(world.expect("AC", "quick", SUM_SH, "")));
     // Sixty runs of 0.12 s on one core all take 7 s, which is past their deadline of 5.6 s.
     for number in 2..=60 {
-        world.file(&format!("sum/tests/{number}.in"), "1 2\n").file(&format!("sum/tests/{number}.ans"), "3\n");
+        world
+            .file(&format!("sum/tests/{number}.in"), "1 2\n")
+            .file(&format!("sum/tests/{number}.ans"), "3\n");
     }
     world.file("a.c", c_main("spin(0.12); puts(\"3\");"));
     let core = rustix::thread::sched_getcpu().to_string();
@@ -105,7 +147,10 @@ fn a_run_near_the_limit_or_starved_is_repeated_alone_and_marked() {
             .arg(world.binary())
             .args("run sum a.c -j 60 --time-limit 0.2s --json -".split(' ')),
     );
-    assert!(column(&ran.exits(0).json()["results"][0]["tests"], "rerun").contains(&"true".into()), "{ran}");
+    assert!(
+        column(&ran.exits(0).json()["results"][0]["tests"], "rerun").contains(&"true".into()),
+        "{ran}"
+    );
 }
 
 #[test]
@@ -131,14 +176,26 @@ fn too_much_memory_is_mle_in_any_language_and_across_children() {
             "for (int i = 0; i < 2; i++) if (!fork()) { fill(40); sleep(1); _exit(0); } wait(0); wait(0); puts(\"3\");",
         );
         world.expect("MLE", "children.c", &children, "--memory-limit 64M");
-        world.expect("AC", "children.c", &children, "--memory-limit 64M --sandbox off");
+        world.expect(
+            "AC",
+            "children.c",
+            &children,
+            "--memory-limit 64M --sandbox off",
+        );
         let sharing = c_main(
             "fill(40); for (int i = 0; i < 3; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0); puts(\"3\");",
         );
         world.expect("AC", "sharing.c", sharing, "--memory-limit 64M");
-        let glutton = world.expect("MLE", "glutton.c", c_main("fill(2000); puts(\"3\");"), "--memory-limit 64M");
+        let glutton = world.expect(
+            "MLE",
+            "glutton.c",
+            c_main("fill(2000); puts(\"3\");"),
+            "--memory-limit 64M",
+        );
         assert!(figure(&glutton, "memory_kib") < 1000 << 10, "{glutton}");
-        world.expect("RE", "null.c", c_main("return *(volatile int *)0;"), "").says("SIGSEGV");
+        world
+            .expect("RE", "null.c", c_main("return *(volatile int *)0;"), "")
+            .says("SIGSEGV");
     }
 }
 
@@ -154,7 +211,12 @@ fn a_child_that_is_ending_is_not_charged_for_shared_pages() {
         }
         puts("3");"#,
     );
-    World::with_sum().expect("AC", "sharing.c", code, "--memory-limit 200M --time-limit 10s");
+    World::with_sum().expect(
+        "AC",
+        "sharing.c",
+        code,
+        "--memory-limit 200M --time-limit 10s",
+    );
 }
 
 #[test]
@@ -180,11 +242,16 @@ fn a_child_whose_share_cannot_be_read_still_counts() {
 #[test]
 fn a_tiny_program_reports_its_own_memory_beside_a_huge_answer() {
     let world = World::with_sum();
-    world.file("sum/tests/0.in", "0 0\n").file("sum/tests/0.ans", "1234567\n".repeat(12_500_000));
+    world
+        .file("sum/tests/0.in", "0 0\n")
+        .file("sum/tests/0.ans", "1234567\n".repeat(12_500_000));
     world.file("p", "#!/bin/sh\nread a b\nif [ $a = 0 ]; then yes 1234567 | head -n 12500000; else echo 3; fi\n");
     let result = world.result("sum p --memory-limit 16M --time-limit 10s -j 1");
     assert_eq!(result["verdict"], "AC");
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 12 << 10, "{result}");
+    assert!(
+        result["tests"][1]["memory_kib"].as_u64().unwrap() < 12 << 10,
+        "{result}"
+    );
 }
 
 #[test]
@@ -198,7 +265,13 @@ fn endless_output_anywhere_is_ole() {
     };
     for world in World::of_each_user() {
         let (one_file, many_files) = ("if (!f) f = creat(name, 0600)", "f = creat(name, 0600)");
-        for open in ["f = 1", "f = 2", one_file, many_files, "f = creat(name, 0600); unlink(name)"] {
+        for open in [
+            "f = 1",
+            "f = 2",
+            one_file,
+            many_files,
+            "f = creat(name, 0600); unlink(name)",
+        ] {
             world.expect("OLE", "a.c", to(open), "--output-limit 1M");
         }
         world.expect("AC", "a.c", to(many_files), "--output-limit 64M");
@@ -224,13 +297,27 @@ fn a_detached_child_neither_delays_the_verdict_nor_survives() {
 #[test]
 fn processes_and_threads_stop_at_a_cap_and_the_next_submission_is_unharmed() {
     needs!("gcc");
-    let processes = c_main("for (int i = 0; i < 400; i++) if (!fork()) { sleep(5); _exit(0); } puts(\"3\");");
-    let threads = c_main("pthread_t t; for (int i = 0; i < 400; i++) pthread_create(&t, 0, nap, 0); puts(\"3\");");
+    let processes =
+        c_main("for (int i = 0; i < 400; i++) if (!fork()) { sleep(5); _exit(0); } puts(\"3\");");
+    let threads = c_main(
+        "pthread_t t; for (int i = 0; i < 400; i++) pthread_create(&t, 0, nap, 0); puts(\"3\");",
+    );
     for world in World::of_each_user() {
-        world.file("processes.c", &processes).file("threads.c", &threads).file("next", SUM_SH);
+        world
+            .file("processes.c", &processes)
+            .file("threads.c", &threads)
+            .file("next", SUM_SH);
         let ran = world.judge("run sum processes.c threads.c next -j 1 --json -");
-        assert_eq!(ran.says("more than 256 processes or threads").verdicts(), ["RE", "RE", "AC"]);
-        assert_eq!(world.judge("run sum processes.c threads.c --sandbox off --json -").verdicts(), ["AC", "AC"]);
+        assert_eq!(
+            ran.says("more than 256 processes or threads").verdicts(),
+            ["RE", "RE", "AC"]
+        );
+        assert_eq!(
+            world
+                .judge("run sum processes.c threads.c --sandbox off --json -")
+                .verdicts(),
+            ["AC", "AC"]
+        );
     }
 }
 
@@ -243,16 +330,36 @@ fn a_compiler_is_bounded_too() {
                 "[languages.{id}]\nextensions = ['{id}']\ntool = ['sh']\nrun = ['/bin/echo', '3']\ncompile = ['{{tool}}', '-c', '{command}']\n"
             )
         };
-        world.file("judge.toml", "compile_time_limit = '0.5s'\n".to_owned() + &language("hangs", "sleep 20"));
-        world.expect("CE", "a.hangs", "", "").says("the compiler ran out of time");
-        world.file("judge.toml", language("eats", "dd if=/dev/zero of=/dev/null bs=300M count=9"));
-        world.file("k/problem.yaml", "limits: {time_limit: 1, compilation_memory: 100}\n").file("a.eats", "");
-        world.file("k/data/secret/1.in", "").file("k/data/secret/1.ans", "3\n");
-        world.judge("run k a.eats").exits(1).says("CE  the compiler ran out of memory");
+        world.file(
+            "judge.toml",
+            "compile_time_limit = '0.5s'\n".to_owned() + &language("hangs", "sleep 20"),
+        );
+        world
+            .expect("CE", "a.hangs", "", "")
+            .says("the compiler ran out of time");
+        world.file(
+            "judge.toml",
+            language("eats", "dd if=/dev/zero of=/dev/null bs=300M count=9"),
+        );
+        world
+            .file(
+                "k/problem.yaml",
+                "limits: {time_limit: 1, compilation_memory: 100}\n",
+            )
+            .file("a.eats", "");
+        world
+            .file("k/data/secret/1.in", "")
+            .file("k/data/secret/1.ans", "3\n");
+        world
+            .judge("run k a.eats")
+            .exits(1)
+            .says("CE  the compiler ran out of memory");
         let flood = world.expect(
             "CE",
             "flood.c",
-            (0..12_000).map(|line| format!("#error fault-{line}-\n")).collect::<String>(),
+            (0..12_000)
+                .map(|line| format!("#error fault-{line}-\n"))
+                .collect::<String>(),
             "",
         );
         assert!(flood.says("fault-0-").stdout.len() < 10_000);
@@ -265,7 +372,12 @@ fn a_signal_to_the_judge_leaves_no_process_and_no_scratch_files() {
     for world in World::of_each_user() {
         let name = unique_name(&world);
         world
-            .file("a.c", c_main(&format!("fork(); prctl(PR_SET_NAME, \"{name}\"); sleep(40);")))
+            .file(
+                "a.c",
+                c_main(&format!(
+                    "fork(); prctl(PR_SET_NAME, \"{name}\"); sleep(40);"
+                )),
+            )
             .file("next", SUM_SH)
             .file("tmp/.keep", "");
         let start = |arguments| -> Child {
@@ -283,7 +395,10 @@ fn a_signal_to_the_judge_leaves_no_process_and_no_scratch_files() {
             wait_until(|| is_running(&name));
             rustix::process::kill_process(Pid::from_child(&judge), signal).unwrap();
             let is_abrupt = signal == Signal::KILL;
-            assert_eq!(judge.wait().unwrap().code(), Some(130).filter(|_| !is_abrupt));
+            assert_eq!(
+                judge.wait().unwrap().code(),
+                Some(130).filter(|_| !is_abrupt)
+            );
             wait_until(|| !is_running(&name));
             assert_eq!(leftovers(), usize::from(is_abrupt));
             assert!(start("run sum next").wait().unwrap().success());

@@ -43,14 +43,23 @@ pub const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 
 fn package(xml: &str) -> World {
     let world = World::new();
-    world.file("p/problem.xml", xml).file("p/tests/01", "1 2\r\n").file("p/files/gen.sh", "echo $1 1; echo 9 $1 > 2\n");
+    world
+        .file("p/problem.xml", xml)
+        .file("p/tests/01", "1 2\r\n")
+        .file("p/files/gen.sh", "echo $1 1; echo 9 $1 > 2\n");
     world.file("p/files/same.h", "#include <stdio.h>\nint number(char *path) { int n = -1; fscanf(fopen(path, \"r\"), \"%d\", &n); return n; }\n");
     world.file(
         "p/check.c",
         "#include \"same.h\"\nint main(int n, char **paths) { return number(paths[2]) != number(paths[3]); }\n",
     );
-    world.file("p/files/valid.sh", "[ \"$*\" != '--testset tests --group 3' ]\n");
-    world.file("p/solutions/main.sh", SUM_SH).file("p/solutions/small.sh", "read a b < in.txt; echo $((a % 10 + b))\n");
+    world.file(
+        "p/files/valid.sh",
+        "[ \"$*\" != '--testset tests --group 3' ]\n",
+    );
+    world.file("p/solutions/main.sh", SUM_SH).file(
+        "p/solutions/small.sh",
+        "read a b < in.txt; echo $((a % 10 + b))\n",
+    );
     world
 }
 
@@ -60,27 +69,48 @@ fn missing_tests_are_generated_and_groups_scored_without_writing_into_the_packag
     let world = package(XML);
     let results = world.judge("run p --json -").exits(0).json()["results"].take();
     assert_eq!(column(&results, "score"), ["100", "30"]);
-    assert_eq!(column(&results[0]["tests"], "name"), ["01", "03", "04", "02", "05"]);
     assert_eq!(
-        (&results[0]["problem"], &results[0]["time_limit_ms"], &results[0]["memory_limit_kib"]),
+        column(&results[0]["tests"], "name"),
+        ["01", "03", "04", "02", "05"]
+    );
+    assert_eq!(
+        (
+            &results[0]["problem"],
+            &results[0]["time_limit_ms"],
+            &results[0]["memory_limit_kib"]
+        ),
         (&"plus".into(), &1500.into(), &65536.into())
     );
     world.judge("gen p --out made").exits(0);
-    assert_eq!((world.read("made/05.in"), world.read("made/05.ans")), ("9 8\n".into(), "17\n".into()));
+    assert_eq!(
+        (world.read("made/05.in"), world.read("made/05.ans")),
+        ("9 8\n".into(), "17\n".into())
+    );
     assert_eq!(std::fs::read_dir(world.path("p/tests")).unwrap().count(), 1);
-    world.judge("check p").exits(1).says("the recipe `05` gives an invalid input").never_says("the recipe `04`");
+    world
+        .judge("check p")
+        .exits(1)
+        .says("the recipe `05` gives an invalid input")
+        .never_says("the recipe `04`");
 }
 
 #[test]
 fn faults_in_problem_xml_are_named_with_their_line() {
     for (right, wrong, cause) in [
-        (">1500<", ">fast<", "problem.xml:5: <time-limit> needs a number"),
+        (
+            ">1500<",
+            ">fast<",
+            "problem.xml:5: <time-limit> needs a number",
+        ),
         (">5<", ">6<", "problem.xml:7: <test-count> differs"),
         ("gen 5", "other 5", "needs the generator `other`"),
         ("check.c", "../check.c", "not inside the package"),
         ("<judging ", "<judging run-count='2' ", "run-count"),
         ("</assets>", "", "not valid XML"),
     ] {
-        package(&XML.replace(right, wrong)).judge("run p").exits(2).says(cause);
+        package(&XML.replace(right, wrong))
+            .judge("run p")
+            .exits(2)
+            .says(cause);
     }
 }

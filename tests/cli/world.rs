@@ -38,8 +38,12 @@ pub fn is_root() -> bool {
 
 /// A C program with the usual headers and this body.
 pub fn c_main(body: &str) -> String {
-    let headers = "fcntl pthread signal stdio stdlib string sys/mman sys/prctl sys/stat sys/wait time unistd";
-    let includes: String = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
+    let headers =
+        "fcntl pthread signal stdio stdlib string sys/mman sys/prctl sys/stat sys/wait time unistd";
+    let includes: String = headers
+        .split(' ')
+        .map(|header| format!("#include <{header}.h>\n"))
+        .collect();
     let helpers = "static void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC); }\n\
         static void fill(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }\n\
         static void *nap(void *none) { sleep(5); return none; }\n";
@@ -49,14 +53,25 @@ pub fn c_main(body: &str) -> String {
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1505);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 /// Says that the running test is skipped, and gives false.
 pub fn skip(reason: &str) -> bool {
-    assert!(std::env::var_os("CI").is_none(), "no test may be skipped in CI, but {reason}");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "no test may be skipped in CI, but {reason}"
+    );
     // Written directly, since the harness hides what a passing test prints.
-    let note = format!("skipped {}: {reason}\n", std::thread::current().name().unwrap_or_default());
+    let note = format!(
+        "skipped {}: {reason}\n",
+        std::thread::current().name().unwrap_or_default()
+    );
     std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
     false
 }
@@ -73,29 +88,49 @@ impl World {
     }
 
     pub fn under(parent: &Path) -> Self {
-        Self { root: tempfile::Builder::new().prefix("judge-test-").tempdir_in(parent).unwrap(), is_demoted: false }
+        Self {
+            root: tempfile::Builder::new()
+                .prefix("judge-test-")
+                .tempdir_in(parent)
+                .unwrap(),
+            is_demoted: false,
+        }
     }
 
     /// The world of `with_sum` twice: as root and as a plain user.
     pub fn of_each_user() -> Vec<Self> {
-        let as_plain_user = (is_root() || skip("only the plain user's half ran; the other needs root")).then(|| {
+        let as_plain_user = (is_root()
+            || skip("only the plain user's half ran; the other needs root"))
+        .then(|| {
             let world = Self::with_sum();
             // The build folder may be closed to that user.
             Ran::of(world.command("cp").args([JUDGE, "judge"])).exits(0);
-            Self { is_demoted: true, ..world }
+            Self {
+                is_demoted: true,
+                ..world
+            }
         });
-        [Self::with_sum()].into_iter().chain(as_plain_user).collect()
+        [Self::with_sum()]
+            .into_iter()
+            .chain(as_plain_user)
+            .collect()
     }
 
     pub fn binary(&self) -> PathBuf {
-        if self.is_demoted { self.path("judge") } else { JUDGE.into() }
+        if self.is_demoted {
+            self.path("judge")
+        } else {
+            JUDGE.into()
+        }
     }
 
     /// With the problem A+B in `sum/`: one test, 1 s, 256 MiB.
     pub fn with_sum() -> Self {
         let world = Self::new();
         world.file("sum/problem.toml", "time_limit = \"1s\"\n");
-        world.file("sum/tests/1.in", "1 2\n").file("sum/tests/1.ans", "3\n");
+        world
+            .file("sum/tests/1.in", "1 2\n")
+            .file("sum/tests/1.ans", "3\n");
         world
     }
 
@@ -122,14 +157,31 @@ impl World {
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.root.path()).stdin(Stdio::null());
-        command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        for variable in ["GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "CLICOLOR_FORCE", "NO_COLOR"] {
+        command.env(
+            "XDG_CACHE_HOME",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
+        for variable in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ] {
             command.env_remove(variable);
         }
         if self.is_demoted {
             // The user owns every file, so that only the sandbox can be what denies them.
-            Ran::of(Command::new("chown").args(["-R", &format!("{NOBODY}:{NOBODY}")]).arg(self.root.path())).exits(0);
-            command.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin").env("HOME", self.path("home"));
+            Ran::of(
+                Command::new("chown")
+                    .args(["-R", &format!("{NOBODY}:{NOBODY}")])
+                    .arg(self.root.path()),
+            )
+            .exits(0);
+            command
+                .uid(NOBODY)
+                .gid(NOBODY)
+                .env("PATH", "/usr/bin:/bin")
+                .env("HOME", self.path("home"));
             command.env("XDG_CACHE_HOME", self.path("cache"));
         }
         command
@@ -154,8 +206,10 @@ impl World {
     /// Writes `code` to `name`, judges it on `sum`, and checks the verdict. Gives all that was printed.
     #[track_caller]
     pub fn expect(&self, verdict: &str, name: &str, code: impl AsRef<[u8]>, options: &str) -> Ran {
-        let ran =
-            self.file(name, code).judge(&format!("run sum {} {options} --json -", shlex::try_quote(name).unwrap()));
+        let ran = self.file(name, code).judge(&format!(
+            "run sum {} {options} --json -",
+            shlex::try_quote(name).unwrap()
+        ));
         assert_eq!(ran.verdicts(), [verdict], "{ran}");
         ran
     }
@@ -170,7 +224,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -188,13 +246,19 @@ impl Ran {
     /// On either stream.
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "`{text}` is missing from {self}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "`{text}` is missing from {self}"
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(&self, text: &str) -> &Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "`{text}` is in {self}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "`{text}` is in {self}"
+        );
         self
     }
 
@@ -211,13 +275,25 @@ impl Ran {
 
 impl std::fmt::Display for Ran {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "exit {:?}\n--- stdout\n{:.6000}\n--- stderr\n{:.6000}", self.code, self.stdout, self.stderr)
+        write!(
+            f,
+            "exit {:?}\n--- stdout\n{:.6000}\n--- stderr\n{:.6000}",
+            self.code, self.stdout, self.stderr
+        )
     }
 }
 
 /// One field of each object in an array, as text.
 #[track_caller]
 pub fn column(rows: &Value, field: &str) -> Vec<String> {
-    let text = |row: &Value| row[field].as_str().map_or_else(|| row[field].to_string(), String::from);
-    rows.as_array().expect("an array").iter().map(text).collect()
+    let text = |row: &Value| {
+        row[field]
+            .as_str()
+            .map_or_else(|| row[field].to_string(), String::from)
+    };
+    rows.as_array()
+        .expect("an array")
+        .iter()
+        .map(text)
+        .collect()
 }

@@ -83,37 +83,64 @@ pub struct Language {
     toolchain: OnceLock<Result<Toolchain>>,
 }
 
-const PLACEHOLDERS: [&str; 11] =
-    ["tool", "bin", "flags", "sources", "entry", "class", "dir", "shared", "memory_mib", "heap_mib", "stack_kib"];
+const PLACEHOLDERS: [&str; 11] = [
+    "tool",
+    "bin",
+    "flags",
+    "sources",
+    "entry",
+    "class",
+    "dir",
+    "shared",
+    "memory_mib",
+    "heap_mib",
+    "stack_kib",
+];
 
 impl Language {
     pub fn toolchain(&self, cache: &Cache) -> Result<&Toolchain> {
-        self.toolchain.get_or_init(|| Toolchain::find(self, cache)).as_ref().map_err(Error::clone)
+        self.toolchain
+            .get_or_init(|| Toolchain::find(self, cache))
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     /// The settings that bear on a built program's verdict.
     pub fn how_it_runs(&self) -> impl std::fmt::Debug {
-        (&self.run, self.time_factor, self.memory_allowance, &self.out_of_memory)
+        (
+            &self.run,
+            self.time_factor,
+            self.memory_allowance,
+            &self.out_of_memory,
+        )
     }
 
     fn apply(&mut self, settings: LanguageSettings) {
         macro_rules! take {
             ($($key:ident),*) => { $(if let Some(value) = settings.$key { self.$key = value; })* };
         }
-        take!(name, extensions, tool, locate, install, flags, compile, sanitize, precompile, run, readable);
+        take!(
+            name, extensions, tool, locate, install, flags, compile, sanitize, precompile, run,
+            readable
+        );
         take!(time_factor, out_of_memory, any_encoding, hello);
         self.env.extend(settings.env.unwrap_or_default());
         self.memory_allowance = settings.memory_allowance.or(self.memory_allowance);
-        self.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').into());
+        self.extensions
+            .iter_mut()
+            .for_each(|extension| *extension = extension.trim_start_matches('.').into());
     }
 
     fn complaint(&self) -> Option<String> {
         let words = self.compile.iter().chain(&self.run).chain(&self.precompile);
-        let mut placeholders =
-            words.flat_map(|word| word.split('{').skip(1)).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let mut placeholders = words
+            .flat_map(|word| word.split('{').skip(1))
+            .filter_map(|rest| Some(rest.split_once('}')?.0));
         let is_unknown = |name: &&str| {
             !name.is_empty()
-                && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+                && name
+                    .bytes()
+                    .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
                 && !PLACEHOLDERS.contains(name)
         };
         if self.tool.is_empty() || self.run.is_empty() {
@@ -121,9 +148,12 @@ impl Language {
         } else if !(0.01..=100.0).contains(&self.time_factor) {
             Some("needs a `time_factor` between 0.01 and 100".into())
         } else {
-            placeholders
-                .find(is_unknown)
-                .map(|name| format!("uses {{{name}}}, which is not one of: {}", PLACEHOLDERS.join(", ")))
+            placeholders.find(is_unknown).map(|name| {
+                format!(
+                    "uses {{{name}}}, which is not one of: {}",
+                    PLACEHOLDERS.join(", ")
+                )
+            })
         }
     }
 }
@@ -132,27 +162,39 @@ impl Language {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    pub fn new(changes: BTreeMap<Spanned<String>, LanguageSettings>, file: &TomlFile) -> Result<Self> {
+    pub fn new(
+        changes: BTreeMap<Spanned<String>, LanguageSettings>,
+        file: &TomlFile,
+    ) -> Result<Self> {
         let built_in: BTreeMap<String, LanguageSettings> =
             toml::from_str(include_str!("languages.toml")).map_err(Error::host)?;
         let mut languages = Self(Vec::new());
-        let (derived, original): (Vec<_>, Vec<_>) =
-            built_in.into_iter().partition(|(_, settings)| settings.like.is_some());
+        let (derived, original): (Vec<_>, Vec<_>) = built_in
+            .into_iter()
+            .partition(|(_, settings)| settings.like.is_some());
         for (id, settings) in original.into_iter().chain(derived) {
             languages.change(&id, settings)?;
         }
         for (id, settings) in changes {
             let is_new = languages.get(id.get_ref()).is_none();
-            let at_table = |message: &str| file.error(&id, format!("[languages.{}] {message}", id.get_ref()));
+            let at_table =
+                |message: &str| file.error(&id, format!("[languages.{}] {message}", id.get_ref()));
             let complaint = match languages.change(id.get_ref(), settings) {
                 Ok(language) => language.complaint(),
-                Err(error) => return Err(at_table(&error.message()).with_help(error.help().unwrap_or_default())),
+                Err(error) => {
+                    return Err(
+                        at_table(&error.message()).with_help(error.help().unwrap_or_default())
+                    );
+                }
             };
             match complaint {
                 Some(complaint) if is_new => {
-                    let others =
-                        languages.iter().map(|language| language.id.as_str()).filter(|other| other != id.get_ref());
-                    return Err(at_table(&format!("is a new language, and {complaint}")).suggest(id.get_ref(), others));
+                    let others = languages
+                        .iter()
+                        .map(|language| language.id.as_str())
+                        .filter(|other| other != id.get_ref());
+                    return Err(at_table(&format!("is a new language, and {complaint}"))
+                        .suggest(id.get_ref(), others));
                 }
                 Some(complaint) => return Err(at_table(&complaint)),
                 None => {}
@@ -163,16 +205,29 @@ impl Languages {
 
     fn change(&mut self, id: &str, settings: LanguageSettings) -> Result<&Language> {
         let base = match (&settings.like, self.get(id)) {
-            (Some(model), _) => {
-                Language { extensions: Vec::new(), like: Some(model.clone()), ..self.named(model)?.clone() }
-            }
+            (Some(model), _) => Language {
+                extensions: Vec::new(),
+                like: Some(model.clone()),
+                ..self.named(model)?.clone()
+            },
             (None, Some(existing)) => existing.clone(),
-            (None, None) => Language { name: id.into(), time_factor: 1.0, ..Language::default() },
+            (None, None) => Language {
+                name: id.into(),
+                time_factor: 1.0,
+                ..Language::default()
+            },
         };
-        let mut language = Language { id: id.into(), ..base };
+        let mut language = Language {
+            id: id.into(),
+            ..base
+        };
         language.apply(settings);
         self.0.retain(|other| other.id != id);
-        self.0.iter_mut().for_each(|other| other.extensions.retain(|taken| !language.extensions.contains(taken)));
+        self.0.iter_mut().for_each(|other| {
+            other
+                .extensions
+                .retain(|taken| !language.extensions.contains(taken))
+        });
         Ok(self.0.push_mut(language))
     }
 
@@ -187,14 +242,19 @@ impl Languages {
     pub fn named(&self, id: &str) -> Result<&Language> {
         let known = self.iter().map(|language| language.id.as_str());
         // An extension such as `py` says better what was meant than its likeness to `pypy`.
-        let meant =
-            self.of_file(&Path::new("a").with_extension(id.replace('/', ""))).map_or(id, |language| &language.id);
-        self.get(id).ok_or_else(|| Error::input(format!("unknown language `{id}`")).suggest(meant, known))
+        let meant = self
+            .of_file(&Path::new("a").with_extension(id.replace('/', "")))
+            .map_or(id, |language| &language.id);
+        self.get(id)
+            .ok_or_else(|| Error::input(format!("unknown language `{id}`")).suggest(meant, known))
     }
 
     /// By extension: as written if that is known (`.C` is C++), else in lower case.
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
-        let with = |extension: String| self.iter().find(|language| language.extensions.contains(&extension));
+        let with = |extension: String| {
+            self.iter()
+                .find(|language| language.extensions.contains(&extension))
+        };
         with(files::extension_of(path)).or_else(|| with(files::extension_of(path).to_lowercase()))
     }
 }

@@ -36,7 +36,10 @@ impl Board {
             digits.fold(0, |value, digit| value * 10 + usize::from(digit - b'0'))
         });
         let board = Board::from_fn(side, |(row, column)| fields[5][row * (side + 1) + column]);
-        board.with_ends((start_row - 1, start_column - 1), (goal_row - 1, goal_column - 1))
+        board.with_ends(
+            (start_row - 1, start_column - 1),
+            (goal_row - 1, goal_column - 1),
+        )
     }
 
     pub fn with_ends(mut self, start: Square, goal: Square) -> Self {
@@ -52,10 +55,15 @@ impl Board {
     }
 
     pub fn to_input(&self) -> Option<Vec<u8>> {
-        let [start, goal] = self.ends()?.map(|(row, column)| format!("{} {}", row + 1, column + 1));
+        let [start, goal] = self
+            .ends()?
+            .map(|(row, column)| format!("{} {}", row + 1, column + 1));
         let mut input = format!("{}\n{start}\n{goal}\n", self.side).into_bytes();
         for row in self.cells.chunks(self.side) {
-            input.extend(row.iter().map(|&cell| if cell == BLOCKED { BLOCKED } else { FREE }));
+            input.extend(
+                row.iter()
+                    .map(|&cell| if cell == BLOCKED { BLOCKED } else { FREE }),
+            );
             input.push(b'\n');
         }
         Some(input)
@@ -66,14 +74,21 @@ impl Board {
     }
 
     pub fn step(&self, (row, column): Square, (down, right): (isize, isize)) -> Option<Square> {
-        let to = (row.checked_add_signed(down)?, column.checked_add_signed(right)?);
+        let to = (
+            row.checked_add_signed(down)?,
+            column.checked_add_signed(right)?,
+        );
         (to.0 < self.side && to.1 < self.side).then_some(to)
     }
 
     /// One of the eight rotations and reflections, chosen by the low three bits of `symmetry`.
     pub fn mirrored(&self, symmetry: usize) -> Self {
         let flip = |line, bit: usize| {
-            if symmetry & bit == 0 { line } else { self.side - 1 - line }
+            if symmetry & bit == 0 {
+                line
+            } else {
+                self.side - 1 - line
+            }
         };
         Board::from_fn(self.side, |(row, column)| match symmetry & 4 {
             0 => self[(flip(row, 1), flip(column, 2))],

@@ -113,9 +113,11 @@ fn open(random: &mut Random, side: usize) -> Board {
 fn walled(random: &mut Random, side: usize) -> Board {
     loop {
         let (start, goal) = two_squares(random, side, true);
-        let touches_goal = |(row, column): Square| row.abs_diff(goal.0) == 1 && column.abs_diff(goal.1) == 1;
+        let touches_goal =
+            |(row, column): Square| row.abs_diff(goal.0) == 1 && column.abs_diff(goal.1) == 1;
         if !touches_goal(start) {
-            return Board::from_fn(side, |square| free_if(!touches_goal(square))).with_ends(start, goal);
+            return Board::from_fn(side, |square| free_if(!touches_goal(square)))
+                .with_ends(start, goal);
         }
     }
 }
@@ -127,12 +129,16 @@ fn colours(random: &mut Random, side: usize) -> Board {
 }
 
 fn ray(random: &mut Random, side: usize) -> Board {
-    let board = Board::from_fn(side, |(row, column)| free_if(row == column || random.percent(60)));
+    let board = Board::from_fn(side, |(row, column)| {
+        free_if(row == column || random.percent(60))
+    });
     board.with_ends((0, 0), (side - 1, side - 1))
 }
 
 fn edge(random: &mut Random, side: usize) -> Board {
-    let board = Board::from_fn(side, |(row, _)| free_if(row < 2 || (row > 2 && random.percent(70))));
+    let board = Board::from_fn(side, |(row, _)| {
+        free_if(row < 2 || (row > 2 && random.percent(70)))
+    });
     let first = random.below(2).min(side - 3);
     board.with_ends((1, first), (1, first + (side - 1 - first) / 2 * 2))
 }
@@ -184,7 +190,11 @@ fn diamonds(_: &mut Random, side: usize) -> Board {
 fn winding(random: &mut Random, side: usize) -> Board {
     let path_colour = random.below(2);
     let board = Board::from_fn(side, |(row, column)| {
-        let from_gap_end = if row / 3 % 2 == 0 { side - 1 - column } else { column };
+        let from_gap_end = if row / 3 % 2 == 0 {
+            side - 1 - column
+        } else {
+            column
+        };
         free_if(colour((row, column)) == path_colour && (row % 3 < 2 || from_gap_end < 2))
     });
     with_farthest_goal(board, (path_colour, 0))

@@ -33,13 +33,16 @@ pub fn reached(input: &[u8]) -> Vec<&'static str> {
     let [start, goal] = board.ends().expect("a valid input has A and B");
     let (side, answer) = (board.side, fewest_moves(input));
     let same_colour = colour(start) == colour(goal);
-    let on_edges = |(row, column): Square| [row == 0, row == side - 1, column == 0, column == side - 1];
+    let on_edges =
+        |(row, column): Square| [row == 0, row == side - 1, column == 0, column == side - 1];
     let must_turn_on = |edge: usize| {
         let closed = Board::from_fn(side, |square| match board[square] {
             FREE if on_edges(square)[edge] => BLOCKED,
             cell => cell,
         });
-        closed.to_input().is_some_and(|input| fewest_moves(&input) != answer)
+        closed
+            .to_input()
+            .is_some_and(|input| fewest_moves(&input) != answer)
     };
     // In the order of `GOALS`.
     let facts = [
@@ -53,6 +56,14 @@ pub fn reached(input: &[u8]) -> Vec<&'static str> {
         answer == Some(1),
         answer > Some(u16::MAX.into()),
     ];
-    let facts = facts.into_iter().chain(on_edges(start)).chain(on_edges(goal)).chain((0..4).map(must_turn_on));
-    GOALS.iter().zip(facts).filter_map(|(&goal, holds)| holds.then_some(goal)).collect()
+    let facts = facts
+        .into_iter()
+        .chain(on_edges(start))
+        .chain(on_edges(goal))
+        .chain((0..4).map(must_turn_on));
+    GOALS
+        .iter()
+        .zip(facts)
+        .filter_map(|(&goal, holds)| holds.then_some(goal))
+        .collect()
 }

@@ -3,7 +3,10 @@
 mod board;
 mod families;
 mod goals;
-#[expect(dead_code, reason = "`main` serves the file's other life as a submission")]
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
 #[path = "../../../reference/bishop2.rs"]
 mod reference;
 mod simplify;

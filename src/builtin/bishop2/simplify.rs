@@ -10,7 +10,10 @@ const CUTS_TRIED: usize = 16;
 
 pub fn simplify(input: &[u8]) -> Candidates {
     let board = Rc::new(Board::parse(input));
-    let edits = crops(board.side).chain(cuts(board.side)).chain(clearings(board.side)).chain(nudges());
+    let edits = crops(board.side)
+        .chain(cuts(board.side))
+        .chain(clearings(board.side))
+        .chain(nudges());
     Box::new(edits.filter_map(move |edit| edit.apply(&board)?.to_input()))
 }
 
@@ -61,15 +64,22 @@ fn crops(side: usize) -> impl Iterator<Item = Edit> {
     halvings(side - MIN_SIDE).flat_map(move |width| {
         let corners = grid([side - width, 0].into_iter());
         let border = (width > 1).then_some(Edit::RemoveBorder { width: width / 2 });
-        corners.map(move |at| Edit::RemoveLines { at, width }).chain(border)
+        corners
+            .map(move |at| Edit::RemoveLines { at, width })
+            .chain(border)
     })
 }
 
 fn cuts(side: usize) -> impl Iterator<Item = Edit> {
     let widths = halvings((side / 4).max(2)).filter(move |width| side - width >= MIN_SIDE);
     widths.flat_map(move |width| {
-        let close_ups = places(2 * (side - width) - 1)
-            .flat_map(move |seam| [false, true].map(|mirror| Edit::CloseUp { seam, width, mirror }));
+        let close_ups = places(2 * (side - width) - 1).flat_map(move |seam| {
+            [false, true].map(|mirror| Edit::CloseUp {
+                seam,
+                width,
+                mirror,
+            })
+        });
         // An odd cut changes the colours beyond it, so it seldom helps on a big board.
         let worth_trying = width % 2 == 0 || side <= CUTS_TRIED;
         let lines = grid(places(side - width)).filter(move |_| worth_trying);
@@ -78,8 +88,9 @@ fn cuts(side: usize) -> impl Iterator<Item = Edit> {
 }
 
 fn clearings(side: usize) -> impl Iterator<Item = Edit> {
-    halvings(side)
-        .flat_map(move |width| grid((0..side).step_by(width)).map(move |corner| Edit::Clear { corner, width }))
+    halvings(side).flat_map(move |width| {
+        grid((0..side).step_by(width)).map(move |corner| Edit::Clear { corner, width })
+    })
 }
 
 fn nudges() -> impl Iterator<Item = Edit> {
@@ -99,7 +110,11 @@ impl Edit {
                 let cell = |(row, column)| board[(row + width, column + width)];
                 Some(Board::from_fn(board.side - 2 * width, cell))
             }
-            Edit::CloseUp { seam, width, mirror } => {
+            Edit::CloseUp {
+                seam,
+                width,
+                mirror,
+            } => {
                 let side = board.side - width;
                 Some(Board::from_fn(side, |(row, column)| {
                     let beyond = row + if mirror { side - 1 - column } else { column } >= seam;

@@ -2,9 +2,14 @@ use super::BUILT_IN;
 use super::board::{BLOCKED, Board, FREE};
 use super::reference::{fewest_moves, solve};
 use super::simplify::separation;
-use crate::builtin::tests::{assert_candidates_are_simpler, assert_violations, generated, shrink, text};
+use crate::builtin::tests::{
+    assert_candidates_are_simpler, assert_violations, generated, shrink, text,
+};
 
-#[expect(dead_code, reason = "`main` serves the file's other life as a submission")]
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
 #[path = "../../../reference/bishop2_brute.rs"]
 mod brute;
 
@@ -19,7 +24,10 @@ fn generate(name: &str, size: u32) -> Vec<u8> {
 
 #[test]
 fn official_samples() {
-    assert_eq!(solve(b"5\n1 3\n3 5\n....#\n...#.\n.....\n.#...\n#....\n"), "3\n");
+    assert_eq!(
+        solve(b"5\n1 3\n3 5\n....#\n...#.\n.....\n.#...\n#....\n"),
+        "3\n"
+    );
     assert_eq!(solve(b"4\n3 2\n4 2\n....\n....\n....\n....\n"), "-1\n");
 }
 
@@ -28,7 +36,9 @@ fn agrees_with_brute_force_on_every_board_up_to_three_by_three() {
     for side in [2, 3] {
         let count = side * side;
         for blocks in 0..1 << count {
-            let board = Board::from_fn(side, |(row, column)| [FREE, BLOCKED][blocks >> (row * side + column) & 1]);
+            let board = Board::from_fn(side, |(row, column)| {
+                [FREE, BLOCKED][blocks >> (row * side + column) & 1]
+            });
             for ends in 0..count * count {
                 let [start, goal] = [ends / count, ends % count].map(|at| (at / side, at % side));
                 if start != goal && board[start] == FREE && board[goal] == FREE {
@@ -79,7 +89,11 @@ fn goals_describe_the_input() {
 fn every_candidate_is_simpler() {
     assert_candidates_are_simpler(&BUILT_IN, &[2, 3, 4, 5, 9, 20], |input| {
         let board = Board::parse(input);
-        (board.side, board.blocked_count(), separation(board.ends().unwrap()))
+        (
+            board.side,
+            board.blocked_count(),
+            separation(board.ends().unwrap()),
+        )
     });
 }
 

@@ -60,7 +60,16 @@ fn scattered(random: &mut Random) -> Position {
 
 /// Four pieces in a box of four to nine squares, anywhere on the board.
 fn clustered(random: &mut Random) -> Position {
-    let (height, width) = random.pick(&[(1, 4), (4, 1), (1, 5), (5, 1), (2, 2), (2, 3), (3, 2), (3, 3)]);
+    let (height, width) = random.pick(&[
+        (1, 4),
+        (4, 1),
+        (1, 5),
+        (5, 1),
+        (2, 2),
+        (2, 3),
+        (3, 2),
+        (3, 3),
+    ]);
     let corner = 8 * random.below(9 - height) + random.below(9 - width);
     four_distinct(|| corner + 8 * random.below(height) + random.below(width))
 }
@@ -71,7 +80,10 @@ fn walk_away(random: &mut Random, start: Position, distance: usize) -> Position 
     for made in 0..distance as u8 {
         let mut options = after_one_move(position);
         random.shuffle(&mut options);
-        match options.into_iter().find(|&next| !reachable(start, next, made)) {
+        match options
+            .into_iter()
+            .find(|&next| !reachable(start, next, made))
+        {
             Some(next) => position = next,
             None => break,
         }
@@ -91,7 +103,11 @@ fn unrelated(random: &mut Random, _: &[Pair]) -> Pair {
 }
 
 fn ladder(random: &mut Random, earlier: &[Pair]) -> Pair {
-    let start = if random.percent(50) { scattered(random) } else { clustered(random) };
+    let start = if random.percent(50) {
+        scattered(random)
+    } else {
+        clustered(random)
+    };
     pair_at(random, start, earlier.len() % 11)
 }
 

@@ -30,15 +30,28 @@ pub const GOALS: &[&str] = &[
 ];
 
 const FARTHEST_NAMED: u8 = 10;
-const EDGES: [u64; 4] = [0xff, 0xff << 56, 0x0101_0101_0101_0101, 0x8080_8080_8080_8080];
+const EDGES: [u64; 4] = [
+    0xff,
+    0xff << 56,
+    0x0101_0101_0101_0101,
+    0x8080_8080_8080_8080,
+];
 
 pub fn reached(input: &[u8]) -> Vec<&'static str> {
     let pairs = parse(input);
     let distances: Vec<u8> = pairs.iter().map(|&pair| capped_distance(pair)).collect();
     let is_yes = |distance: &u8| *distance <= MOVE_LIMIT;
-    let yes_pairs = || pairs.iter().zip(&distances).filter(|(_, distance)| is_yes(distance));
+    let yes_pairs = || {
+        pairs
+            .iter()
+            .zip(&distances)
+            .filter(|(_, distance)| is_yes(distance))
+    };
     let steps = |pair: &Pair| steps_without_jumps(position_of(pair[0]), position_of(pair[1]));
-    let occupied = pairs.as_flattened().iter().fold(0, |all, &line| all | position_of(line));
+    let occupied = pairs
+        .as_flattened()
+        .iter()
+        .fold(0, |all, &line| all | position_of(line));
 
     // In the order of `GOALS`.
     let mut facts = vec![
@@ -53,7 +66,11 @@ pub fn reached(input: &[u8]) -> Vec<&'static str> {
         yes_pairs().any(|(pair, &distance)| distance == 0 && pair[0] != pair[1]),
     ]);
     facts.extend(EDGES.map(|edge| occupied & edge != 0));
-    GOALS.iter().zip(facts).filter_map(|(&goal, holds)| holds.then_some(goal)).collect()
+    GOALS
+        .iter()
+        .zip(facts)
+        .filter_map(|(&goal, holds)| holds.then_some(goal))
+        .collect()
 }
 
 fn capped_distance(pair: Pair) -> u8 {

@@ -3,7 +3,10 @@
 mod families;
 mod goals;
 mod position;
-#[expect(dead_code, reason = "`main` serves the file's other life as a submission")]
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
 #[path = "../../../reference/solitaire.rs"]
 mod reference;
 mod simplify;

@@ -13,21 +13,30 @@ pub fn parse(input: &[u8]) -> Vec<Pair> {
         let number = |index: usize| usize::from(text[2 * index] - b'1');
         std::array::from_fn(|piece| 8 * number(2 * piece) + number(2 * piece + 1))
     };
-    input.chunks(32).map(|pair| [line(&pair[..16]), line(&pair[16..])]).collect()
+    input
+        .chunks(32)
+        .map(|pair| [line(&pair[..16]), line(&pair[16..])])
+        .collect()
 }
 
 pub fn to_input(pairs: &[Pair]) -> Vec<u8> {
     let mut input = Vec::with_capacity(32 * pairs.len());
     for line in pairs.as_flattened() {
         for (square, separator) in line.iter().zip(*b"   \n") {
-            input.extend([b'1' + (square / 8) as u8, b' ', b'1' + (square % 8) as u8, separator]);
+            input.extend([
+                b'1' + (square / 8) as u8,
+                b' ',
+                b'1' + (square % 8) as u8,
+                separator,
+            ]);
         }
     }
     input
 }
 
 pub fn position_of(line: Line) -> Position {
-    line.iter().fold(0, |position, square| position | 1 << square)
+    line.iter()
+        .fold(0, |position, square| position | 1 << square)
 }
 
 pub fn sorted_line(position: Position) -> Line {
@@ -36,6 +45,9 @@ pub fn sorted_line(position: Position) -> Line {
 }
 
 pub fn after_one_move(position: Position) -> Vec<Position> {
-    let moves = squares(position).flat_map(|from| DIRECTIONS.map(|way| (from, landing(position, from, way))));
-    moves.filter_map(|(from, (to, legal))| legal.then_some(position ^ 1 << from ^ 1 << to)).collect()
+    let moves = squares(position)
+        .flat_map(|from| DIRECTIONS.map(|way| (from, landing(position, from, way))));
+    moves
+        .filter_map(|(from, (to, legal))| legal.then_some(position ^ 1 << from ^ 1 << to))
+        .collect()
 }

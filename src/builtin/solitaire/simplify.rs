@@ -14,17 +14,23 @@ fn with_fewer_pairs(pairs: Vec<Pair>) -> impl Iterator<Item = Vec<u8>> {
     let lengths = std::iter::successors(Some(count / 2), |length| Some(length / 2));
     let runs = lengths
         .take_while(|&length| length > 0)
-        .flat_map(move |length| (0..count).step_by(length).map(move |first| (first, count.min(first + length))));
+        .flat_map(move |length| {
+            (0..count)
+                .step_by(length)
+                .map(move |first| (first, count.min(first + length)))
+        });
     runs.map(move |(first, end)| to_input(&[&pairs[..first], &pairs[end..]].concat()))
 }
 
 fn with_a_simpler_pair(pairs: Vec<Pair>) -> impl Iterator<Item = Vec<u8>> {
     (0..pairs.len()).flat_map(move |index| {
         let mut edited = pairs.clone();
-        simpler_variants(pairs[index]).into_iter().map(move |variant| {
-            edited[index] = variant;
-            to_input(&edited)
-        })
+        simpler_variants(pairs[index])
+            .into_iter()
+            .map(move |variant| {
+                edited[index] = variant;
+                to_input(&edited)
+            })
     })
 }
 
@@ -43,7 +49,11 @@ fn simpler_variants(pair @ [start, goal]: Pair) -> Vec<Pair> {
     // One piece goes to a square of the other position, or takes a step.
     for (end, piece) in (0..8).map(|index| (index / 4, index % 4)) {
         let steps = (0..64).filter(|&to| steps_between(pair[end][piece], to) == 1);
-        for to in pair[1 - end].into_iter().chain(steps).filter(|to| !pair[end].contains(to)) {
+        for to in pair[1 - end]
+            .into_iter()
+            .chain(steps)
+            .filter(|to| !pair[end].contains(to))
+        {
             let mut variant = pair;
             variant[end][piece] = to;
             variants.push(variant);
@@ -57,7 +67,8 @@ fn simpler_variants(pair @ [start, goal]: Pair) -> Vec<Pair> {
 
 /// How far each piece is from the nearest of the other position, then the numbers as written.
 pub fn complexity(pair @ [start, goal]: Pair) -> (usize, Pair) {
-    let nearest = |from, others: [usize; 4]| others.map(|to| steps_between(from, to)).into_iter().min();
+    let nearest =
+        |from, others: [usize; 4]| others.map(|to| steps_between(from, to)).into_iter().min();
     let gaps = (0..4).flat_map(|piece| [nearest(start[piece], goal), nearest(goal[piece], start)]);
     (gaps.flatten().sum(), pair)
 }

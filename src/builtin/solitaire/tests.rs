@@ -2,10 +2,15 @@ use super::BUILT_IN;
 use super::position::{after_one_move, parse, position_of};
 use super::reference::{reachable, solve};
 use super::simplify::complexity;
-use crate::builtin::tests::{assert_candidates_are_simpler, assert_violations, generated, shrink, text};
+use crate::builtin::tests::{
+    assert_candidates_are_simpler, assert_violations, generated, shrink, text,
+};
 use std::collections::HashSet;
 
-#[expect(dead_code, reason = "`main` serves the file's other life as a submission")]
+#[expect(
+    dead_code,
+    reason = "`main` serves the file's other life as a submission"
+)]
 #[path = "../../../reference/solitaire_brute.rs"]
 mod brute;
 
@@ -17,7 +22,12 @@ fn official_sample() {
 #[test]
 fn agrees_with_brute_force() {
     for input in generated(&BUILT_IN, 15, &[20]) {
-        assert_eq!(solve(&input), brute::solve(text(&input)), "{}", text(&input));
+        assert_eq!(
+            solve(&input),
+            brute::solve(text(&input)),
+            "{}",
+            text(&input)
+        );
     }
 }
 
@@ -56,14 +66,26 @@ fn violations_name_the_place_and_the_constraint() {
 fn goals_describe_the_input() {
     let reached = (BUILT_IN.goals_reached)(b"3 3 3 4 6 3 6 4\n3 7 3 8 6 7 6 8\n");
     let jumps = ["YES only with jumps", "YES only with eight jumps"];
-    assert_eq!(reached, ["one pair", "distance 8", jumps[0], jumps[1], "a piece on column 8"]);
+    assert_eq!(
+        reached,
+        [
+            "one pair",
+            "distance 8",
+            jumps[0],
+            jumps[1],
+            "a piece on column 8"
+        ]
+    );
 }
 
 #[test]
 fn every_candidate_is_simpler() {
     assert_candidates_are_simpler(&BUILT_IN, &[1, 2, 5], |input| {
         let pairs = parse(input);
-        (pairs.len(), Vec::from_iter(pairs.into_iter().map(complexity)))
+        (
+            pairs.len(),
+            Vec::from_iter(pairs.into_iter().map(complexity)),
+        )
     });
 }
 

@@ -38,9 +38,14 @@ pub fn explain<A: BufRead, O: BufRead>(
 ) -> io::Result<Explanation> {
     let expected = Window::at(answer()?, difference.answer_offset)?;
     let got = Window::at(output(), difference.output_offset)?;
-    let matches = |looser: Comparison| io::Result::Ok(looser.first_difference(answer()?, output())?.is_none());
-    let only_spacing =
-        comparison.spacing != Spacing::Tokens && matches(Comparison { spacing: Spacing::Tokens, ..comparison })?;
+    let matches = |looser: Comparison| {
+        io::Result::Ok(looser.first_difference(answer()?, output())?.is_none())
+    };
+    let only_spacing = comparison.spacing != Spacing::Tokens
+        && matches(Comparison {
+            spacing: Spacing::Tokens,
+            ..comparison
+        })?;
     let (wanted, found) = (expected.token(), got.token());
     let printed_nothing = found.is_empty() && got.before.iter().all(|&byte| is_space(byte));
     let (line, shown) = (got.line, |token| quote(token, 40));
@@ -49,13 +54,27 @@ pub fn explain<A: BufRead, O: BufRead>(
     } else if printed_nothing {
         format!("printed nothing; expected {}", shown(wanted))
     } else if found.is_empty() {
-        format!("the output stops early: expected {} on line {}", shown(wanted), expected.line)
+        format!(
+            "the output stops early: expected {} on line {}",
+            shown(wanted),
+            expected.line
+        )
     } else if wanted.is_empty() {
-        format!("line {line}: expected the end of the output, got {}", shown(found))
+        format!(
+            "line {line}: expected the end of the output, got {}",
+            shown(found)
+        )
     } else if wanted == found {
-        format!("line {line}: the white space before {} differs", shown(found))
+        format!(
+            "line {line}: the white space before {} differs",
+            shown(found)
+        )
     } else {
-        format!("line {line}: expected {}, got {}", shown(wanted), shown(found))
+        format!(
+            "line {line}: expected {}, got {}",
+            shown(wanted),
+            shown(found)
+        )
     };
     let hint = if only_spacing || found.is_empty() {
         None
@@ -66,7 +85,9 @@ pub fn explain<A: BufRead, O: BufRead>(
     } else if got.has_prompt() && !expected.has_prompt() {
         Some("the output seems to hold a prompt or label; print only the answer")
     } else if comparison.absolute.or(comparison.relative).is_none() && nearly_equal(wanted, found) {
-        Some("the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6")
+        Some(
+            "the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6",
+        )
     } else {
         None
     };
@@ -80,11 +101,15 @@ pub fn explain<A: BufRead, O: BufRead>(
 
 fn nearly_equal(wanted: &[u8], found: &[u8]) -> bool {
     let has_fraction = wanted.contains(&b'.') || found.contains(&b'.');
-    has_fraction && number(wanted).zip(number(found)).is_some_and(|(a, b)| (a - b).abs() <= 1e-4 * a.abs().max(1.0))
+    has_fraction
+        && number(wanted)
+            .zip(number(found))
+            .is_some_and(|(a, b)| (a - b).abs() <= 1e-4 * a.abs().max(1.0))
 }
 
 fn diff(expected: &[String], got: &[String]) -> String {
-    let [expected, got] = [expected, got].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let [expected, got] =
+        [expected, got].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
     let diff = TextDiff::from_slices(&expected, &got);
     let lines = diff.iter_all_changes().map(|change| match change.tag() {
         ChangeTag::Equal => format!("  {}", change.value()),
@@ -104,27 +129,51 @@ impl Window {
             far.consume(length);
         }
         let (mut before, mut after) = (Vec::new(), Vec::new());
-        reader.by_ref().take(offset.min(BYTES_AROUND)).read_to_end(&mut before)?;
+        reader
+            .by_ref()
+            .take(offset.min(BYTES_AROUND))
+            .read_to_end(&mut before)?;
         reader.take(BYTES_AROUND).read_to_end(&mut after)?;
-        Ok(Self { line: line + memchr::memchr_iter(b'\n', &before).count(), before, after })
+        Ok(Self {
+            line: line + memchr::memchr_iter(b'\n', &before).count(),
+            before,
+            after,
+        })
     }
 
     fn token(&self) -> &[u8] {
-        self.after.split(|&byte| is_space(byte)).find(|token| !token.is_empty()).unwrap_or_default()
+        self.after
+            .split(|&byte| is_space(byte))
+            .find(|token| !token.is_empty())
+            .unwrap_or_default()
     }
 
     fn has_prompt(&self) -> bool {
-        let line =
-            String::from_utf8_lossy(self.after.split(|&byte| byte == b'\n').next().unwrap_or_default()).to_lowercase();
-        let asks = ["enter", "please", "input", "the "].iter().any(|word| line.starts_with(word));
+        let line = String::from_utf8_lossy(
+            self.after
+                .split(|&byte| byte == b'\n')
+                .next()
+                .unwrap_or_default(),
+        )
+        .to_lowercase();
+        let asks = ["enter", "please", "input", "the "]
+            .iter()
+            .any(|word| line.starts_with(word));
         asks || (line.starts_with(char::is_alphabetic) && line.contains([':', '?', '=', '：']))
     }
 
     fn lines(&self, show_spacing: bool) -> Vec<String> {
-        let line_start = self.before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+        let line_start = self
+            .before
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map_or(0, |newline| newline + 1);
         // A long line is shown from just before the difference, and without the lines above it.
         let is_long = self.before.len() - line_start > WIDTH - COLUMNS_BEFORE;
-        let earlier = self.before[..line_start].split_inclusive(|&byte| byte == b'\n').rev().take(LINES_BEFORE);
+        let earlier = self.before[..line_start]
+            .split_inclusive(|&byte| byte == b'\n')
+            .rev()
+            .take(LINES_BEFORE);
         let start = if is_long {
             self.before.len() - COLUMNS_BEFORE
         } else {
@@ -137,7 +186,11 @@ impl Window {
             Some(content) => quote(content, WIDTH).replace(' ', "·") + &escape("\n"),
             None => quote(line, WIDTH).replace(' ', "·"),
         };
-        let mut lines: Vec<String> = text.split_inclusive(|&byte| byte == b'\n').take(most).map(show).collect();
+        let mut lines: Vec<String> = text
+            .split_inclusive(|&byte| byte == b'\n')
+            .take(most)
+            .map(show)
+            .collect();
         if let Some(first) = lines.first_mut().filter(|_| is_long) {
             first.insert(0, '…');
         }

@@ -50,22 +50,38 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
 
 /// Decimal notation only: `inf`, `nan` and numbers that overflow are text.
 fn number(token: &[u8]) -> Option<f64> {
-    std::str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+    std::str::from_utf8(token)
+        .ok()?
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 impl Comparison {
-    pub fn first_difference(&self, answer: impl BufRead, output: impl BufRead) -> io::Result<Option<Difference>> {
+    pub fn first_difference(
+        &self,
+        answer: impl BufRead,
+        output: impl BufRead,
+    ) -> io::Result<Option<Difference>> {
         let (mut answer, mut output) = (Stream::new(answer), Stream::new(output));
         let (mut expected, mut got) = (Vec::new(), Vec::new());
         loop {
-            let skimmed = skim(answer.window()?, output.window()?, self.spacing == Spacing::Tokens);
+            let skimmed = skim(
+                answer.window()?,
+                output.window()?,
+                self.spacing == Spacing::Tokens,
+            );
             answer.advance(skimmed.0);
             output.advance(skimmed.1);
             let same_gap = self.pass_gap(&mut answer, &mut output)?;
-            let here = Some(Difference { answer_offset: answer.offset, output_offset: output.offset });
+            let here = Some(Difference {
+                answer_offset: answer.offset,
+                output_offset: output.offset,
+            });
             if !same_gap {
                 // Only the end of both may be blank in different ways.
-                let both_end = answer.skip_while(is_space)?.is_none() && output.skip_while(is_space)?.is_none();
+                let both_end = answer.skip_while(is_space)?.is_none()
+                    && output.skip_while(is_space)?.is_none();
                 return Ok(here.filter(|_| self.spacing == Spacing::Exact || !both_end));
             }
             let mut is_whole = true;
@@ -73,8 +89,8 @@ impl Comparison {
                 answer.read_token(&mut expected, LONGEST_TOKEN)?;
                 output.read_token(&mut got, LONGEST_TOKEN)?;
                 let goes_on = expected.len() == LONGEST_TOKEN || got.len() == LONGEST_TOKEN;
-                let is_same =
-                    self.same_text(&expected, &got) || (is_whole && !goes_on && self.close_enough(&expected, &got));
+                let is_same = self.same_text(&expected, &got)
+                    || (is_whole && !goes_on && self.close_enough(&expected, &got));
                 if !is_same {
                     return Ok(here);
                 }
@@ -90,7 +106,11 @@ impl Comparison {
     }
 
     /// Moves both streams over white space, and says whether that white space matches.
-    fn pass_gap(&self, answer: &mut Stream<impl BufRead>, output: &mut Stream<impl BufRead>) -> io::Result<bool> {
+    fn pass_gap(
+        &self,
+        answer: &mut Stream<impl BufRead>,
+        output: &mut Stream<impl BufRead>,
+    ) -> io::Result<bool> {
         if self.spacing == Spacing::Tokens {
             answer.skip_while(is_space)?;
             output.skip_while(is_space)?;
@@ -104,10 +124,13 @@ impl Comparison {
             }
             let both_lines_end = |answer: &mut Stream<_>, output: &mut Stream<_>| {
                 io::Result::Ok(
-                    answer.skip_while(is_blank)? == Some(b'\n') && output.skip_while(is_blank)? == Some(b'\n'),
+                    answer.skip_while(is_blank)? == Some(b'\n')
+                        && output.skip_while(is_blank)? == Some(b'\n'),
                 )
             };
-            if next.0 != next.1 && !(self.spacing == Spacing::Lines && both_lines_end(answer, output)?) {
+            if next.0 != next.1
+                && !(self.spacing == Spacing::Lines && both_lines_end(answer, output)?)
+            {
                 return Ok(false);
             }
             answer.advance(1);
@@ -120,18 +143,33 @@ impl Comparison {
     }
 
     fn close_enough(&self, expected: &[u8], got: &[u8]) -> bool {
-        let (Some(expected), Some(got)) = (number(expected), number(got)) else { return false };
-        let allowed = [self.absolute, self.relative.map(|relative| relative * expected.abs())];
+        let (Some(expected), Some(got)) = (number(expected), number(got)) else {
+            return false;
+        };
+        let allowed = [
+            self.absolute,
+            self.relative.map(|relative| relative * expected.abs()),
+        ];
         // The slack keeps 1.1 within 0.1 of 1.0, which binary fractions alone would not.
-        allowed.into_iter().flatten().any(|allowed| (got - expected).abs() <= allowed * (1.0 + 1e-9))
+        allowed
+            .into_iter()
+            .flatten()
+            .any(|allowed| (got - expected).abs() <= allowed * (1.0 + 1e-9))
     }
 }
 
 /// The fast path: how much of both windows certainly matches, ending between two tokens.
 fn skim(answer: &[u8], output: &[u8], any_spacing: bool) -> (usize, usize) {
-    let blocks = answer.as_chunks::<32>().0.iter().zip(output.as_chunks::<32>().0);
+    let blocks = answer
+        .as_chunks::<32>()
+        .0
+        .iter()
+        .zip(output.as_chunks::<32>().0);
     let same = 32 * blocks.take_while(|(a, b)| a == b).count();
-    let start = answer[..same].iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
+    let start = answer[..same]
+        .iter()
+        .rposition(|&byte| is_space(byte))
+        .map_or(0, |space| space + 1);
     let (mut i, mut j) = (start, start);
     let mut matched = (i, j);
     while let (Some(&a), Some(&b)) = (answer.get(i), output.get(j)) {
@@ -159,7 +197,12 @@ mod tests {
 
     /// The definitions, as plainly as they can be written.
     fn by_definition(spacing: Spacing, answer: &str, output: &str) -> bool {
-        let lines = |text: &str| text.trim_end().split('\n').map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
+        let lines = |text: &str| {
+            text.trim_end()
+                .split('\n')
+                .map(|line| line.trim_end().to_owned())
+                .collect::<Vec<_>>()
+        };
         match spacing {
             Spacing::Tokens => answer.split_whitespace().eq(output.split_whitespace()),
             Spacing::Lines => lines(answer) == lines(output),
@@ -168,7 +211,10 @@ mod tests {
     }
 
     fn matches(comparison: Comparison, answer: &str, output: &str) -> bool {
-        comparison.first_difference(answer.as_bytes(), output.as_bytes()).unwrap().is_none()
+        comparison
+            .first_difference(answer.as_bytes(), output.as_bytes())
+            .unwrap()
+            .is_none()
     }
 
     proptest! {
@@ -196,22 +242,48 @@ mod tests {
 
     #[test]
     fn huge_tokens_are_compared_to_their_ends() {
-        let comparison = Comparison { absolute: Some(0.5), ..Comparison::default() };
-        for length in [LONGEST_TOKEN - 1, LONGEST_TOKEN, LONGEST_TOKEN + 1, 2 * LONGEST_TOKEN] {
+        let comparison = Comparison {
+            absolute: Some(0.5),
+            ..Comparison::default()
+        };
+        for length in [
+            LONGEST_TOKEN - 1,
+            LONGEST_TOKEN,
+            LONGEST_TOKEN + 1,
+            2 * LONGEST_TOKEN,
+        ] {
             let token = "x".repeat(length);
-            assert!(matches(comparison, &format!("{token} 1"), &format!(" {token}\n1")));
-            assert!(!matches(comparison, &format!("{token} 1"), &format!("{token} 2")));
-            assert!(!matches(comparison, &format!("{token}1.0"), &format!("{token}1.1")));
+            assert!(matches(
+                comparison,
+                &format!("{token} 1"),
+                &format!(" {token}\n1")
+            ));
+            assert!(!matches(
+                comparison,
+                &format!("{token} 1"),
+                &format!("{token} 2")
+            ));
+            assert!(!matches(
+                comparison,
+                &format!("{token}1.0"),
+                &format!("{token}1.1")
+            ));
             assert!(!matches(comparison, &token, &format!("{token}x")));
         }
     }
 
     #[test]
     fn tolerance_includes_its_boundary() {
-        let absolute = Comparison { absolute: Some(0.1), ..Comparison::default() };
+        let absolute = Comparison {
+            absolute: Some(0.1),
+            ..Comparison::default()
+        };
         assert!(matches(absolute, "1.0 .5 1.", "1.1 5e-1 +1"));
         assert!(!matches(absolute, "1.0", "1.1001") && !matches(absolute, "16", "0x10"));
-        let relative = Comparison { relative: Some(0.1), ..Comparison::default() };
+        let relative = Comparison {
+            relative: Some(0.1),
+            ..Comparison::default()
+        };
         assert!(matches(relative, "-100", "-110") && !matches(relative, "0", "0.01"));
         assert!(!matches(Comparison::default(), "1", "1.0"));
     }

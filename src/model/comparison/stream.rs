@@ -48,7 +48,11 @@ impl<R: BufRead> Stream<R> {
         token.clear();
         loop {
             let window = self.window()?;
-            let length = window.iter().take(most - token.len()).take_while(|&&byte| !is_space(byte)).count();
+            let length = window
+                .iter()
+                .take(most - token.len())
+                .take_while(|&&byte| !is_space(byte))
+                .count();
             token.extend_from_slice(&window[..length]);
             let is_complete = length < window.len() || window.is_empty();
             self.advance(length);

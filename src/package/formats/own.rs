@@ -22,16 +22,27 @@ struct Loader<'a> {
 }
 
 pub fn load(root: &Path) -> Result<Problem> {
-    let loader = Loader { root, file: TomlFile::read(&root.join(FILE_NAME))? };
+    let loader = Loader {
+        root,
+        file: TomlFile::read(&root.join(FILE_NAME))?,
+    };
     let parsed: ProblemFile = loader.file.parse()?;
-    let tool =
-        |setting: &Option<Spanned<PathOrTable>>| setting.as_ref().map(|setting| loader.tool(setting)).transpose();
+    let tool = |setting: &Option<Spanned<PathOrTable>>| {
+        setting
+            .as_ref()
+            .map(|setting| loader.tool(setting))
+            .transpose()
+    };
     let mut problem = Problem {
         title: parsed.title.clone().unwrap_or_default(),
         settings_file: loader.file.path.clone(),
         statement: Some(root.join("statement.md")).filter(|path| path.is_file()),
         settings: parsed.settings(),
-        native: parsed.native.as_ref().map(|id| loader.native(id)).transpose()?,
+        native: parsed
+            .native
+            .as_ref()
+            .map(|id| loader.native(id))
+            .transpose()?,
         reference: parsed
             .reference
             .as_ref()
@@ -42,30 +53,45 @@ pub fn load(root: &Path) -> Result<Problem> {
         interactor: tool(&parsed.interactor)?,
         tool_limits: parsed
             .tool_time_limit
-            .map_or_else(Default::default, |time| ToolLimits { time: time.0, ..Default::default() }),
+            .map_or_else(Default::default, |time| ToolLimits {
+                time: time.0,
+                ..Default::default()
+            }),
         submissions: expectation::by_folder(&submissions_folder(root))?,
         ..Problem::default()
     };
     problem.generators = loader.generators(&parsed, problem.native)?;
     let stored = |folder: &Path, findings: &mut _| {
-        if folder.is_dir() { bare::find_tests(folder, findings) } else { Ok(Vec::new()) }
+        if folder.is_dir() {
+            bare::find_tests(folder, findings)
+        } else {
+            Ok(Vec::new())
+        }
     };
     problem.invalid_inputs = stored(&root.join("invalid"), &mut Vec::new())?;
     problem.tests = stored(&root.join("tests"), &mut problem.findings)?;
     if !root.join("tests").exists() {
         // Settings were added to a plain folder of tests.
         problem.tests = stored(root, &mut problem.findings)?;
-        problem.tests.retain(|test| !["invalid/", "submissions/"].iter().any(|folder| test.name.starts_with(folder)));
+        problem.tests.retain(|test| {
+            !["invalid/", "submissions/"]
+                .iter()
+                .any(|folder| test.name.starts_with(folder))
+        });
     }
     for recipe in &parsed.recipes {
         let test = loader.recipe(recipe, &problem)?;
         problem.tests.push(test);
     }
     if let Some(samples) = &parsed.samples {
-        let matchers =
-            samples.iter().map(|text| pattern(text.get_ref()).map_err(|cause| loader.file.error(text, cause)));
+        let matchers = samples
+            .iter()
+            .map(|text| pattern(text.get_ref()).map_err(|cause| loader.file.error(text, cause)));
         let matchers = matchers.collect::<Result<Vec<_>>>()?;
-        problem.tests.iter_mut().for_each(|test| test.is_sample = matchers.iter().any(|matches| matches(&test.name)));
+        problem
+            .tests
+            .iter_mut()
+            .for_each(|test| test.is_sample = matchers.iter().any(|matches| matches(&test.name)));
     }
     problem.scoring = Group::pass_fail(problem.tests.len());
     if !parsed.groups.is_empty() && !problem.tests.is_empty() {
@@ -76,12 +102,20 @@ pub fn load(root: &Path) -> Result<Problem> {
 
 /// The problem's own `submissions/`, else the project's `submissions/<id>/`.
 fn submissions_folder(root: &Path) -> PathBuf {
-    let (own, real) = (root.join("submissions"), root.canonicalize().unwrap_or_default());
+    let (own, real) = (
+        root.join("submissions"),
+        root.canonicalize().unwrap_or_default(),
+    );
     let project = match root.parent().filter(|parent| parent.ends_with("problems")) {
         Some(problems) => problems.parent().map(Path::to_owned),
-        None => real.parent().filter(|parent| parent.ends_with("problems")).map(|_| root.join("../..")),
+        None => real
+            .parent()
+            .filter(|parent| parent.ends_with("problems"))
+            .map(|_| root.join("../..")),
     };
-    project.filter(|_| !own.is_dir()).map_or(own, |project| project.join("submissions").join(files::name_of(&real)))
+    project.filter(|_| !own.is_dir()).map_or(own, |project| {
+        project.join("submissions").join(files::name_of(&real))
+    })
 }
 
 impl Loader<'_> {
@@ -90,8 +124,10 @@ impl Loader<'_> {
         if full.exists() && !path.is_empty() {
             return Ok(full);
         }
-        let present: Vec<_> =
-            files::children(files::parent_of(&full))?.iter().map(|other| files::relative(other, self.root)).collect();
+        let present: Vec<_> = files::children(files::parent_of(&full))?
+            .iter()
+            .map(|other| files::relative(other, self.root))
+            .collect();
         Err(self
             .file
             .error(setting, format!("`{path}` does not exist"))
@@ -100,20 +136,40 @@ impl Loader<'_> {
 
     fn tool(&self, setting: &Spanned<PathOrTable>) -> Result<Tool> {
         let table = match setting.get_ref() {
-            PathOrTable::Path(path) => &ToolTable { path: path.clone(), ..ToolTable::default() },
+            PathOrTable::Path(path) => &ToolTable {
+                path: path.clone(),
+                ..ToolTable::default()
+            },
             PathOrTable::Table(table) => table,
         };
-        let source = Source { language: table.language.clone(), ..Source::tool(self.path(setting, &table.path)?) };
-        Ok(Tool { source, convention: table.convention, arguments: table.args.clone() })
+        let source = Source {
+            language: table.language.clone(),
+            ..Source::tool(self.path(setting, &table.path)?)
+        };
+        Ok(Tool {
+            source,
+            convention: table.convention,
+            arguments: table.args.clone(),
+        })
     }
 
     fn native(&self, id: &Spanned<String>) -> Result<&'static builtin::BuiltIn> {
-        let unknown = || self.file.error(id, format!("no built-in problem is named `{}`", id.get_ref()));
-        builtin::find(id.get_ref())
-            .ok_or_else(|| unknown().suggest(id.get_ref(), builtin::ALL.iter().map(|native| native.id)))
+        let unknown = || {
+            self.file.error(
+                id,
+                format!("no built-in problem is named `{}`", id.get_ref()),
+            )
+        };
+        builtin::find(id.get_ref()).ok_or_else(|| {
+            unknown().suggest(id.get_ref(), builtin::ALL.iter().map(|native| native.id))
+        })
     }
 
-    fn generators(&self, parsed: &ProblemFile, native: Option<&'static builtin::BuiltIn>) -> Result<Vec<Generator>> {
+    fn generators(
+        &self,
+        parsed: &ProblemFile,
+        native: Option<&'static builtin::BuiltIn>,
+    ) -> Result<Vec<Generator>> {
         let of_family = |family: &'static builtin::Family| Generator {
             name: family.name.into(),
             about: family.about.into(),
@@ -121,10 +177,19 @@ impl Loader<'_> {
             maker: Maker::BuiltIn(family),
             arguments: Vec::new(),
         };
-        let mut generators: Vec<_> = native.iter().flat_map(|native| native.families).map(of_family).collect();
+        let mut generators: Vec<_> = native
+            .iter()
+            .flat_map(|native| native.families)
+            .map(of_family)
+            .collect();
         for (name, setting) in &parsed.generators {
-            let Tool { source, arguments, .. } = self.tool(setting)?;
-            let mut generator = Generator { arguments, ..Generator::program(name.clone(), source) };
+            let Tool {
+                source, arguments, ..
+            } = self.tool(setting)?;
+            let mut generator = Generator {
+                arguments,
+                ..Generator::program(name.clone(), source)
+            };
             if let PathOrTable::Table(table) = setting.get_ref() {
                 generator.max_size = table.max_size.map_or(generator.max_size, Into::into);
                 generator.about = table.about.clone().unwrap_or_default();
@@ -135,19 +200,39 @@ impl Loader<'_> {
     }
 
     fn recipe(&self, table: &Spanned<RecipeTable>, problem: &Problem) -> Result<Test> {
-        let RecipeTable { name, generator, seed, size, sha256 } = table.get_ref();
+        let RecipeTable {
+            name,
+            generator,
+            seed,
+            size,
+            sha256,
+        } = table.get_ref();
         let at_line = |error: Error| error.at(self.file.place(table));
         let generator = problem.generator(generator).map_err(at_line)?;
         let size = size.map_or(generator.max_size, Into::into);
-        let complaint = if name.split('/').any(|part| matches!(part, "" | "." | "..") || part.contains('\0')) {
+        let complaint = if name
+            .split('/')
+            .any(|part| matches!(part, "" | "." | "..") || part.contains('\0'))
+        {
             format!("`{name}` cannot be a test's name; write it like large/random-1")
         } else if problem.tests.iter().any(|test| test.name == *name) {
             format!("there is already a test named `{name}`; rename one of them")
         } else if size > generator.max_size {
-            format!("the size {size} is above the generator's `max_size` of {}", generator.max_size)
+            format!(
+                "the size {size} is above the generator's `max_size` of {}",
+                generator.max_size
+            )
         } else {
-            let input = Input::Recipe(Recipe { sha256: sha256.clone(), ..generator.recipe(*seed, size) });
-            return Ok(Test { name: name.clone(), input, is_sample: bare::is_sample(name), ..Test::default() });
+            let input = Input::Recipe(Recipe {
+                sha256: sha256.clone(),
+                ..generator.recipe(*seed, size)
+            });
+            return Ok(Test {
+                name: name.clone(),
+                input,
+                is_sample: bare::is_sample(name),
+                ..Test::default()
+            });
         };
         Err(self.file.error(table, complaint))
     }
@@ -157,24 +242,36 @@ impl Loader<'_> {
         let mut rest = std::mem::take(&mut problem.tests);
         let mut parts = Vec::new();
         for table in tables {
-            let patterns =
-                table.get_ref().tests.clone().unwrap_or_else(|| vec![globset::escape(&table.get_ref().name)]);
-            let matchers = patterns.iter().map(|text| pattern(text).map_err(|cause| self.file.error(table, cause)));
+            let patterns = table
+                .get_ref()
+                .tests
+                .clone()
+                .unwrap_or_else(|| vec![globset::escape(&table.get_ref().name)]);
+            let matchers = patterns
+                .iter()
+                .map(|text| pattern(text).map_err(|cause| self.file.error(table, cause)));
             let matchers = matchers.collect::<Result<Vec<_>>>()?;
-            let tests: Vec<Test> =
-                rest.extract_if(.., |test| matchers.iter().any(|matches| matches(&test.name))).collect();
+            let tests: Vec<Test> = rest
+                .extract_if(.., |test| {
+                    matchers.iter().any(|matches| matches(&test.name))
+                })
+                .collect();
             parts.push((table, tests));
         }
         let mut groups: Vec<Group> = Vec::new();
         let mut add = |tests: Vec<Test>, points: f64, arguments: &[String]| {
             let start = problem.tests.len();
             for mut test in tests {
-                (test.rules.points, test.rules.validator_arguments) = (points, vec![(None, arguments.to_vec())]);
+                (test.rules.points, test.rules.validator_arguments) =
+                    (points, vec![(None, arguments.to_vec())]);
                 problem.tests.push(test);
             }
             (start..problem.tests.len()).map(Member::Test).collect()
         };
-        let stray = rest.iter().find(|test| !test.is_sample).map(|test| test.name.clone());
+        let stray = rest
+            .iter()
+            .find(|test| !test.is_sample)
+            .map(|test| test.name.clone());
         if rest.iter().any(|test| test.is_sample) {
             groups.push(Group {
                 name: "sample".into(),
@@ -184,36 +281,68 @@ impl Loader<'_> {
             });
         }
         for (table, tests) in parts {
-            let GroupTable { name, points, depends_on, scoring, validator_args, .. } = table.get_ref();
+            let GroupTable {
+                name,
+                points,
+                depends_on,
+                scoring,
+                validator_args,
+                ..
+            } = table.get_ref();
             let earlier = || groups.iter().map(|group| group.name.as_str());
-            if let Some(unknown) = depends_on.iter().find(|wanted| earlier().all(|name| name != *wanted)) {
-                let error =
-                    self.file.error(table, format!("`{name}` depends on `{unknown}`, which is not an earlier group"));
+            if let Some(unknown) = depends_on
+                .iter()
+                .find(|wanted| earlier().all(|name| name != *wanted))
+            {
+                let error = self.file.error(
+                    table,
+                    format!("`{name}` depends on `{unknown}`, which is not an earlier group"),
+                );
                 return Err(error.suggest(unknown, earlier()));
             } else if tests.is_empty() {
-                let error = self.file.error(table, format!("the group `{name}` has no tests"));
-                return Err(
-                    error.with_help(format!("put them in tests/{name}/, or name them with tests = [\"pattern\"]"))
-                );
+                let error = self
+                    .file
+                    .error(table, format!("the group `{name}` has no tests"));
+                return Err(error.with_help(format!(
+                    "put them in tests/{name}/, or name them with tests = [\"pattern\"]"
+                )));
             } else if earlier().any(|other| other == name) {
                 return Err(self
                     .file
                     .error(table, format!("there are two groups named `{name}`"))
                     .with_help("rename one of them"));
             } else if !(0.0..=1e9).contains(points) {
-                return Err(self.file.error(table, format!("the points of `{name}` must be between 0 and a billion")));
+                return Err(self.file.error(
+                    table,
+                    format!("the points of `{name}` must be between 0 and a billion"),
+                ));
             }
-            let share = if *scoring == Scoring::Each { points / tests.len() as f64 } else { *points };
+            let share = if *scoring == Scoring::Each {
+                points / tests.len() as f64
+            } else {
+                *points
+            };
             let members = add(tests, share, validator_args);
             let group = match scoring {
                 Scoring::Each => Group::sum_of(members, *points),
-                Scoring::All => Group { members, max_score: Some(*points), ..Group::default() },
+                Scoring::All => Group {
+                    members,
+                    max_score: Some(*points),
+                    ..Group::default()
+                },
             };
-            groups.push(Group { name: name.clone(), depends_on: depends_on.clone(), ..group });
+            groups.push(Group {
+                name: name.clone(),
+                depends_on: depends_on.clone(),
+                ..group
+            });
         }
         if let Some(name) = stray {
-            let error = Error::in_file(&self.file.path, format!("the test `{name}` is in no group"));
-            return Err(error.with_help("move it to a group's folder, or add it to a group's `tests`"));
+            let error =
+                Error::in_file(&self.file.path, format!("the test `{name}` is in no group"));
+            return Err(
+                error.with_help("move it to a group's folder, or add it to a group's `tests`")
+            );
         }
         let total = groups.iter().filter_map(|group| group.max_score).sum();
         if total <= 0.0 {

@@ -26,13 +26,18 @@ const SCRIPTS: [&str; 6] = [
 ];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let page = PAGE.replace("/* style */", STYLE).replace("/* scripts */", &SCRIPTS.join("\n"));
+    let page = PAGE
+        .replace("/* style */", STYLE)
+        .replace("/* scripts */", &SCRIPTS.join("\n"));
     let (before, after) = page.split_once("/* data */").unwrap_or_default();
     let problems = Problem::all_in(report);
     out.write_all(before.as_bytes())?;
     write_line(&outline(report, &problems), out)?;
     for problem in &problems {
-        problem.results.iter().try_for_each(|result| write_line(&problem.row(result), out))?;
+        problem
+            .results
+            .iter()
+            .try_for_each(|result| write_line(&problem.row(result), out))?;
     }
     out.write_all(after.as_bytes())
 }
@@ -41,7 +46,11 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 fn write_line(value: &Value, out: &mut dyn Write) -> io::Result<()> {
     let mut line = Vec::new();
     json::write(value, &mut line)?;
-    out.write_all(String::from_utf8_lossy(&line).replace('<', "\\u003c").as_bytes())
+    out.write_all(
+        String::from_utf8_lossy(&line)
+            .replace('<', "\\u003c")
+            .as_bytes(),
+    )
 }
 
 /// Names are shown escaped, but matched as they are: `key` links a result to its problem and student.
@@ -56,7 +65,10 @@ fn outline(report: &Report, problems: &[Problem<'_>]) -> Value {
             "students": Value::from_iter(students)})
     });
     let problems = problems.iter().map(|problem| {
-        let tests = problem.columns.iter().map(|(test, input)| json!({"name": name(test), "input": printable(input)}));
+        let tests = problem
+            .columns
+            .iter()
+            .map(|(test, input)| json!({"name": name(test), "input": printable(input)}));
         json!({"key": problem.id, "id": name(problem.id), "tests": Value::from_iter(tests)})
     });
     let skipped = report.skipped.iter().map(|skipped| {
@@ -82,13 +94,25 @@ struct Problem<'a> {
 impl<'a> Problem<'a> {
     fn all_in(report: &'a Report) -> Vec<Self> {
         let assigned = || report.course.iter().flat_map(|course| &course.problems);
-        let ids = assigned().map(|problem| &problem.id).chain(report.results.iter().map(|result| &result.problem));
+        let ids = assigned()
+            .map(|problem| &problem.id)
+            .chain(report.results.iter().map(|result| &result.problem));
         let mut problems: Vec<Self> = Vec::new();
         for id in ids.chain(report.skipped.iter().map(|skipped| &skipped.problem)) {
             if problems.iter().all(|problem| problem.id != id) {
-                let results = report.results.iter().filter(|result| result.problem == *id).collect();
-                let mut problem = Self { id, results, ..Self::default() };
-                let listed = assigned().filter(|problem| problem.id == *id).flat_map(|problem| &problem.tests);
+                let results = report
+                    .results
+                    .iter()
+                    .filter(|result| result.problem == *id)
+                    .collect();
+                let mut problem = Self {
+                    id,
+                    results,
+                    ..Self::default()
+                };
+                let listed = assigned()
+                    .filter(|problem| problem.id == *id)
+                    .flat_map(|problem| &problem.tests);
                 listed.for_each(|test| problem.add_column(test, ""));
                 // The result with the most tests knows their order best.
                 let mut fullest_first = problem.results.clone();
@@ -132,14 +156,22 @@ impl<'a> Problem<'a> {
         let parts = test.evidence.iter().flat_map(|evidence| evidence.parts());
         let own_parts = parts.filter(|&part| part != ("input", self.columns[place].1));
         let message = test.message.as_deref().map(|message| ("message", message));
-        let rerun = test.rerun.then_some(("timing", "run again alone, being near the limit or starved of CPU"));
-        let notes: Vec<_> =
-            own_parts.chain(message).chain(rerun).map(|(label, text)| (label, printable(text))).collect();
+        let rerun = test.rerun.then_some((
+            "timing",
+            "run again alone, being near the limit or starved of CPU",
+        ));
+        let notes: Vec<_> = own_parts
+            .chain(message)
+            .chain(rerun)
+            .map(|(label, text)| (label, printable(text)))
+            .collect();
         cell.extend((!notes.is_empty()).then(|| Value::from_iter(notes)));
         cell.into()
     }
 }
 
 fn input_of(test: &TestResult) -> &str {
-    test.evidence.as_ref().map_or("", |evidence| &evidence.input)
+    test.evidence
+        .as_ref()
+        .map_or("", |evidence| &evidence.input)
 }

@@ -1,6 +1,9 @@
 //! Assembles a seccomp program. The crates for this either need libseccomp or cannot hold a call back.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long,
+    sock_filter,
+};
 
 #[cfg(target_arch = "x86_64")]
 pub const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
@@ -53,7 +56,9 @@ impl Program {
         let mut body = Vec::new();
         for &(when, action) in cases {
             match when {
-                When::Is(argument, value) => body.extend([load(low_half(argument)), jump(BPF_JEQ, value, 0, 1)]),
+                When::Is(argument, value) => {
+                    body.extend([load(low_half(argument)), jump(BPF_JEQ, value, 0, 1)])
+                }
                 When::Masked(argument, mask, value) => {
                     body.extend([
                         load(low_half(argument)),
@@ -73,7 +78,12 @@ impl Program {
         body.push(finish(otherwise));
         for (index, &call) in calls.iter().enumerate() {
             let remaining = (calls.len() - 1 - index) as u8;
-            self.0.push(jump(BPF_JEQ, call as u32, remaining, if remaining == 0 { body.len() as u8 } else { 0 }));
+            self.0.push(jump(
+                BPF_JEQ,
+                call as u32,
+                remaining,
+                if remaining == 0 { body.len() as u8 } else { 0 },
+            ));
         }
         if !calls.is_empty() {
             self.0.extend(body);
@@ -87,7 +97,12 @@ impl Program {
 }
 
 fn step(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k,
+    }
 }
 
 fn load(offset: u32) -> sock_filter {
@@ -95,7 +110,11 @@ fn load(offset: u32) -> sock_filter {
 }
 
 fn jump(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
-    sock_filter { jt: skip_if_true, jf: skip_if_false, ..step(BPF_JMP | test | BPF_K, value) }
+    sock_filter {
+        jt: skip_if_true,
+        jf: skip_if_false,
+        ..step(BPF_JMP | test | BPF_K, value)
+    }
 }
 
 fn finish(action: Action) -> sock_filter {

@@ -33,7 +33,11 @@ impl<'a> HeldCall<'a> {
         // SAFETY: the kernel wants a zeroed `seccomp_notif`, and fills it in.
         unsafe {
             let mut call: seccomp_notif = std::mem::zeroed();
-            (libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) == 0)
+            (libc::ioctl(
+                listener.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_RECV,
+                &mut call,
+            ) == 0)
                 .then_some(Self { listener, call })
         }
     }
@@ -48,7 +52,13 @@ impl<'a> HeldCall<'a> {
 
     pub fn answer(self, filter: &Filter, request: &Request, group: i32) {
         let [first, second, third, ..] = self.call.data.args;
-        let change = |folder: u64, path: u64, mode| match self.change_file(filter, request, folder as i32, path, mode) {
+        let change = |folder: u64, path: u64, mode| match self.change_file(
+            filter,
+            request,
+            folder as i32,
+            path,
+            mode,
+        ) {
             Ok(()) => Answer::Done,
             Err(error) => Answer::Refuse(error.raw_os_error().unwrap_or(libc::EPERM)),
         };
@@ -65,7 +75,9 @@ impl<'a> HeldCall<'a> {
             libc::SYS_utimensat => change(first, second, None),
             // The rest name a process, or a process group by its negative, in their first argument.
             // SAFETY: `getpgid` takes any number.
-            _ if [0, -group].contains(&(first as i32)) || unsafe { libc::getpgid(first as i32) } == group => {
+            _ if [0, -group].contains(&(first as i32))
+                || unsafe { libc::getpgid(first as i32) } == group =>
+            {
                 Answer::Proceed
             }
             _ => Answer::Refuse(libc::EPERM),
@@ -75,9 +87,20 @@ impl<'a> HeldCall<'a> {
             Answer::Done => (0, 0),
             Answer::Refuse(errno) => (-errno, 0),
         };
-        let response = seccomp_notif_resp { id: self.call.id, val: 0, error, flags };
+        let response = seccomp_notif_resp {
+            id: self.call.id,
+            val: 0,
+            error,
+            flags,
+        };
         // SAFETY: the kernel only reads the response. It fails, harmlessly, if the caller has gone.
-        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &response) };
+        unsafe {
+            libc::ioctl(
+                self.listener.as_raw_fd(),
+                libc::SECCOMP_IOCTL_NOTIF_SEND,
+                &response,
+            )
+        };
     }
 
     fn in_proc(&self, name: &str) -> PathBuf {
@@ -88,10 +111,16 @@ impl<'a> HeldCall<'a> {
     /// when an earlier stage ends at that moment. So SIGCHLD handlers are made to restart the call.
     fn restart_after_signal(&self, action: u64) -> io::Result<()> {
         if action != 0 {
-            let memory = File::options().read(true).write(true).open(self.in_proc("mem"))?;
+            let memory = File::options()
+                .read(true)
+                .write(true)
+                .open(self.in_proc("mem"))?;
             let (mut flags, address) = ([0; 8], action.saturating_add(8));
             memory.read_exact_at(&mut flags, address)?;
-            memory.write_all_at(&(u64::from_ne_bytes(flags) | libc::SA_RESTART as u64).to_ne_bytes(), address)?;
+            memory.write_all_at(
+                &(u64::from_ne_bytes(flags) | libc::SA_RESTART as u64).to_ne_bytes(),
+                address,
+            )?;
         }
         Ok(())
     }
@@ -106,11 +135,17 @@ impl<'a> HeldCall<'a> {
         path: u64,
         mode: Option<u64>,
     ) -> io::Result<()> {
-        let mut target = self.in_proc(&if folder == libc::AT_FDCWD { "cwd".into() } else { format!("fd/{folder}") });
+        let mut target = self.in_proc(&if folder == libc::AT_FDCWD {
+            "cwd".into()
+        } else {
+            format!("fd/{folder}")
+        });
         if path != 0 {
             let mut text = [0; 4096];
             File::open(self.in_proc("mem"))?.read_at(&mut text, path)?;
-            target.push(OsStr::from_bytes(text.split(|&byte| byte == 0).next().unwrap_or_default()));
+            target.push(OsStr::from_bytes(
+                text.split(|&byte| byte == 0).next().unwrap_or_default(),
+            ));
         }
         let file = rustix::fs::open(&target, OFlags::PATH | OFlags::CLOEXEC, 0.into())?;
         let handle = format!("/proc/self/fd/{}", file.as_raw_fd());
@@ -121,11 +156,23 @@ impl<'a> HeldCall<'a> {
         }
         let Some(mode) = mode else { return Ok(()) };
         // The owner keeps access, so that the file can still be measured and removed.
-        let mode = mode & 0o777 | if Path::new(&handle).is_dir() { 0o700 } else { 0o600 };
+        let mode = mode & 0o777
+            | if Path::new(&handle).is_dir() {
+                0o700
+            } else {
+                0o600
+            };
         let handle = CString::new(handle)?;
         // SAFETY: `handle` is null-terminated and outlives the call.
         checked(unsafe {
-            filter.call(libc::SYS_fchmodat, [libc::AT_FDCWD.into(), handle.as_ptr() as c_long, mode as c_long])
+            filter.call(
+                libc::SYS_fchmodat,
+                [
+                    libc::AT_FDCWD.into(),
+                    handle.as_ptr() as c_long,
+                    mode as c_long,
+                ],
+            )
         })
         .map(drop)
     }

@@ -45,17 +45,29 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
     let rules = Rules::new();
     let filter = Filter::install(rules.abi(), sees_tree)?;
     let (filtered, holds_calls) = (filter.is_installed, filter.listener.is_some());
-    let in_force = Protection::ALL.into_iter().filter(|protection| match protection {
-        Protection::Files => filtered && rules.abi() >= 1,
-        Protection::Network | Protection::NoSurvivors => filtered,
-        Protection::Signals => filtered && (holds_calls || rules.abi() >= rules::SCOPES_SIGNALS),
-        Protection::Privileges => unprivileged,
-        Protection::ProcessCap => holds_calls,
-        Protection::TreeLimits => sees_tree,
-    });
+    let in_force = Protection::ALL
+        .into_iter()
+        .filter(|protection| match protection {
+            Protection::Files => filtered && rules.abi() >= 1,
+            Protection::Network | Protection::NoSurvivors => filtered,
+            Protection::Signals => {
+                filtered && (holds_calls || rules.abi() >= rules::SCOPES_SIGNALS)
+            }
+            Protection::Privileges => unprivileged,
+            Protection::ProcessCap => holds_calls,
+            Protection::TreeLimits => sees_tree,
+        });
     channel.send(&in_force.collect::<Vec<_>>(), &[])?;
     let (spawn_stack, host_kills) = (Vec::with_capacity(64 * 1024), tree::out_of_memory_kills());
-    let mut runner = Runner { channel, signals, rules, filter, sees_tree, spawn_stack, host_kills };
+    let mut runner = Runner {
+        channel,
+        signals,
+        rules,
+        filter,
+        sees_tree,
+        spawn_stack,
+        host_kills,
+    };
     loop {
         let (request, streams) = channel.next_request()?;
         let reply = runner.run(&request, &streams);
@@ -67,8 +79,16 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
 
 /// Sheds whatever the judge inherited from its caller, so that no program gets it in turn.
 fn start_afresh(channel: &Channel) -> io::Result<OwnedFd> {
-    for entry in std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten() {
-        let descriptor = entry.file_name().to_string_lossy().parse().unwrap_or(channel.0.as_raw_fd());
+    for entry in std::fs::read_dir("/proc/self/fd")
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let descriptor = entry
+            .file_name()
+            .to_string_lossy()
+            .parse()
+            .unwrap_or(channel.0.as_raw_fd());
         // SAFETY: setting this flag harms no descriptor, and fails on a closed one.
         unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
     }
@@ -87,7 +107,8 @@ fn start_afresh(channel: &Channel) -> io::Result<OwnedFd> {
             libc::sigaddset(&mut watched, signal);
         }
         libc::sigprocmask(libc::SIG_SETMASK, &watched, std::ptr::null_mut());
-        let descriptor = checked(libc::signalfd(-1, &watched, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into())?;
+        let descriptor =
+            checked(libc::signalfd(-1, &watched, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK).into())?;
         Ok(OwnedFd::from_raw_fd(descriptor as i32))
     }
 }
@@ -95,11 +116,16 @@ fn start_afresh(channel: &Channel) -> io::Result<OwnedFd> {
 /// The kernel reports a program's peak memory as at least that of the process which started it.
 /// Most of the runner's is code that ran once, so that is given back and the peak is reset.
 fn shed_memory() {
-    for line in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
+    for line in std::fs::read_to_string("/proc/self/maps")
+        .unwrap_or_default()
+        .lines()
+    {
         let address = |hex| usize::from_str_radix(hex, 16).ok();
         if let [range, "r-xp", _, _, _, path] | [range, "r--p", "00000000", _, _, path] =
             line.split_whitespace().collect::<Vec<_>>()[..]
-            && let Some((start, end)) = range.split_once('-').and_then(|(start, end)| address(start).zip(address(end)))
+            && let Some((start, end)) = range
+                .split_once('-')
+                .and_then(|(start, end)| address(start).zip(address(end)))
             && path.starts_with('/')
         {
             // SAFETY: these are unmodified pages of files, which the kernel reads back when they are needed.
@@ -116,9 +142,20 @@ fn drop_privileges() -> io::Result<()> {
     // Keeps `exec` from handing root its capabilities back, and disarms set-user-id programs.
     rustix::thread::set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
-    Ok(rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
+    Ok(rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )?)
 }
 
 fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(result)
+    }
 }

@@ -36,8 +36,20 @@ impl Runner<'_> {
     /// The process id of the program, which is also that of its process group.
     pub(super) fn spawn(&mut self, request: &Request, streams: &[OwnedFd; 3]) -> io::Result<i32> {
         let argv = c_strings(request.launch.argv.iter().cloned())?;
-        let env = c_strings(request.launch.env.iter().map(|(name, value)| format!("{name}={value}")))?;
-        let pointers = |strings: &[CString]| strings.iter().map(|s| s.as_ptr()).chain([std::ptr::null()]).collect();
+        let env = c_strings(
+            request
+                .launch
+                .env
+                .iter()
+                .map(|(name, value)| format!("{name}={value}")),
+        )?;
+        let pointers = |strings: &[CString]| {
+            strings
+                .iter()
+                .map(|s| s.as_ptr())
+                .chain([std::ptr::null()])
+                .collect()
+        };
         let mut plan = Plan {
             argv: pointers(&argv),
             env: pointers(&env),
@@ -48,12 +60,24 @@ impl Runner<'_> {
             filter: &self.filter,
             errno: 0,
         };
-        let stack = self.spawn_stack.spare_capacity_mut().as_mut_ptr_range().end.map_addr(|top| top & !15);
+        let stack = self
+            .spawn_stack
+            .spare_capacity_mut()
+            .as_mut_ptr_range()
+            .end
+            .map_addr(|top| top & !15);
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: CLONE_VFORK suspends the only thread until the child has left the stack and `plan`.
         // The key stands where the unused parent-tid pointer would.
-        let child =
-            unsafe { libc::clone(become_program, stack.cast(), flags, (&raw mut plan).cast(), self.filter.key) };
+        let child = unsafe {
+            libc::clone(
+                become_program,
+                stack.cast(),
+                flags,
+                (&raw mut plan).cast(),
+                self.filter.key,
+            )
+        };
         checked(child.into())?;
         if plan.errno != 0 {
             let _ = rustix::process::wait(rustix::process::WaitOptions::empty());
@@ -70,7 +94,10 @@ fn c_strings(strings: impl Iterator<Item = String>) -> io::Result<Vec<CString>> 
 extern "C" fn become_program(plan: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its `Plan`, and does not run until this process execs or exits.
     let plan = unsafe { &mut *plan.cast::<Plan<'_>>() };
-    plan.errno = confine_and_exec(plan).err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL);
+    plan.errno = confine_and_exec(plan)
+        .err()
+        .and_then(|error| error.raw_os_error())
+        .unwrap_or(libc::EINVAL);
     127
 }
 
@@ -91,11 +118,22 @@ fn confine_and_exec(plan: &Plan<'_>) -> io::Result<()> {
         if let Some(ruleset) = plan.ruleset.as_ref().map(AsRawFd::as_raw_fd) {
             // Sanitizers and runtimes read their own memory map. The rest of `/proc` stays shut.
             let descriptor = libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC);
-            let own_proc = PathBeneath { access: READ_FILES_AND_FOLDERS, descriptor };
-            libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &own_proc, 0);
+            let own_proc = PathBeneath {
+                access: READ_FILES_AND_FOLDERS,
+                descriptor,
+            };
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                ruleset,
+                RULE_PATH_BENEATH,
+                &own_proc,
+                0,
+            );
             checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0))?;
         }
-        plan.limits.iter().try_for_each(|(what, limit)| rustix::process::setrlimit(*what, *limit))?;
+        plan.limits
+            .iter()
+            .try_for_each(|(what, limit)| rustix::process::setrlimit(*what, *limit))?;
         checked(libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.env.as_ptr()).into()).map(drop)
     }
 }

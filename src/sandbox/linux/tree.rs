@@ -43,32 +43,58 @@ fn children(process: u32, thread: u32) -> Vec<u32> {
 
 /// The fields of a `stat` file from the state on; the name before it may hold anything.
 fn fields(stat: &str) -> Vec<&str> {
-    stat.rsplit_once(')').map_or(Vec::new(), |(_, rest)| rest.split_whitespace().collect())
+    stat.rsplit_once(')')
+        .map_or(Vec::new(), |(_, rest)| rest.split_whitespace().collect())
 }
 
 pub fn descendants(runner: u32) -> Vec<Process> {
     let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
     let mut found = Vec::new();
-    let mut pending: Vec<_> = children(runner, runner).into_iter().map(|id| (id, [0; 3])).collect();
+    let mut pending: Vec<_> = children(runner, runner)
+        .into_iter()
+        .map(|id| (id, [0; 3]))
+        .collect();
     while let Some((id, parent_layout)) = pending.pop() {
         let stat = read(format!("/proc/{id}/stat"));
         let stat = fields(&stat);
-        let field = |number: usize| stat.get(number - 3).and_then(|text| text.parse::<u64>().ok()).unwrap_or(0);
-        let Some(state) = stat.first().and_then(|state| state.chars().next()) else { continue };
-        let threads = if field(20) > 1 { threads_of(id) } else { vec![Thread { id, state }] };
+        let field = |number: usize| {
+            stat.get(number - 3)
+                .and_then(|text| text.parse::<u64>().ok())
+                .unwrap_or(0)
+        };
+        let Some(state) = stat.first().and_then(|state| state.chars().next()) else {
+            continue;
+        };
+        let threads = if field(20) > 1 {
+            threads_of(id)
+        } else {
+            vec![Thread { id, state }]
+        };
         // A main thread that has ended shows no memory, though the others still use it.
-        let pages = match threads.iter().find(|thread| state == 'Z' && thread.state != 'Z') {
+        let pages = match threads
+            .iter()
+            .find(|thread| state == 'Z' && thread.state != 'Z')
+        {
             Some(alive) => resident_pages(alive.id),
             None => field(24),
         };
         let layout = [field(23), pages, field(28)];
-        pending.extend(threads.iter().flat_map(|thread| children(id, thread.id)).map(|child| (child, layout)));
+        pending.extend(
+            threads
+                .iter()
+                .flat_map(|thread| children(id, thread.id))
+                .map(|child| (child, layout)),
+        );
         found.push(Process {
             id,
             start: field(22),
             cpu: tick * (field(14) + field(15)) as u32,
             cpu_of_children: tick * (field(16) + field(17)) as u32,
-            resident: if layout == parent_layout { 0 } else { pages * rustix::param::page_size() as u64 },
+            resident: if layout == parent_layout {
+                0
+            } else {
+                pages * rustix::param::page_size() as u64
+            },
             threads,
         });
     }
@@ -76,16 +102,31 @@ pub fn descendants(runner: u32) -> Vec<Process> {
 }
 
 fn threads_of(process: u32) -> Vec<Thread> {
-    let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let entries = fs::read_dir(format!("/proc/{process}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
     let thread = |id| {
-        Some(Thread { id, state: fields(&read(format!("/proc/{process}/task/{id}/stat"))).first()?.chars().next()? })
+        Some(Thread {
+            id,
+            state: fields(&read(format!("/proc/{process}/task/{id}/stat")))
+                .first()?
+                .chars()
+                .next()?,
+        })
     };
-    entries.filter_map(|entry| thread(entry.file_name().to_str()?.parse().ok()?)).collect()
+    entries
+        .filter_map(|entry| thread(entry.file_name().to_str()?.parse().ok()?))
+        .collect()
 }
 
 fn resident_pages(thread: u32) -> u64 {
     let figures = read(format!("/proc/{thread}/statm"));
-    figures.split(' ').nth(1).and_then(|pages| pages.parse().ok()).unwrap_or(0)
+    figures
+        .split(' ')
+        .nth(1)
+        .and_then(|pages| pages.parse().ok())
+        .unwrap_or(0)
 }
 
 /// The resident memory of these processes together, with each shared page counted once.
@@ -93,7 +134,11 @@ pub fn memory_of_all(processes: &[Process]) -> u64 {
     let shares: Vec<u64> = processes.iter().map(Process::fair_share).collect();
     // A process that ends while the shares are read leaves its part to the others, where it may
     // be counted again. So each is charged no more than it holds once all have been read.
-    processes.iter().zip(shares).map(|(process, share)| share.min(process.resident_now())).sum()
+    processes
+        .iter()
+        .zip(shares)
+        .map(|(process, share)| share.min(process.resident_now()))
+        .sum()
 }
 
 impl Process {
@@ -104,7 +149,9 @@ impl Process {
     /// Resident memory, with each shared page divided among those who share it. Slow to read.
     /// A process that hides this figure is charged for all of its pages.
     fn fair_share(&self) -> u64 {
-        self.bytes("smaps_rollup", "Pss:").unwrap_or(self.resident).min(self.resident)
+        self.bytes("smaps_rollup", "Pss:")
+            .unwrap_or(self.resident)
+            .min(self.resident)
     }
 
     /// Zero once the process has begun to exit. No process can hide this figure.
@@ -112,7 +159,11 @@ impl Process {
         let mut pages = resident_pages(self.id);
         if pages == 0 {
             // A main thread that has ended shows no memory, though the others still use it.
-            pages = threads_of(self.id).iter().map(|thread| resident_pages(thread.id)).max().unwrap_or(0);
+            pages = threads_of(self.id)
+                .iter()
+                .map(|thread| resident_pages(thread.id))
+                .max()
+                .unwrap_or(0);
         }
         pages * rustix::param::page_size() as u64
     }
@@ -123,14 +174,24 @@ impl Process {
 
     /// The inode and size of each file that is open but has no name, beyond the standard streams.
     pub fn nameless_files(&self) -> impl Iterator<Item = (u64, u64)> {
-        let entries = fs::read_dir(format!("/proc/{}/fd", self.id)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(format!("/proc/{}/fd", self.id))
+            .into_iter()
+            .flatten()
+            .flatten();
         let files = entries.filter_map(|entry| fs::metadata(entry.path()).ok());
-        files.filter(|file| file.is_file() && file.nlink() == 0).map(|file| (file.ino(), file.len()))
+        files
+            .filter(|file| file.is_file() && file.nlink() == 0)
+            .map(|file| (file.ino(), file.len()))
     }
 }
 
 fn number_after(text: &str, label: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    text.lines()
+        .find_map(|line| line.strip_prefix(label))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 pub fn own_peak() -> u64 {
@@ -144,14 +205,16 @@ pub fn out_of_memory_kills() -> u64 {
 
 /// Whether the runner has descendants, and all are asleep on something other than a timer.
 pub fn is_blocked(runner: u32) -> Option<bool> {
-    let blocked =
-        |thread: &Thread| thread.state == 'S' && !read(format!("/proc/{}/wchan", thread.id)).contains("nanosleep");
+    let blocked = |thread: &Thread| {
+        thread.state == 'S' && !read(format!("/proc/{}/wchan", thread.id)).contains("nanosleep")
+    };
     is_visible().then(|| {
         let processes = descendants(runner);
         // A runtime's helper threads sleep on timers all the time, so only the first is asked why.
         !processes.is_empty()
             && processes.iter().all(|process| {
-                process.threads.first().is_some_and(blocked) && process.threads.iter().all(|thread| thread.state == 'S')
+                process.threads.first().is_some_and(blocked)
+                    && process.threads.iter().all(|thread| thread.state == 'S')
             })
     })
 }

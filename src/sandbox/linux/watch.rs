@@ -75,29 +75,52 @@ impl Runner<'_> {
             std::process::exit(1);
         }
         let exit = run.exit.unwrap_or(Exit::Signal(libc::SIGKILL));
-        if stop.is_none() && exit == Exit::Signal(libc::SIGKILL) && run.memory <= request.launch.limits.memory {
+        if stop.is_none()
+            && exit == Exit::Signal(libc::SIGKILL)
+            && run.memory <= request.launch.limits.memory
+        {
             let before = std::mem::replace(&mut self.host_kills, tree::out_of_memory_kills());
             if self.host_kills > before {
-                return Reply::HostFault("the host ran out of memory; lower -j or the memory limit".into());
+                return Reply::HostFault(
+                    "the host ran out of memory; lower -j or the memory limit".into(),
+                );
             }
         }
         let cpu = run.reaped_cpu.max(run.seen_cpu.values().sum());
-        let waited = self.sees_tree.then(|| wall.saturating_sub(cpu + run.asleep));
-        conclude(request, streams, Facts { exit, stop, cpu, wall, waited, memory: run.memory })
+        let waited = self
+            .sees_tree
+            .then(|| wall.saturating_sub(cpu + run.asleep));
+        conclude(
+            request,
+            streams,
+            Facts {
+                exit,
+                stop,
+                cpu,
+                wall,
+                waited,
+                memory: run.memory,
+            },
+        )
     }
 
     /// Returns when the program has ended or must be stopped; also says if the runner must quit.
     fn watch(&self, run: &mut Run<'_>) -> (Option<Stop>, bool) {
         let sources = [self.signals.as_fd(), self.channel.0.as_fd()].into_iter();
         let sources = sources.chain(self.filter.listener.as_ref().map(AsFd::as_fd));
-        let mut watched: Vec<_> = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN)).collect();
+        let mut watched: Vec<_> = sources
+            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
+            .collect();
         loop {
-            let patience = Timespec::try_from(run.interval.saturating_sub(run.sampled.elapsed())).ok();
+            let patience =
+                Timespec::try_from(run.interval.saturating_sub(run.sampled.elapsed())).ok();
             let polled = rustix::event::poll(&mut watched, patience.as_ref());
             let ready = |index: usize| polled.is_ok() && !watched[index].revents().is_empty();
             if ready(0) {
                 let mut signal = [0; size_of::<libc::signalfd_siginfo>()];
-                if rustix::io::read(&self.signals, &mut signal).is_ok() && signal[..4] != libc::SIGCHLD.to_ne_bytes() {
+                if rustix::io::read(&self.signals, &mut signal).is_ok()
+                    && signal[..4] != libc::SIGCHLD.to_ne_bytes()
+                {
                     return (Some(Stop::Cancelled), true);
                 }
                 run.reap(libc::WNOHANG);
@@ -108,7 +131,13 @@ impl Runner<'_> {
             if ready(1) {
                 return (Some(Stop::Cancelled), false);
             }
-            if let Some(call) = self.filter.listener.as_ref().filter(|_| ready(2)).and_then(HeldCall::receive) {
+            if let Some(call) = self
+                .filter
+                .listener
+                .as_ref()
+                .filter(|_| ready(2))
+                .and_then(HeldCall::receive)
+            {
                 if call.starts_task() && !run.admit_task() {
                     return (Some(Stop::Tasks), false);
                 }
@@ -124,10 +153,19 @@ impl Runner<'_> {
 
     fn kill(&self, run: &Run<'_>) {
         // Without the filter, processes can leave the group and must be hunted one by one.
-        let strays = (self.sees_tree && !self.filter.is_installed).then(|| tree::descendants(std::process::id()));
-        for target in strays.iter().flatten().map(|stray| stray.id as i32).chain([-run.group]) {
+        let strays = (self.sees_tree && !self.filter.is_installed)
+            .then(|| tree::descendants(std::process::id()));
+        for target in strays
+            .iter()
+            .flatten()
+            .map(|stray| stray.id as i32)
+            .chain([-run.group])
+        {
             // SAFETY: `kill` takes plain numbers.
-            unsafe { self.filter.call(libc::SYS_kill, [target.into(), libc::SIGKILL.into(), 0]) };
+            unsafe {
+                self.filter
+                    .call(libc::SYS_kill, [target.into(), libc::SIGKILL.into(), 0])
+            };
         }
     }
 }
@@ -148,13 +186,22 @@ impl Run<'_> {
         // SAFETY: all zeros is a valid `rusage`, and the call only writes to it and to `status`.
         let (process, usage) = unsafe {
             let mut usage = std::mem::zeroed();
-            (libc::wait4(-1, &mut status, options | libc::__WALL, &mut usage), usage)
+            (
+                libc::wait4(-1, &mut status, options | libc::__WALL, &mut usage),
+                usage,
+            )
         };
         if process > 0 {
             self.reaped_cpu += plain::cpu_of(&usage);
             // A figure that may be the runner's own proves nothing against a very low limit.
             let (peak, limit) = (plain::memory_of(&usage), self.request.launch.limits.memory);
-            self.memory = self.memory.max(if peak > limit && peak <= tree::own_peak() { limit } else { peak });
+            self.memory = self
+                .memory
+                .max(if peak > limit && peak <= tree::own_peak() {
+                    limit
+                } else {
+                    peak
+                });
         }
         if process == self.group {
             self.exit = Some(plain::exit_of(ExitStatus::from_raw(status)));
@@ -172,16 +219,32 @@ impl Run<'_> {
 
     fn sample(&mut self, sees_tree: bool) -> Option<Stop> {
         let limits = self.request.launch.limits;
-        let processes = if sees_tree { tree::descendants(std::process::id()) } else { Vec::new() };
+        let processes = if sees_tree {
+            tree::descendants(std::process::id())
+        } else {
+            Vec::new()
+        };
 
-        self.seen_cpu.extend(processes.iter().map(|process| ((process.id, process.start), process.cpu)));
-        let live_cpu: Duration = processes.iter().map(|process| process.cpu + process.cpu_of_children).sum();
+        self.seen_cpu.extend(
+            processes
+                .iter()
+                .map(|process| ((process.id, process.start), process.cpu)),
+        );
+        let live_cpu: Duration = processes
+            .iter()
+            .map(|process| process.cpu + process.cpu_of_children)
+            .sum();
         // A child that is reaped during the walk may be seen twice, so the sum only counts if it holds.
-        let recount =
-            || tree::descendants(std::process::id()).iter().map(|p| p.cpu + p.cpu_of_children).sum::<Duration>();
+        let recount = || {
+            tree::descendants(std::process::id())
+                .iter()
+                .map(|p| p.cpu + p.cpu_of_children)
+                .sum::<Duration>()
+        };
         let cpu: Duration = self.seen_cpu.values().sum();
-        let out_of_cpu =
-            cpu > limits.cpu || (self.reaped_cpu + live_cpu > limits.cpu && self.reaped_cpu + recount() > limits.cpu);
+        let out_of_cpu = cpu > limits.cpu
+            || (self.reaped_cpu + live_cpu > limits.cpu
+                && self.reaped_cpu + recount() > limits.cpu);
 
         let resident: u64 = processes.iter().map(|process| process.resident).sum();
         if processes.len() == 1 {
@@ -197,20 +260,34 @@ impl Run<'_> {
             self.memory = self.memory.max(memory);
         }
 
-        let is_asleep = !processes.iter().flat_map(|process| &process.threads).any(|thread| thread.state == 'R');
+        let is_asleep = !processes
+            .iter()
+            .flat_map(|process| &process.threads)
+            .any(|thread| thread.state == 'R');
         if is_asleep {
             // A long gap means that the whole host stood still.
             self.asleep += self.sampled.elapsed().min(SAMPLE_EVERY * 25);
         }
-        let is_calm = (is_asleep && self.asleep > SAMPLE_CALM_EVERY * 4) || resident + (1 << 30) < limits.memory;
-        self.interval = if is_calm { SAMPLE_CALM_EVERY } else { SAMPLE_EVERY };
+        let is_calm = (is_asleep && self.asleep > SAMPLE_CALM_EVERY * 4)
+            || resident + (1 << 30) < limits.memory;
+        self.interval = if is_calm {
+            SAMPLE_CALM_EVERY
+        } else {
+            SAMPLE_EVERY
+        };
         self.samples += 1;
-        let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) { self.disk_usage(&processes) } else { 0 };
+        let on_disk = if self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) {
+            self.disk_usage(&processes)
+        } else {
+            0
+        };
         self.sampled = Instant::now();
 
         let elapsed = self.started.elapsed();
         if self.memory > limits.memory {
-            let deep = processes.iter().any(|process| process.stack() > limits.memory / 2);
+            let deep = processes
+                .iter()
+                .any(|process| process.stack() > limits.memory / 2);
             Some(if deep { Stop::Stack } else { Stop::Memory })
         } else if wrote_too_much(self.request, self.streams, on_disk) {
             Some(Stop::Output)
@@ -226,8 +303,15 @@ impl Run<'_> {
     }
 
     fn disk_usage(&self, processes: &[tree::Process]) -> u64 {
-        let mut nameless: HashMap<u64, u64> = processes.iter().flat_map(tree::Process::nameless_files).collect();
-        for stream in self.streams.iter().filter_map(|stream| rustix::fs::fstat(stream).ok()) {
+        let mut nameless: HashMap<u64, u64> = processes
+            .iter()
+            .flat_map(tree::Process::nameless_files)
+            .collect();
+        for stream in self
+            .streams
+            .iter()
+            .filter_map(|stream| rustix::fs::fstat(stream).ok())
+        {
             nameless.remove(&stream.st_ino);
         }
         files::disk_usage(&self.request.folder) + nameless.values().sum::<u64>()

@@ -32,7 +32,14 @@ enum Form {
 
 impl<R: Read> Clean<R> {
     pub fn new(source: R) -> Self {
-        Self { source, form: None, chunk: Vec::new(), consumed: 0, after_cr: false, in_line: false }
+        Self {
+            source,
+            form: None,
+            chunk: Vec::new(),
+            consumed: 0,
+            after_cr: false,
+            in_line: false,
+        }
     }
 
     /// Leaves the chunk empty only at the end.
@@ -40,7 +47,12 @@ impl<R: Read> Clean<R> {
         self.consumed = 0;
         loop {
             self.chunk.clear();
-            let at_end = self.source.by_ref().take(CHUNK).read_to_end(&mut self.chunk)? == 0;
+            let at_end = self
+                .source
+                .by_ref()
+                .take(CHUNK)
+                .read_to_end(&mut self.chunk)?
+                == 0;
             match self.form.get_or_insert_with(|| take_form(&mut self.chunk)) {
                 Form::Binary => return Ok(()),
                 Form::Bytes => {}
@@ -83,7 +95,11 @@ fn take_form(start: &mut Vec<u8>) -> Form {
     match Encoding::for_bom(start) {
         Some((encoding, length)) => {
             start.drain(..length);
-            if encoding == UTF_8 { Form::Bytes } else { Form::Utf16(encoding.new_decoder_without_bom_handling()) }
+            if encoding == UTF_8 {
+                Form::Bytes
+            } else {
+                Form::Utf16(encoding.new_decoder_without_bom_handling())
+            }
         }
         None if memchr::memchr(0, start).is_some() => Form::Binary,
         None => Form::Bytes,
@@ -116,7 +132,9 @@ pub fn oddities(raw: &[u8]) -> Vec<(usize, &'static str)> {
     let line_at = |offset: usize| 1 + memchr::memchr_iter(b'\n', &raw[..offset]).count();
     let mut found = Vec::new();
     match Encoding::for_bom(raw) {
-        Some((encoding, _)) if encoding == UTF_8 => found.push((1, "starts with a byte order mark (BOM)")),
+        Some((encoding, _)) if encoding == UTF_8 => {
+            found.push((1, "starts with a byte order mark (BOM)"))
+        }
         Some(_) => return vec![(1, "is saved as UTF-16")],
         None => {}
     }
@@ -141,8 +159,13 @@ pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
         return text.into();
     }
     let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    let adjacent = bytes.windows(2).filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii()).count();
-    let chinese = GBK.decode_without_bom_handling_and_without_replacement(bytes).filter(|_| adjacent * 3 > high);
+    let adjacent = bytes
+        .windows(2)
+        .filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii())
+        .count();
+    let chinese = GBK
+        .decode_without_bom_handling_and_without_replacement(bytes)
+        .filter(|_| adjacent * 3 > high);
     chinese.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
 }
 
@@ -150,12 +173,19 @@ pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     let file = File::open(path).reading(path)?;
-    Clean::new(file).take(LARGEST_TEXT_FILE + 1).read_to_end(&mut bytes).reading(path)?;
+    Clean::new(file)
+        .take(LARGEST_TEXT_FILE + 1)
+        .read_to_end(&mut bytes)
+        .reading(path)?;
     if bytes.len() as u64 > LARGEST_TEXT_FILE {
-        return Err(Error::in_file(path, format!("larger than the limit of {}", Size(LARGEST_TEXT_FILE))));
+        return Err(Error::in_file(
+            path,
+            format!("larger than the limit of {}", Size(LARGEST_TEXT_FILE)),
+        ));
     }
     if bytes.contains(&0) {
-        return Err(Error::in_file(path, "holds NUL bytes, so it is not text").with_help("save it as UTF-8"));
+        return Err(Error::in_file(path, "holds NUL bytes, so it is not text")
+            .with_help("save it as UTF-8"));
     }
     Ok(to_utf8(&bytes).into_owned())
 }

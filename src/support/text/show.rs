@@ -34,7 +34,11 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 pub fn printable(text: &str) -> String {
     let defused = |line: &str| {
         let line = escape(line).replace("##[", "##\\[");
-        if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
+        if line.trim_start().starts_with("::") {
+            line.replacen("::", "\\::", 1)
+        } else {
+            line
+        }
     };
     text.split('\n').map(defused).collect::<Vec<_>>().join("\n")
 }
@@ -50,12 +54,17 @@ pub fn quote(bytes: &[u8], width: usize) -> String {
 }
 
 fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+    bytes
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
 /// The first `most` lines, each cut to `width`.
 pub fn excerpt(bytes: &[u8], most: usize, width: usize) -> String {
-    let mut shown: Vec<String> = lines(bytes).take(most + 1).map(|line| quote(line, width)).collect();
+    let mut shown: Vec<String> = lines(bytes)
+        .take(most + 1)
+        .map(|line| quote(line, width))
+        .collect();
     if shown.len() > most {
         shown[most] = "… (cut)".into();
     }
@@ -70,7 +79,9 @@ pub fn head(bytes: &[u8], most: usize) -> String {
 /// The last `most` lines of a program's messages.
 pub fn tail(bytes: &[u8], most: usize) -> String {
     let last = lines(bytes.trim_ascii_end()).rev().take(most + 1);
-    let mut shown: Vec<String> = last.map(|line| quote(line, LINE_WIDTH).replace("\\t", "    ")).collect();
+    let mut shown: Vec<String> = last
+        .map(|line| quote(line, LINE_WIDTH).replace("\\t", "    "))
+        .collect();
     if shown.len() > most {
         shown[most] = "… (cut)".into();
     }
@@ -110,7 +121,10 @@ mod tests {
 
     #[test]
     fn workflow_commands_are_defused() {
-        assert_eq!(printable("  ::error::x\na ##[error]x\nstd::sort"), "  \\::error::x\na ##\\[error]x\nstd::sort");
+        assert_eq!(
+            printable("  ::error::x\na ##[error]x\nstd::sort"),
+            "  \\::error::x\na ##\\[error]x\nstd::sort"
+        );
     }
 
     #[test]

@@ -33,8 +33,16 @@ pub enum Depth {
 }
 
 /// `on_step` is told what is going on.
-pub fn check(host: &Host, problem: &Problem, depth: Depth, on_step: &(dyn Fn(&str) + Sync)) -> Result<Checked> {
-    let mut checked = Checked { findings: problem.findings.clone(), ..Checked::default() };
+pub fn check(
+    host: &Host,
+    problem: &Problem,
+    depth: Depth,
+    on_step: &(dyn Fn(&str) + Sync),
+) -> Result<Checked> {
+    let mut checked = Checked {
+        findings: problem.findings.clone(),
+        ..Checked::default()
+    };
     let (findings, only_tests) = (&mut checked.findings, depth == Depth::Tests);
     let tools = Tools::new(host, problem);
     tools.insist_on_tests()?;
@@ -57,7 +65,8 @@ pub fn check(host: &Host, problem: &Problem, depth: Depth, on_step: &(dyn Fn(&st
         ),
     ];
     for (_, message, help) in absent.into_iter().filter(|(is_absent, ..)| *is_absent) {
-        findings.push(Finding::new(Code::MissingTool, &problem.settings_file, message).with_help(help));
+        findings
+            .push(Finding::new(Code::MissingTool, &problem.settings_file, message).with_help(help));
     }
 
     on_step("checking the tests");
@@ -72,22 +81,37 @@ pub fn check(host: &Host, problem: &Problem, depth: Depth, on_step: &(dyn Fn(&st
         attempt(probed, problem, findings)?;
         // Groups count their tests by position, so none may be missing.
         if cases.len() == problem.tests.len() {
-            solutions::check_solutions(judge, &cases, depth == Depth::EveryRun, &mut checked, on_step)?;
+            solutions::check_solutions(
+                judge,
+                &cases,
+                depth == Depth::EveryRun,
+                &mut checked,
+                on_step,
+            )?;
         }
     }
     let mut seen = std::collections::HashSet::new();
-    checked.findings.retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
+    checked
+        .findings
+        .retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
     Ok(checked)
 }
 
 /// Turns the failure of a problem's own program into a finding, so that checking goes on.
-fn attempt<T>(outcome: Result<T>, problem: &Problem, findings: &mut Vec<Finding>) -> Result<Option<T>> {
+fn attempt<T>(
+    outcome: Result<T>,
+    problem: &Problem,
+    findings: &mut Vec<Finding>,
+) -> Result<Option<T>> {
     match outcome {
         Ok(value) => Ok(Some(value)),
         Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
         Err(error) => {
             let (message, help) = (error.message(), error.help().map(String::from));
-            findings.push(Finding { help, ..Finding::new(Code::ToolFailed, &problem.settings_file, message) });
+            findings.push(Finding {
+                help,
+                ..Finding::new(Code::ToolFailed, &problem.settings_file, message)
+            });
             Ok(None)
         }
     }

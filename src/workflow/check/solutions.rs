@@ -31,7 +31,11 @@ pub fn check_solutions(
         .map(|bundled| Entry::bundled(judge, cases, bundled, run_all || is_quick(bundled)))
         .collect();
     let mut judged = Vec::new();
-    for (bundled, outcome) in problem.submissions.iter().zip(execute::judge_each(&entries)?) {
+    for (bundled, outcome) in problem
+        .submissions
+        .iter()
+        .zip(execute::judge_each(&entries)?)
+    {
         match outcome {
             Ok(result) => judged.push((bundled, result)),
             Err(error) => {
@@ -41,20 +45,35 @@ pub fn check_solutions(
                     &bundled.source.path,
                     format!("skipped: {reason}"),
                 ));
-                checked.skipped.push(Skipped { problem: problem.id.clone(), submission: bundled.name.clone(), reason });
+                checked.skipped.push(Skipped {
+                    problem: problem.id.clone(),
+                    submission: bundled.name.clone(),
+                    reason,
+                });
             }
         }
     }
-    checked.findings.extend(judged.iter().filter_map(|(bundled, result)| unexpected(bundled, result)));
+    checked.findings.extend(
+        judged
+            .iter()
+            .filter_map(|(bundled, result)| unexpected(bundled, result)),
+    );
 
     on_step("weighing the time limit");
     let (timing, limit) = (problem.timing, Time(judge.time_limit));
     let slowest = judged.iter().filter_map(|(bundled, result)| {
-        let finishing = result
-            .tests
-            .iter()
-            .filter(|test| bundled.expectation.must_finish(&test.name) && test.verdict != Verdict::TimeLimit);
-        finishing.map(|test| (judge.unscaled(result, test.cpu_ms()), &bundled.name, &test.name)).max()
+        let finishing = result.tests.iter().filter(|test| {
+            bundled.expectation.must_finish(&test.name) && test.verdict != Verdict::TimeLimit
+        });
+        finishing
+            .map(|test| {
+                (
+                    judge.unscaled(result, test.cpu_ms()),
+                    &bundled.name,
+                    &test.name,
+                )
+            })
+            .max()
     });
     let slowest = slowest.max();
     let suggested = slowest.map(|(time, ..)| Time(timing.limit_for(time)));
@@ -70,12 +89,16 @@ pub fn check_solutions(
                 &problem.settings_file,
                 format!("the time limit of {limit} is tight: {arithmetic}"),
             );
-            checked.findings.push(finding.with_help(format!("raise it to {suggested}")));
+            checked
+                .findings
+                .push(finding.with_help(format!("raise it to {suggested}")));
         }
         checked.suggestion = Some(format!("{suggested} or more ({arithmetic})"));
     }
-    let too_slow: Vec<_> =
-        judged.iter().filter(|(bundled, result)| bundled.expectation.is_too_slow() && result.unmet.is_none()).collect();
+    let too_slow: Vec<_> = judged
+        .iter()
+        .filter(|(bundled, result)| bundled.expectation.is_too_slow() && result.unmet.is_none())
+        .collect();
     let times = parallel::map(judge.tools.host.jobs, &too_slow, |(bundled, result)| {
         longest_if_within_margin(judge, cases, bundled, result)
     })?;
@@ -88,9 +111,13 @@ pub fn check_solutions(
         );
         let lower = suggested
             .filter(|suggested| *suggested < limit)
-            .map_or(String::new(), |suggested| format!("lower the limit to {suggested}, or "));
+            .map_or(String::new(), |suggested| {
+                format!("lower the limit to {suggested}, or ")
+            });
         let help = format!("it may pass on a faster machine; {lower}add a harder test");
-        checked.findings.push(Finding::new(Code::TimeLimitLoose, &bundled.source.path, message).with_help(help));
+        checked.findings.push(
+            Finding::new(Code::TimeLimitLoose, &bundled.source.path, message).with_help(help),
+        );
     }
     checked.results = judged.into_iter().map(|(_, result)| result).collect();
     Ok(())
@@ -98,15 +125,28 @@ pub fn check_solutions(
 
 fn unexpected(bundled: &JurySubmission, result: &SubmissionResult) -> Option<Finding> {
     let unmet = result.unmet.as_ref()?;
-    let first_failure =
-        result.failures().next().map(|test| format!("{}: {}", test.name, test.message.as_deref().unwrap_or_default()));
+    let first_failure = result.failures().next().map(|test| {
+        format!(
+            "{}: {}",
+            test.name,
+            test.message.as_deref().unwrap_or_default()
+        )
+    });
     let (message, help) = match first_failure.or(result.message.clone()) {
-        Some(cause) => {
-            (format!("{unmet}\n{cause}"), "correct the submission, the test or the folder that the submission is in")
-        }
-        None => (unmet.clone(), "no test catches it; `judge stress` can find one"),
+        Some(cause) => (
+            format!("{unmet}\n{cause}"),
+            "correct the submission, the test or the folder that the submission is in",
+        ),
+        None => (
+            unmet.clone(),
+            "no test catches it; `judge stress` can find one",
+        ),
     };
-    let code = if result.verdict == Verdict::JudgeError { Code::ToolFailed } else { Code::UnexpectedVerdict };
+    let code = if result.verdict == Verdict::JudgeError {
+        Code::ToolFailed
+    } else {
+        Code::UnexpectedVerdict
+    };
     Some(Finding::new(code, &bundled.source.path, message).with_help(help))
 }
 
@@ -118,9 +158,15 @@ fn longest_if_within_margin(
     result: &SubmissionResult,
 ) -> Result<Option<Duration>> {
     let program = judge.tools.program("submission", &bundled.source)?;
-    let margin = judge.time_limit.mul_f64(judge.problem().timing.rejected_margin);
-    let finished =
-        |case: &&Case<'_>| result.tests.iter().any(|test| test.name == case.name && test.verdict != Verdict::TimeLimit);
+    let margin = judge
+        .time_limit
+        .mul_f64(judge.problem().timing.rejected_margin);
+    let finished = |case: &&Case<'_>| {
+        result
+            .tests
+            .iter()
+            .any(|test| test.name == case.name && test.verdict != Verdict::TimeLimit)
+    };
     let mut longest = Duration::ZERO;
     for case in cases.iter().filter(|case| !finished(case)) {
         let test = judge.try_case_within(margin, &program, case)?;

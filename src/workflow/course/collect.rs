@@ -23,8 +23,14 @@ const MOST_ZIPPED: Size = Size(128 * MIB);
 const DEEPEST_ZIP: usize = 3;
 const HEADERS: [&str; 7] = ["h", "hpp", "hh", "hxx", "inc", "tpp", "ipp"];
 /// Other people's code, and what builds leave.
-const TOOL_FOLDERS: [&str; 6] =
-    ["node_modules", "venv", "site-packages", "CMakeFiles", "target/debug", "target/release"];
+const TOOL_FOLDERS: [&str; 6] = [
+    "node_modules",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "target/debug",
+    "target/release",
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
@@ -61,8 +67,20 @@ type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<PathBuf>;
 
 impl<'a> Collector<'a> {
     pub fn new(languages: &'a Languages, scratch: &'a Path, cancel: &'a Cancel) -> Self {
-        let (code, others, notes, files, code_bytes, zipped_bytes, probed_bytes) = Default::default();
-        Self { languages, scratch, cancel, code, others, notes, files, code_bytes, zipped_bytes, probed_bytes }
+        let (code, others, notes, files, code_bytes, zipped_bytes, probed_bytes) =
+            Default::default();
+        Self {
+            languages,
+            scratch,
+            cancel,
+            code,
+            others,
+            notes,
+            files,
+            code_bytes,
+            zipped_bytes,
+            probed_bytes,
+        }
     }
 
     /// Of the files that Canvas numbered as copies of one name, keeps the latest, under that name.
@@ -79,7 +97,10 @@ impl<'a> Collector<'a> {
             *order = upload.order.max(*order);
         }
         for earlier in uploads.extract_if(.., |upload| upload.order < latest[&upload.name]) {
-            self.notes.push(format!("an earlier copy of {} was passed over", listed([earlier.name])));
+            self.notes.push(format!(
+                "an earlier copy of {} was passed over",
+                listed([earlier.name])
+            ));
         }
     }
 
@@ -93,7 +114,10 @@ impl<'a> Collector<'a> {
     }
 
     fn add_from_disk(&mut self, name: &str, root: &Path) -> Result<()> {
-        let walk = WalkDir::new(root).follow_root_links(false).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(root)
+            .follow_root_links(false)
+            .sort_by_file_name()
+            .into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.path())) {
             let entry = entry.reading(root)?;
             let name = joined(name, &files::relative(entry.path(), root));
@@ -101,7 +125,11 @@ impl<'a> Collector<'a> {
                 let size = entry.metadata().reading(entry.path())?.len();
                 self.add_file(&name, size, 0, &mut |_| Ok(entry.path().to_owned()))?;
             } else if !entry.file_type().is_dir() {
-                let name = if name.is_empty() { files::name_of(root) } else { name };
+                let name = if name.is_empty() {
+                    files::name_of(root)
+                } else {
+                    name
+                };
                 self.pass_over(&name, "is a link or a special file")?;
             }
         }
@@ -122,20 +150,27 @@ impl<'a> Collector<'a> {
         } else if entry.is_link {
             self.pass_over(name, "is a link")
         } else {
-            self.add_file(name, entry.size, depth, &mut |place| zip.unpack_entry(entry, place).map(|()| place.into()))
+            self.add_file(name, entry.size, depth, &mut |place| {
+                zip.unpack_entry(entry, place).map(|()| place.into())
+            })
         }
     }
 
     fn pass_over(&mut self, name: &str, why: &str) -> Result<()> {
         if self.notes.len() < 10 {
-            self.notes.push(format!("{} {why}, and was not read", listed([name])));
+            self.notes
+                .push(format!("{} {why}, and was not read", listed([name])));
         }
         self.count_file()
     }
 
     fn count_file(&mut self) -> Result<()> {
         self.files += 1;
-        if self.files > MOST_FILES { Err(Error::input(format!("sent more than {MOST_FILES} files"))) } else { Ok(()) }
+        if self.files > MOST_FILES {
+            Err(Error::input(format!("sent more than {MOST_FILES} files")))
+        } else {
+            Ok(())
+        }
     }
 
     fn add_file(&mut self, name: &str, size: u64, depth: usize, fetch: Fetch<'_>) -> Result<()> {
@@ -144,29 +179,53 @@ impl<'a> Collector<'a> {
         let place = self.scratch.join(depth.to_string());
         let spend = |spent: &mut u64, most: Size, what: &str| {
             *spent = spent.saturating_add(size);
-            let error =
-                || Error::input(format!("{} takes the student's {what} over the limit of {most}", listed([name])));
-            if *spent > most.0 { Err(error()) } else { Ok(()) }
+            let error = || {
+                Error::input(format!(
+                    "{} takes the student's {what} over the limit of {most}",
+                    listed([name])
+                ))
+            };
+            if *spent > most.0 {
+                Err(error())
+            } else {
+                Ok(())
+            }
         };
         if extension == "zip" {
             spend(&mut self.zipped_bytes, MOST_ZIPPED, "zips")?;
             return self.add_zip(name, &fetch(&place)?, depth);
         }
-        let language = self.languages.of_file(Path::new(name)).map(|language| Kind::Source(language.id.clone()));
-        let known = language.or(HEADERS.contains(&extension.as_str()).then_some(Kind::Header));
+        let language = self
+            .languages
+            .of_file(Path::new(name))
+            .map(|language| Kind::Source(language.id.clone()));
+        let known = language.or(HEADERS
+            .contains(&extension.as_str())
+            .then_some(Kind::Header));
         let may_be_binary = matches!(extension.as_str(), "" | "out" | "bin");
         if known.is_some() {
             spend(&mut self.code_bytes, MOST_CODE, "code")?;
-        } else if (size > MIB && !may_be_binary) || spend(&mut self.probed_bytes, MOST_CODE, "files").is_err() {
+        } else if (size > MIB && !may_be_binary)
+            || spend(&mut self.probed_bytes, MOST_CODE, "files").is_err()
+        {
             self.others.push(name.into());
             return Ok(());
         }
         let (path, mut content) = (fetch(&place)?, Vec::new());
-        File::open(&path).and_then(|file| file.take(size).read_to_end(&mut content)).reading(&path)?;
-        let is_makefile = files::name_of(Path::new(name)).to_lowercase().ends_with("makefile");
-        let runs = (content.starts_with(b"#!") && !is_makefile) || (may_be_binary && content.starts_with(b"\x7fELF"));
+        File::open(&path)
+            .and_then(|file| file.take(size).read_to_end(&mut content))
+            .reading(&path)?;
+        let is_makefile = files::name_of(Path::new(name))
+            .to_lowercase()
+            .ends_with("makefile");
+        let runs = (content.starts_with(b"#!") && !is_makefile)
+            || (may_be_binary && content.starts_with(b"\x7fELF"));
         match known.or(runs.then_some(Kind::Executable)) {
-            Some(kind) => self.code.push(Code { name: name.into(), kind, content }),
+            Some(kind) => self.code.push(Code {
+                name: name.into(),
+                kind,
+                content,
+            }),
             None => self.others.push(name.into()),
         }
         Ok(())
@@ -175,14 +234,19 @@ impl<'a> Collector<'a> {
     /// A zip stands for a folder of its name.
     fn add_zip(&mut self, name: &str, path: &Path, depth: usize) -> Result<()> {
         if depth == DEEPEST_ZIP {
-            return Err(Error::input(format!("{} lies more than {DEEPEST_ZIP} zips deep", listed([name]))));
+            return Err(Error::input(format!(
+                "{} lies more than {DEEPEST_ZIP} zips deep",
+                listed([name])
+            )));
         }
         let folder = Path::new(name).with_extension("").display().to_string();
         let outcome = Archive::open(path, 10 * MOST_FILES, self.cancel).and_then(|mut zip| {
             let entries = std::mem::take(&mut zip.entries);
             let mut stored = entries.iter().filter(|entry| !entry.is_folder);
             stored.try_for_each(|entry| {
-                let inner = entry.safe_path().map_or(entry.name.clone(), |path| path.display().to_string());
+                let inner = entry
+                    .safe_path()
+                    .map_or(entry.name.clone(), |path| path.display().to_string());
                 self.add_entry(&joined(&folder, &inner), &mut zip, entry, depth + 1)
             })
         });
@@ -194,7 +258,8 @@ impl<'a> Collector<'a> {
 }
 
 fn is_clutter(path: &Path) -> bool {
-    files::is_litter(&files::name_of(path)) || TOOL_FOLDERS.iter().any(|folder| path.ends_with(folder))
+    files::is_litter(&files::name_of(path))
+        || TOOL_FOLDERS.iter().any(|folder| path.ends_with(folder))
 }
 
 fn joined(folder: &str, name: &str) -> String {

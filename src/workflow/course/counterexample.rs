@@ -18,7 +18,9 @@ pub fn would_help(entry: &Entry<'_>, result: &SubmissionResult) -> bool {
     !problem.generators.is_empty()
         && (problem.has_reference() || problem.is_dialogue())
         && result.failures().all(|test| !test.sample)
-        && result.failures().any(|test| matches!(test.verdict, Verdict::WrongAnswer | Verdict::RunTimeError))
+        && result
+            .failures()
+            .any(|test| matches!(test.verdict, Verdict::WrongAnswer | Verdict::RunTimeError))
 }
 
 pub fn find(entry: &Entry<'_>, budget: Duration) -> Result<Option<TestResult>> {
@@ -37,7 +39,8 @@ pub fn find(entry: &Entry<'_>, budget: Duration) -> Result<Option<TestResult>> {
 /// White space aside.
 fn is_hidden(found: &Case<'_>, cases: &[Case<'_>]) -> Result<bool> {
     fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+        text.split(u8::is_ascii_whitespace)
+            .filter(|token| !token.is_empty())
     }
     let input = found.input.bytes()?;
     for case in cases.iter().filter(|case| !case.is_sample) {

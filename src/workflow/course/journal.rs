@@ -35,39 +35,74 @@ pub struct Journal {
 
 impl Journal {
     /// Earlier records stay in the file even without `resume`: forgetting the flag must not cost them.
-    pub fn open(cache: &Cache, class: &Path, assignment: &str, shard: Option<Shard>, resume: bool) -> Result<Self> {
+    pub fn open(
+        cache: &Cache,
+        class: &Path,
+        assignment: &str,
+        shard: Option<Shard>,
+        resume: bool,
+    ) -> Result<Self> {
         let class = class.canonicalize().reading(class)?;
-        let name = Digest::default().with(format!("{class:?} {assignment:?} {shard:?}")).hex();
-        let path = cache.root().join("journals").join(name).with_extension("jsonl");
+        let name = Digest::default()
+            .with(format!("{class:?} {assignment:?} {shard:?}"))
+            .hex();
+        let path = cache
+            .root()
+            .join("journals")
+            .join(name)
+            .with_extension("jsonl");
         let append_to = |path: &Path| {
             let opened = fs::create_dir_all(files::parent_of(path));
-            opened.and_then(|()| File::options().create(true).append(true).open(path)).writing(path)
+            opened
+                .and_then(|()| File::options().create(true).append(true).open(path))
+                .writing(path)
         };
         let lock = append_to(&path.with_extension("lock"))?;
         let is_alone = lock.try_lock().is_ok();
         let mut earlier = HashMap::new();
-        for line in File::open(&path).into_iter().flat_map(|file| BufReader::new(file).split(b'\n')) {
+        for line in File::open(&path)
+            .into_iter()
+            .flat_map(|file| BufReader::new(file).split(b'\n'))
+        {
             // A line that a kill tore is only a result to work out again.
             if let Ok(record) = serde_json::from_slice::<Record>(&line.reading(&path)?) {
-                let SubmissionResult { student, problem, .. } = &record.result;
-                earlier.insert((student.clone().unwrap_or_default(), problem.clone()), record);
+                let SubmissionResult {
+                    student, problem, ..
+                } = &record.result;
+                earlier.insert(
+                    (student.clone().unwrap_or_default(), problem.clone()),
+                    record,
+                );
             }
         }
         if is_alone {
-            files::replace(&path, |out| earlier.values().try_for_each(|record| out.write_all(&line_of(record)?)))?;
+            files::replace(&path, |out| {
+                earlier
+                    .values()
+                    .try_for_each(|record| out.write_all(&line_of(record)?))
+            })?;
         }
         if !resume {
             earlier.clear();
         }
-        Ok(Self { file: append_to(&path)?, path, earlier, _lock: lock })
+        Ok(Self {
+            file: append_to(&path)?,
+            path,
+            earlier,
+            _lock: lock,
+        })
     }
 
     pub(super) fn take(&mut self, student: &str, problem: &str, key: &str) -> Option<Record> {
-        self.earlier.remove(&(student.into(), problem.into())).filter(|record| record.key == key)
+        self.earlier
+            .remove(&(student.into(), problem.into()))
+            .filter(|record| record.key == key)
     }
 
     pub(super) fn append(&self, record: &Record) -> Result<()> {
-        line_of(record).and_then(|line| (&self.file).write_all(&line)).writing(&self.path)
+        line_of(record)
+            .and_then(|line| (&self.file).write_all(&line))
+            .writing(&self.path)
     }
 }
 

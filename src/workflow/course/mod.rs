@@ -28,8 +28,18 @@ pub use self::shard::{merge, parse_shard};
 fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;
     let mut names = names.into_iter();
-    let quoted = |name: T| format!("`{}`", crate::support::text::quote(name.as_ref().as_bytes(), 80));
-    let shown = names.by_ref().take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    let quoted = |name: T| {
+        format!(
+            "`{}`",
+            crate::support::text::quote(name.as_ref().as_bytes(), 80)
+        )
+    };
+    let shown = names
+        .by_ref()
+        .take(SHOWN)
+        .map(quoted)
+        .collect::<Vec<_>>()
+        .join(", ");
     match names.count() {
         0 => shown,
         more => format!("{shown} and {more} more"),
@@ -38,5 +48,8 @@ fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 
 /// Only the letters and digits, in lower case: `Doe, J.` and `doej` are one name.
 fn squashed(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -23,12 +23,18 @@ pub fn hunt<'a>(
     on_step: &(dyn Fn(String) + Sync),
 ) -> Result<Vec<Case<'a>>> {
     let judge = search.judge;
-    let one_thread = Search { jobs: 1, families: search.families.clone(), ..*search };
+    let one_thread = Search {
+        jobs: 1,
+        families: search.families.clone(),
+        ..*search
+    };
     let found: Mutex<Vec<Case<'a>>> = Mutex::default();
-    let catches =
-        |case: &Case<'_>, survivor: &Survivor<'_>| is_failure(&judge.try_case(&survivor.program, case, &|| false)?);
+    let catches = |case: &Case<'_>, survivor: &Survivor<'_>| {
+        is_failure(&judge.try_case(&survivor.program, case, &|| false)?)
+    };
     // Each open survivor, with how many inputs and how many of the found tests it has passed.
-    let mut open: Vec<(&Survivor<'_>, usize, usize)> = survivors.iter().map(|survivor| (survivor, 0, 0)).collect();
+    let mut open: Vec<(&Survivor<'_>, usize, usize)> =
+        survivors.iter().map(|survivor| (survivor, 0, 0)).collect();
     let mut turn = FIRST_TURN;
     while Instant::now() < deadline && open.iter().any(|(_, tried, _)| *tried < ENOUGH_INPUTS) {
         on_step(format!("stressing {}", text::count(open.len(), "survivor")));
@@ -45,8 +51,12 @@ pub fn hunt<'a>(
                 deadline.min(Instant::now() + turn),
                 &|| {},
             )?;
-            let Some(failure) = failure else { return Ok(Some((survivor, tried, known + news.len()))) };
-            let case = one_thread.shrink(&survivor.program, failure, Instant::now() + TIME_TO_SHRINK)?.case;
+            let Some(failure) = failure else {
+                return Ok(Some((survivor, tried, known + news.len())));
+            };
+            let case = one_thread
+                .shrink(&survivor.program, failure, Instant::now() + TIME_TO_SHRINK)?
+                .case;
             if is_failure(&judge.try_case(&survivor.original.program, &case, &|| false)?)? {
                 let error = Error::input(format!(
                     "the accepted solution {} fails on a generated input",
@@ -61,8 +71,8 @@ pub fn hunt<'a>(
         for &(survivor, inputs_tried, _) in &open {
             fates[survivor.index] = Fate::NoDifferenceFound { inputs_tried };
         }
-        let fair_share =
-            deadline.saturating_duration_since(Instant::now()) * search.jobs as u32 / open.len().max(1) as u32;
+        let fair_share = deadline.saturating_duration_since(Instant::now()) * search.jobs as u32
+            / open.len().max(1) as u32;
         turn = (turn * 2).min(fair_share).max(FIRST_TURN);
     }
 
@@ -70,19 +80,32 @@ pub fn hunt<'a>(
     let mut found = std::mem::take(&mut *lock(&found));
     found.sort_by_key(|case| case.input.size());
     let mut caught_by = parallel::map(search.jobs, &found, |case| {
-        let caught = survivors.iter().map(|survivor| Ok(catches(case, survivor)?.then_some(survivor.index)));
-        caught.filter_map(Result::transpose).collect::<Result<Vec<usize>>>()
+        let caught = survivors
+            .iter()
+            .map(|survivor| Ok(catches(case, survivor)?.then_some(survivor.index)));
+        caught
+            .filter_map(Result::transpose)
+            .collect::<Result<Vec<usize>>>()
     })?;
     let mut chosen = Vec::new();
     // Greedily: the test that catches most of those left, and of equals the smallest.
-    while let Some(best) =
-        (0..found.len()).rev().max_by_key(|&test| caught_by[test].len()).filter(|&test| !caught_by[test].is_empty())
+    while let Some(best) = (0..found.len())
+        .rev()
+        .max_by_key(|&test| caught_by[test].len())
+        .filter(|&test| !caught_by[test].is_empty())
     {
         let name = format!("harden-{}", &found[best].input.sha256()?[..8]);
         let caught = std::mem::take(&mut caught_by[best]);
-        caught.iter().for_each(|&mutant| fates[mutant] = Fate::NewlyCaught { test: name.clone() });
-        caught_by.iter_mut().for_each(|others| others.retain(|mutant| !caught.contains(mutant)));
-        chosen.push(Case { name, ..found[best].clone() });
+        caught
+            .iter()
+            .for_each(|&mutant| fates[mutant] = Fate::NewlyCaught { test: name.clone() });
+        caught_by
+            .iter_mut()
+            .for_each(|others| others.retain(|mutant| !caught.contains(mutant)));
+        chosen.push(Case {
+            name,
+            ..found[best].clone()
+        });
     }
     Ok(chosen)
 }

@@ -91,7 +91,12 @@ pub fn harden<'a>(
     let originals = originals(judge, cases, &mut hardened.notes)?;
     let mut plan: Vec<(&Original, &Mutation)> = originals
         .iter()
-        .flat_map(|original| original.mutations.iter().map(move |mutation| (original, mutation)))
+        .flat_map(|original| {
+            original
+                .mutations
+                .iter()
+                .map(move |mutation| (original, mutation))
+        })
         .collect();
     // In a scattered order, so that a short budget still samples all solutions from top to bottom.
     plan.sort_by_key(|(original, mutation)| {
@@ -106,26 +111,37 @@ pub fn harden<'a>(
             return Ok((Fate::NotTried, None));
         }
         on_step(format!("testing mutant {} of {}", index + 1, plan.len()));
-        let program = match judge
-            .tools
-            .host
-            .builder
-            .build(&Source { text: Some(mutation.apply(&original.code).into()), ..original.source.clone() })
-        {
+        let program = match judge.tools.host.builder.build(&Source {
+            text: Some(mutation.apply(&original.code).into()),
+            ..original.source.clone()
+        }) {
             Ok(program) => program,
             Err(BuildError::Rejected(_)) => return Ok((Fate::DoesNotCompile, None)),
             Err(other) => return Err(other.into_error("mutant of", &original.source)),
         };
         for &(test, allowance) in &original.allowances {
             if is_failure(&judge.try_case_within(allowance, &program, &cases[test])?)? {
-                return Ok((Fate::Caught { test: cases[test].name.clone() }, None));
+                return Ok((
+                    Fate::Caught {
+                        test: cases[test].name.clone(),
+                    },
+                    None,
+                ));
             }
         }
-        Ok((Fate::NoDifferenceFound { inputs_tried: 0 }, Some(Survivor { index, original, program })))
+        Ok((
+            Fate::NoDifferenceFound { inputs_tried: 0 },
+            Some(Survivor {
+                index,
+                original,
+                program,
+            }),
+        ))
     })?;
     let (mut fates, survivors): (Vec<Fate>, Vec<_>) = outcomes.into_iter().unzip();
     let survivors: Vec<Survivor<'_>> = survivors.into_iter().flatten().collect();
-    let deadline = (started + budget).max(Instant::now() + budget.mul_f64(1.0 - SHARE_FOR_TESTS) / 2);
+    let deadline =
+        (started + budget).max(Instant::now() + budget.mul_f64(1.0 - SHARE_FOR_TESTS) / 2);
     hardened.new_tests = hunt::hunt(search, &survivors, &mut fates, deadline, on_step)?;
 
     let in_order: BTreeMap<_, _> = plan
@@ -136,7 +152,13 @@ pub fn harden<'a>(
             let (line, before, after) = mutation.change_in(&original.code);
             (
                 (&original.name, mutation.range.start, index),
-                Mutant { solution: original.name.clone(), line, before, after, fate },
+                Mutant {
+                    solution: original.name.clone(),
+                    line,
+                    before,
+                    after,
+                    fate,
+                },
             )
         })
         .collect();
@@ -151,19 +173,37 @@ fn is_failure(result: &TestResult) -> Result<bool> {
     }
 }
 
-fn originals(judge: &Judge<'_>, cases: &[Case<'_>], notes: &mut Vec<String>) -> Result<Vec<Original>> {
+fn originals(
+    judge: &Judge<'_>,
+    cases: &[Case<'_>],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Original>> {
     let problem = judge.problem();
-    let accepted = problem.submissions.iter().filter(|bundled| bundled.expectation.is_accepted());
-    let mut sources: Vec<(String, &Source)> = accepted.map(|bundled| (bundled.name.clone(), &bundled.source)).collect();
-    let reference =
-        problem.reference.iter().filter(|reference| sources.iter().all(|(_, source)| source.path != reference.path));
+    let accepted = problem
+        .submissions
+        .iter()
+        .filter(|bundled| bundled.expectation.is_accepted());
+    let mut sources: Vec<(String, &Source)> = accepted
+        .map(|bundled| (bundled.name.clone(), &bundled.source))
+        .collect();
+    let reference = problem.reference.iter().filter(|reference| {
+        sources
+            .iter()
+            .all(|(_, source)| source.path != reference.path)
+    });
     sources.extend(
         reference
-            .map(|source| (crate::support::files::relative(&source.path, &problem.root), source))
+            .map(|source| {
+                (
+                    crate::support::files::relative(&source.path, &problem.root),
+                    source,
+                )
+            })
             .collect::<Vec<_>>(),
     );
-    let outcomes =
-        parallel::map(judge.tools.host.jobs, &sources, |(name, source)| original(judge, cases, name, source))?;
+    let outcomes = parallel::map(judge.tools.host.jobs, &sources, |(name, source)| {
+        original(judge, cases, name, source)
+    })?;
     let mut originals = Vec::new();
     for ((name, _), outcome) in sources.iter().zip(outcomes) {
         match outcome {
@@ -172,22 +212,42 @@ fn originals(judge: &Judge<'_>, cases: &[Case<'_>], notes: &mut Vec<String>) -> 
         }
     }
     if originals.is_empty() {
-        let error =
-            Error::input(format!("{} has no accepted solution to mutate\n{}", problem.id, notes.join("\n")).trim_end());
-        return Err(error.with_help("put one file of C, C++, Python, Java or Rust in submissions/accepted/"));
+        let error = Error::input(
+            format!(
+                "{} has no accepted solution to mutate\n{}",
+                problem.id,
+                notes.join("\n")
+            )
+            .trim_end(),
+        );
+        return Err(error
+            .with_help("put one file of C, C++, Python, Java or Rust in submissions/accepted/"));
     }
     Ok(originals)
 }
 
 /// The inner error says why this solution is of no use.
-fn original(judge: &Judge<'_>, cases: &[Case<'_>], name: &str, source: &Source) -> Result<Result<Original, String>> {
+fn original(
+    judge: &Judge<'_>,
+    cases: &[Case<'_>],
+    name: &str,
+    source: &Source,
+) -> Result<Result<Original, String>> {
     let builder = &judge.tools.host.builder;
-    let language = builder.languages.of_file(&source.path).filter(|_| source.path.is_file());
-    let code = language.map(|_| text::read_text(&source.path)).transpose()?.unwrap_or_default();
-    let Some(mutations) =
-        language.and_then(|language| mutate::mutations(language.like.as_ref().unwrap_or(&language.id), &code))
-    else {
-        return Ok(Err("only single files of C, C++, Python, Java and Rust are".into()));
+    let language = builder
+        .languages
+        .of_file(&source.path)
+        .filter(|_| source.path.is_file());
+    let code = language
+        .map(|_| text::read_text(&source.path))
+        .transpose()?
+        .unwrap_or_default();
+    let Some(mutations) = language.and_then(|language| {
+        mutate::mutations(language.like.as_ref().unwrap_or(&language.id), &code)
+    }) else {
+        return Ok(Err(
+            "only single files of C, C++, Python, Java and Rust are".into(),
+        ));
     };
     let program = match builder.build(source) {
         Ok(program) => Arc::new(program),
@@ -200,8 +260,18 @@ fn original(judge: &Judge<'_>, cases: &[Case<'_>], name: &str, source: &Source) 
         if is_failure(&result)? {
             return Ok(Err(format!("it gets {} on {}", result.verdict, case.name)));
         }
-        allowances.push((index, (Duration::from_millis(result.cpu_ms()) * SLOWDOWN + SLACK).min(judge.time_limit)));
+        allowances.push((
+            index,
+            (Duration::from_millis(result.cpu_ms()) * SLOWDOWN + SLACK).min(judge.time_limit),
+        ));
     }
     allowances.sort_by_key(|(_, allowance)| allowance.as_millis().ilog2());
-    Ok(Ok(Original { name: name.into(), source: source.clone(), code, mutations, program, allowances }))
+    Ok(Ok(Original {
+        name: name.into(),
+        source: source.clone(),
+        code,
+        mutations,
+        program,
+        allowances,
+    }))
 }

@@ -34,14 +34,20 @@ impl<'a> Search<'a> {
             .shrink_by_size(program, &mut best, deadline)
             .and_then(|()| self.shrink_by_edits(program, &mut best, deadline))
         {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {
-                Ok(Counterexample { may_shrink_further: true, ..best })
-            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => Ok(Counterexample {
+                may_shrink_further: true,
+                ..best
+            }),
             outcome => outcome.map(|()| best),
         }
     }
 
-    fn shrink_by_edits(&self, program: &Program, best: &mut Counterexample<'a>, deadline: Instant) -> Result<()> {
+    fn shrink_by_edits(
+        &self,
+        program: &Program,
+        best: &mut Counterexample<'a>,
+        deadline: Instant,
+    ) -> Result<()> {
         let problem = self.judge.problem();
         let simplify = match problem.native {
             Some(native) => native.simplify,
@@ -54,13 +60,17 @@ impl<'a> Search<'a> {
             let mut candidates = simplify(&best.case.input.bytes()?);
             loop {
                 best.may_shrink_further = Instant::now() >= deadline;
-                let fresh = candidates.by_ref().filter(|input| !tried.contains(&hasher.hash_one(input)));
+                let fresh = candidates
+                    .by_ref()
+                    .filter(|input| !tried.contains(&hasher.hash_one(input)));
                 let batch: Vec<Vec<u8>> = fresh.take(BATCH).collect();
                 if batch.is_empty() || best.may_shrink_further {
                     return Ok(());
                 }
                 let attempt = |index: usize| {
-                    Ok(self.fails_alike(program, best, batch[index].clone().into())?.map(|failure| (index, failure)))
+                    Ok(self
+                        .fails_alike(program, best, batch[index].clone().into())?
+                        .map(|failure| (index, failure)))
                 };
                 let found = parallel::find_first(self.jobs, batch.len(), attempt)?;
                 tried.extend(
@@ -77,43 +87,74 @@ impl<'a> Search<'a> {
     }
 
     /// Asks the generator itself for smaller inputs: size 1, 2, 4 and so on, then ever closer to the present size.
-    fn shrink_by_size(&self, program: &Program, best: &mut Counterexample<'a>, deadline: Instant) -> Result<()> {
+    fn shrink_by_size(
+        &self,
+        program: &Program,
+        best: &mut Counterexample<'a>,
+        deadline: Instant,
+    ) -> Result<()> {
         let mut size = best.origin.size;
         loop {
             let steps = (0..size.ilog2()).map(|power| 1 << power);
-            let mut sizes: Vec<u32> = steps.clone().chain(steps.rev().map(|step| size - step)).collect();
+            let mut sizes: Vec<u32> = steps
+                .clone()
+                .chain(steps.rev().map(|step| size - step))
+                .collect();
             sizes.dedup();
             let attempt = |index: usize| {
-                let (size, seed) =
-                    (sizes[index / SEEDS_PER_SIZE as usize], best.origin.seed + index as u64 % SEEDS_PER_SIZE);
-                let input = self.generate(Origin { size, seed, ..best.origin })?;
+                let (size, seed) = (
+                    sizes[index / SEEDS_PER_SIZE as usize],
+                    best.origin.seed + index as u64 % SEEDS_PER_SIZE,
+                );
+                let input = self.generate(Origin {
+                    size,
+                    seed,
+                    ..best.origin
+                })?;
                 if input.size() >= best.case.input.size() || Instant::now() >= deadline {
                     return Ok(None);
                 }
-                Ok(self.fails_alike(program, best, input)?.map(|failure| (size, failure)))
+                Ok(self
+                    .fails_alike(program, best, input)?
+                    .map(|failure| (size, failure)))
             };
-            let Some(found) = parallel::find_first(self.jobs, sizes.len() * SEEDS_PER_SIZE as usize, attempt)? else {
+            let Some(found) =
+                parallel::find_first(self.jobs, sizes.len() * SEEDS_PER_SIZE as usize, attempt)?
+            else {
                 return Ok(());
             };
             (size, (best.case, best.result)) = found;
         }
     }
 
-    fn fails_alike(&self, program: &Program, best: &Counterexample<'a>, input: Data) -> Result<Option<Failure<'a>>> {
+    fn fails_alike(
+        &self,
+        program: &Program,
+        best: &Counterexample<'a>,
+        input: Data,
+    ) -> Result<Option<Failure<'a>>> {
         let tools = &self.judge.tools;
         let attempt = || {
             if tools.validate(&input.bytes()?, best.case.rules)?.is_some() {
                 return Ok(None);
             }
             let case = tools.fresh_case(best.case.name.clone(), input)?;
-            let same_crash =
-                |result: &TestResult| result.verdict != Verdict::RunTimeError || result.message == best.result.message;
+            let same_crash = |result: &TestResult| {
+                result.verdict != Verdict::RunTimeError || result.message == best.result.message
+            };
             let result = self.judge.try_case(program, &case, &|| false)?;
-            Ok((result.verdict == best.result.verdict && same_crash(&result)).then_some((case, result)))
+            Ok(
+                (result.verdict == best.result.verdict && same_crash(&result))
+                    .then_some((case, result)),
+            )
         };
         // A lax validator may pass an input that upsets the reference. That one is simply no use.
-        attempt().or_else(
-            |error: crate::support::error::Error| if error.kind() == ErrorKind::Input { Ok(None) } else { Err(error) },
-        )
+        attempt().or_else(|error: crate::support::error::Error| {
+            if error.kind() == ErrorKind::Input {
+                Ok(None)
+            } else {
+                Err(error)
+            }
+        })
     }
 }

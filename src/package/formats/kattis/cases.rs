@@ -24,8 +24,10 @@ impl Package<'_> {
 
     pub(super) fn items(&mut self, folder: &Path) -> Result<Vec<Item>> {
         if self.name_in_data(folder).matches('/').count() > DEEPEST {
-            return Err(Error::in_file(folder, format!("groups nest more than {DEEPEST} deep"))
-                .with_help("look for a link that leads to a folder above it"));
+            return Err(
+                Error::in_file(folder, format!("groups nest more than {DEEPEST} deep"))
+                    .with_help("look for a link that leads to a folder above it"),
+            );
         }
         let (mut items, real_root) = (Vec::new(), self.root.canonicalize().reading(self.root)?);
         for path in entries(folder)? {
@@ -40,7 +42,9 @@ impl Package<'_> {
                 "files" => {}
                 _ if path.is_dir() => items.push(Item::Folder(path)),
                 "in" => items.push(Item::Input(path)),
-                "ans" if !path.with_extension("in").exists() => self.problem.findings.push(bare::orphan(&path)),
+                "ans" if !path.with_extension("in").exists() => {
+                    self.problem.findings.push(bare::orphan(&path))
+                }
                 _ => {}
             }
         }
@@ -75,7 +79,13 @@ impl Package<'_> {
             };
         }
         let answer = Some(input.with_extension("ans")).filter(|path| path.exists());
-        Ok(Test { is_sample: name.starts_with("sample/"), name, input: Input::File(input.to_owned()), answer, rules })
+        Ok(Test {
+            is_sample: name.starts_with("sample/"),
+            name,
+            input: Input::File(input.to_owned()),
+            answer,
+            rules,
+        })
     }
 
     /// Each key is inherited by itself.
@@ -83,15 +93,20 @@ impl Package<'_> {
         let mut rules = inherited.clone();
         rules.arguments = yaml.words("args")?.unwrap_or(rules.arguments);
         for key in ["input_validator_flags", "input_validator_args"] {
-            rules.validator_arguments = arguments_by_name(yaml, key)?.unwrap_or(rules.validator_arguments);
+            rules.validator_arguments =
+                arguments_by_name(yaml, key)?.unwrap_or(rules.validator_arguments);
         }
         for key in ["output_validator_flags", "output_validator_args"] {
             if let Some(given) = arguments_by_name(yaml, key)? {
                 let common = self.yaml.words("validator_flags")?.unwrap_or_default();
-                rules.checker_arguments =
-                    common.into_iter().chain(given.into_iter().flat_map(|(_, words)| words)).collect();
-                rules.comparison =
-                    Some(self.comparison(&rules.checker_arguments).map_err(|cause| yaml.error(key, cause))?);
+                rules.checker_arguments = common
+                    .into_iter()
+                    .chain(given.into_iter().flat_map(|(_, words)| words))
+                    .collect();
+                rules.comparison = Some(
+                    self.comparison(&rules.checker_arguments)
+                        .map_err(|cause| yaml.error(key, cause))?,
+                );
             }
         }
         Ok(rules)
@@ -99,20 +114,30 @@ impl Package<'_> {
 
     pub(super) fn base_rules(&self) -> Result<Rules> {
         let checker_arguments = self.yaml.words("validator_flags")?.unwrap_or_default();
-        let comparison =
-            self.comparison(&checker_arguments).map_err(|cause| self.yaml.error("validator_flags", cause))?;
-        Ok(Rules { checker_arguments, comparison: Some(comparison), ..Rules::default() })
+        let comparison = self
+            .comparison(&checker_arguments)
+            .map_err(|cause| self.yaml.error("validator_flags", cause))?;
+        Ok(Rules {
+            checker_arguments,
+            comparison: Some(comparison),
+            ..Rules::default()
+        })
     }
 
     /// The default output validator, as a comparison.
     fn comparison(&self, flags: &[String]) -> Result<Comparison, String> {
-        let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+        let mut comparison = Comparison {
+            ignore_case: true,
+            ..Comparison::default()
+        };
         let is_custom = !self.problem.checkers.is_empty()
             || self.problem.interactor.is_some()
             || self.problem.lacks_checker.is_some();
         let mut flags = flags.iter().filter(|_| !is_custom);
         while let Some(flag) = flags.next() {
-            let Comparison { absolute, relative, .. } = &mut comparison;
+            let Comparison {
+                absolute, relative, ..
+            } = &mut comparison;
             let tolerances = match flag.as_str() {
                 "float_absolute_tolerance" => vec![absolute],
                 "float_relative_tolerance" => vec![relative],
@@ -125,7 +150,11 @@ impl Package<'_> {
                     comparison.spacing = Spacing::Exact;
                     continue;
                 }
-                _ => return Err(format!("holds `{flag}`, which the default output validator does not know")),
+                _ => {
+                    return Err(format!(
+                        "holds `{flag}`, which the default output validator does not know"
+                    ));
+                }
             };
             let value = parse_tolerance(flags.next().map_or("", String::as_str))
                 .map_err(|cause| format!("has a bad `{flag}`: {cause}"))?;
