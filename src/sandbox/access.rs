@@ -40,13 +40,13 @@ pub fn is_system_path(path: &Path) -> bool {
 }
 
 #[derive(Default)]
-pub struct Access {
+pub struct ReadAccess {
     hidden: BTreeSet<PathBuf>,
     /// The last few answers of `readable`; each test of a submission asks the same.
     known: HashMap<Vec<PathBuf>, Vec<PathBuf>>,
 }
 
-impl Access {
+impl ReadAccess {
     pub fn hide(&mut self, path: &Path) {
         if fs::canonicalize(path).is_ok_and(|real| self.hidden.insert(real)) {
             self.known.clear();

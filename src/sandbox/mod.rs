@@ -1,31 +1,43 @@
 //! Runs one process tree under limits and reports what happened. It gives no verdicts.
 //!
-//! The judge never starts a program itself. Each [`Slot`] has a *runner*: this binary started
-//! again, small and single-threaded, which confines itself once and then starts one program per
-//! request. That keeps the judge's own memory out of the figures, and leaves someone to kill the
-//! program if the judge dies. `docs/sandbox.md` says what is stopped and how.
+//! The judge never starts a program itself. Each [`Slot`] has a *runner*, which it gets from a
+//! [`Backend`]. In the backends `linux` and `portable` a runner is this binary started again, small
+//! and single-threaded, which starts one program for each request. That keeps the judge's own
+//! memory out of the figures, and leaves someone to kill the program if the judge dies. Unit tests
+//! use the backend `fake`, which starts no process. `docs/sandbox.md` says what is stopped and how.
 
 mod access;
+mod backend;
 mod capacity;
+mod channel;
+mod facts;
+#[cfg(test)]
+pub mod fake;
+mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
-mod plain;
+mod portable;
 mod proof;
-mod protocol;
 pub mod relay;
+mod runner_process;
 mod slot;
 mod toolchain;
+mod unix;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use self::access::ReadAccess;
 pub use self::access::is_system_path;
+use self::backend::Backend;
 pub use self::capacity::default_jobs;
+use self::channel::Channel;
+pub use self::facts::{Exit, Facts, Stop};
+pub use self::launch::{Launch, Limits};
+use self::slot::IdleSlot;
 pub use self::slot::{Captured, Slot};
 pub use self::toolchain::ask_toolchain;
 use crate::model::protection::Protection;
@@ -37,7 +49,6 @@ use crate::support::scratch::Scratch;
 /// The most processes and threads that one run may have at a time.
 pub const MOST_TASKS: usize = 256;
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-const RUNNER_FLAG: &str = "--internal-runner";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -51,145 +62,69 @@ pub enum Mode {
     Off,
 }
 
-/// A program to run, and all that it may touch beyond the system's own files and its folder.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Launch {
-    /// The first is an absolute path.
-    pub argv: Vec<String>,
-    pub env: Vec<(String, String)>,
-    pub readable: Vec<PathBuf>,
-    pub writable: Vec<PathBuf>,
-    pub limits: Limits,
-}
-
-/// Where a run is stopped. All apply to the whole process tree.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Limits {
-    pub cpu: Duration,
-    /// Does not count time spent waiting for a busy CPU.
-    pub wall: Duration,
-    /// Counts everything.
-    pub deadline: Duration,
-    pub memory: u64,
-    /// Applies to standard output, to standard error and to the run's folder, each by itself.
-    pub output: u64,
-}
-
-impl Limits {
-    /// For compilers and a problem's own programs, whose exact time does not matter.
-    pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
-        Self {
-            cpu: time,
-            wall: time + Duration::from_secs(1),
-            deadline: time * 30,
-            memory,
-            output,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Code(code) => write!(f, "exit code {code}"),
-            Self::Signal(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => write!(f, "signal {name}"),
-                None => write!(f, "signal {signal}"),
-            },
-        }
-    }
-}
-
-/// The bound that a run reached.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
-    Cpu,
-    Wall,
-    /// The deadline came while the run was still waiting for a CPU.
-    Starved,
-    Memory,
-    Stack,
-    Output,
-    Tasks,
-    Cancelled,
-}
-
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Facts {
-    pub exit: Exit,
-    pub stop: Option<Stop>,
-    pub cpu: Duration,
-    pub wall: Duration,
-    /// How long the run waited for a CPU, where that can be seen.
-    pub waited: Option<Duration>,
-    /// Peak resident bytes.
-    pub memory: u64,
-}
-
-impl Facts {
-    pub fn succeeded(&self) -> bool {
-        self.stop.is_none() && self.exit == Exit::Code(0)
-    }
-
-    /// How a compiler or a problem's own program ended, to follow its name.
-    pub fn ending(&self) -> String {
-        match self.stop {
-            Some(Stop::Cpu | Stop::Wall | Stop::Starved) => {
-                format!("ran out of time after {:.1} s", self.wall.as_secs_f64())
-            }
-            Some(Stop::Memory | Stop::Stack) => "ran out of memory".into(),
-            Some(Stop::Output) => "wrote too much".into(),
-            Some(Stop::Tasks) => "started too many processes".into(),
-            Some(Stop::Cancelled) | None => format!("ended with {}", self.exit),
+impl Mode {
+    fn backend(self) -> Box<dyn Backend> {
+        match self {
+            #[cfg(target_os = "linux")]
+            Self::Auto | Self::Strict => Box::new(linux::Linux),
+            _ => Box::new(portable::Portable),
         }
     }
 }
 
 pub struct Sandbox {
-    mode: Mode,
+    backend: Box<dyn Backend>,
     scratch: Arc<Scratch>,
     cancel: Cancel,
     protections: Vec<Protection>,
-    access: Mutex<access::Access>,
-    idle: Mutex<Vec<slot::Parts>>,
+    access: Mutex<ReadAccess>,
+    idle: Mutex<Vec<IdleSlot>>,
     turns: RwLock<()>,
 }
 
 /// The right to run something now: beside other runs, or with none.
-pub struct Turn<'a>(#[expect(dead_code, reason = "held, not read")] Guard<'a>);
+pub struct Turn<'a> {
+    _guard: TurnGuard<'a>,
+}
 
 #[expect(dead_code, reason = "held, not read")]
-enum Guard<'a> {
+enum TurnGuard<'a> {
     Shared(RwLockReadGuard<'a, ()>),
     Alone(RwLockWriteGuard<'a, ()>),
 }
 
 impl Sandbox {
     pub fn new(mode: Mode, scratch: Arc<Scratch>, cancel: Cancel) -> Result<Self> {
-        let (access, idle, turns) = Default::default();
+        let sandbox = Self::with_backend(mode.backend(), scratch, cancel)?;
+        if mode == Mode::Strict
+            && let Some(shortfall) = sandbox.shortfall()
+        {
+            let help = "`judge doctor` says how to mend this; \
+                        `--sandbox auto` runs without these protections";
+            return Err(Error::host(shortfall).with_help(help));
+        }
+        Ok(sandbox)
+    }
+
+    fn with_backend(
+        backend: Box<dyn Backend>,
+        scratch: Arc<Scratch>,
+        cancel: Cancel,
+    ) -> Result<Self> {
         let mut sandbox = Self {
-            mode,
+            backend,
             scratch,
             cancel,
             protections: Vec::new(),
-            access,
-            idle,
-            turns,
+            access: Mutex::default(),
+            idle: Mutex::default(),
+            turns: RwLock::default(),
         };
         sandbox.hide(sandbox.scratch.root());
+        // Only a runner can tell what this host allows. The first run will reuse it.
         let protections = sandbox.slot()?.protections()?;
         sandbox.protections = protections;
-        match sandbox.shortfall() {
-            Some(shortfall) if mode == Mode::Strict => Err(Error::host(shortfall)
-                .with_help("`judge doctor` says how to mend this; `--sandbox auto` runs without these protections")),
-            _ => Ok(sandbox),
-        }
+        Ok(sandbox)
     }
 
     pub fn protections(&self) -> &[Protection] {
@@ -198,16 +133,17 @@ impl Sandbox {
 
     /// Names the protections that are not in force, if any.
     pub fn shortfall(&self) -> Option<String> {
-        let missing = Protection::ALL
-            .iter()
-            .filter(|protection| !self.protections.contains(protection));
-        let names: Vec<String> = missing.map(ToString::to_string).collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "the sandbox is weakened; not in force: {}",
-                names.join(", ")
-            )
-        })
+        let mut missing = Vec::new();
+        for protection in Protection::ALL {
+            if !self.protections.contains(&protection) {
+                missing.push(protection.to_string());
+            }
+        }
+        if missing.is_empty() {
+            return None;
+        }
+        let names = missing.join(", ");
+        Some(format!("the sandbox is weakened; not in force: {names}"))
     }
 
     /// Keeps `path` unreadable even if it lies inside a toolchain or a system folder.
@@ -222,39 +158,55 @@ impl Sandbox {
 
     /// A thread must hold at most one turn, or a waiting `turn_alone` would block it for ever.
     pub fn turn(&self) -> Turn<'_> {
-        Turn(Guard::Shared(
-            self.turns.read().unwrap_or_else(PoisonError::into_inner),
-        ))
+        let guard = self.turns.read().unwrap_or_else(PoisonError::into_inner);
+        Turn {
+            _guard: TurnGuard::Shared(guard),
+        }
     }
 
+    /// Waits until nothing else runs, and keeps it so.
     pub fn turn_alone(&self) -> Turn<'_> {
-        Turn(Guard::Alone(
-            self.turns.write().unwrap_or_else(PoisonError::into_inner),
-        ))
+        let guard = self.turns.write().unwrap_or_else(PoisonError::into_inner);
+        Turn {
+            _guard: TurnGuard::Alone(guard),
+        }
+    }
+}
+
+#[cfg(test)]
+impl Turn<'_> {
+    fn is_alone(&self) -> bool {
+        matches!(self._guard, TurnGuard::Alone(_))
     }
 }
 
 /// Serves as a runner or a proof if this process was started as one, and then says so.
 pub fn serve_if_helper() -> bool {
-    let mut arguments = std::env::args_os()
-        .skip(1)
-        .map(|argument| argument.to_string_lossy().into_owned());
-    match arguments.next().as_deref() {
-        Some(RUNNER_FLAG) => {}
-        Some(proof::FLAG) => proof::attempt(
-            &arguments.next().unwrap_or_default(),
-            &arguments.next().unwrap_or_default(),
-        ),
-        _ => return false,
+    let mut arguments = std::env::args_os().skip(1);
+    let mut next_argument = || {
+        let argument = arguments.next().unwrap_or_default();
+        argument.to_string_lossy().into_owned()
+    };
+    match next_argument().as_str() {
+        runner_process::FLAG => {
+            // An error here means that the judge has gone, so there is nobody to tell.
+            let _ = serve_as_runner(&next_argument());
+            true
+        }
+        proof::FLAG => {
+            let what = next_argument();
+            let target = next_argument();
+            proof::attempt(&what, &target)
+        }
+        _ => false,
     }
-    let Ok(channel) = protocol::Channel::from_stdin() else {
-        return true;
-    };
-    // An error here means that the judge has gone, so there is nobody to tell.
-    let _ = match arguments.next() {
+}
+
+fn serve_as_runner(backend: &str) -> std::io::Result<()> {
+    let channel = Channel::from_stdin()?;
+    match backend {
         #[cfg(target_os = "linux")]
-        Some(kind) if kind == "confined" => linux::serve(&channel),
-        _ => plain::serve(&channel),
-    };
-    true
+        linux::NAME => linux::serve(&channel),
+        _ => portable::serve(&channel),
+    }
 }

@@ -13,7 +13,7 @@ use rustix::fs::OFlags;
 
 use super::checked;
 use super::filter::Filter;
-use crate::sandbox::protocol::Request;
+use crate::sandbox::backend::Request;
 
 pub struct HeldCall<'a> {
     listener: &'a OwnedFd,

@@ -23,8 +23,24 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use self::filter::Filter;
 use self::rules::Rules;
 pub use self::tree::is_blocked;
-use super::protocol::Channel;
+use super::backend::{self, Backend, Lifespan};
+use super::channel::Channel;
+use super::runner_process::RunnerProcess;
 use crate::model::protection::Protection;
+
+pub const NAME: &str = "linux";
+
+pub struct Linux;
+
+impl Backend for Linux {
+    fn start_runner(&self) -> io::Result<Box<dyn backend::Runner>> {
+        let mut command = RunnerProcess::command(NAME)?;
+        if let Some(version) = std::env::var_os("JUDGE_MAX_LANDLOCK_ABI") {
+            command.env("JUDGE_MAX_LANDLOCK_ABI", version);
+        }
+        Ok(Box::new(RunnerProcess::spawn(command, Lifespan::ManyRuns)?))
+    }
+}
 
 struct Runner<'a> {
     channel: &'a Channel,
@@ -57,7 +73,7 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
             Protection::ProcessCap => holds_calls,
             Protection::TreeLimits => sees_tree,
         });
-    channel.send(&in_force.collect::<Vec<_>>(), &[])?;
+    channel.send(&in_force.collect::<Vec<_>>())?;
     let (spawn_stack, host_kills) = (Vec::with_capacity(64 * 1024), tree::out_of_memory_kills());
     let mut runner = Runner {
         channel,
@@ -73,7 +89,7 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
         let reply = runner.run(&request, &streams);
         // An interactive partner must see the pipes close no later than the reply.
         drop(streams);
-        channel.send(&reply, &[])?;
+        channel.send(&reply)?;
     }
 }
 
@@ -88,7 +104,7 @@ fn start_afresh(channel: &Channel) -> io::Result<OwnedFd> {
             .file_name()
             .to_string_lossy()
             .parse()
-            .unwrap_or(channel.0.as_raw_fd());
+            .unwrap_or(std::os::fd::AsFd::as_fd(channel).as_raw_fd());
         // SAFETY: setting this flag harms no descriptor, and fails on a closed one.
         unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
     }

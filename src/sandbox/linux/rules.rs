@@ -9,7 +9,7 @@ use landlock::{
 };
 use rustix::fs::{FileType, OFlags};
 
-use crate::sandbox::protocol::Request;
+use crate::sandbox::backend::Request;
 
 pub const COVERS_TRUNCATION: u32 = 3;
 pub const SCOPES_SIGNALS: u32 = 6;

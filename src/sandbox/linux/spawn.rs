@@ -5,12 +5,11 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::process::{Resource, Rlimit};
-
 use super::filter::Filter;
 use super::{Runner, checked};
-use crate::sandbox::plain::resource_limits;
-use crate::sandbox::protocol::Request;
+use crate::sandbox::backend::Request;
+use crate::sandbox::channel::Streams;
+use crate::sandbox::unix::ResourceLimits;
 
 /// The kernel's `landlock_path_beneath_attr`.
 #[repr(C, packed)]
@@ -24,8 +23,8 @@ struct Plan<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     folder: CString,
-    streams: &'a [OwnedFd; 3],
-    limits: [(Resource, Rlimit); 5],
+    streams: &'a Streams,
+    limits: ResourceLimits,
     ruleset: Option<OwnedFd>,
     filter: &'a Filter,
     /// Set by the child if it does not get as far as the program.
@@ -34,7 +33,7 @@ struct Plan<'a> {
 
 impl Runner<'_> {
     /// The process id of the program, which is also that of its process group.
-    pub(super) fn spawn(&mut self, request: &Request, streams: &[OwnedFd; 3]) -> io::Result<i32> {
+    pub(super) fn spawn(&mut self, request: &Request, streams: &Streams) -> io::Result<i32> {
         let argv = c_strings(request.launch.argv.iter().cloned())?;
         let env = c_strings(
             request
@@ -55,7 +54,7 @@ impl Runner<'_> {
             env: pointers(&env),
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
             streams,
-            limits: resource_limits(request),
+            limits: ResourceLimits::new(&request.launch.limits),
             ruleset: self.rules.build(request)?,
             filter: &self.filter,
             errno: 0,
@@ -111,7 +110,11 @@ fn confine_and_exec(plan: &Plan<'_>) -> io::Result<()> {
         let mut no_signals = std::mem::zeroed();
         libc::sigemptyset(&mut no_signals);
         libc::sigprocmask(libc::SIG_SETMASK, &no_signals, std::ptr::null_mut());
-        for (number, stream) in (0..).zip(plan.streams) {
+        for (number, stream) in (0..).zip([
+            &plan.streams.stdin,
+            &plan.streams.stdout,
+            &plan.streams.stderr,
+        ]) {
             checked(libc::dup2(stream.as_raw_fd(), number).into())?;
         }
         checked(libc::chdir(plan.folder.as_ptr()).into())?;
@@ -131,9 +134,7 @@ fn confine_and_exec(plan: &Plan<'_>) -> io::Result<()> {
             );
             checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0))?;
         }
-        plan.limits
-            .iter()
-            .try_for_each(|(what, limit)| rustix::process::setrlimit(*what, *limit))?;
+        plan.limits.apply()?;
         checked(libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.env.as_ptr()).into()).map(drop)
     }
 }

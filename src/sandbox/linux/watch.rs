@@ -1,7 +1,7 @@
 //! Watches one run from its start until its last process is gone.
 
 use std::collections::HashMap;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -10,8 +10,9 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::held::HeldCall;
 use super::{Runner, tree};
-use crate::sandbox::plain::{self, cannot_start, conclude, retry_while_busy, wrote_too_much};
-use crate::sandbox::protocol::{Reply, Request};
+use crate::sandbox::backend::{Reply, Request};
+use crate::sandbox::channel::Streams;
+use crate::sandbox::unix::{self, cannot_start, conclude, retry_while_busy};
 use crate::sandbox::{Exit, Facts, MOST_TASKS, Stop};
 use crate::support::files;
 
@@ -23,7 +24,7 @@ const SAMPLES_PER_DISK_CHECK: u32 = 4;
 
 struct Run<'a> {
     request: &'a Request,
-    streams: &'a [OwnedFd; 3],
+    streams: &'a Streams,
     group: i32,
     started: Instant,
     exit: Option<Exit>,
@@ -42,7 +43,7 @@ struct Run<'a> {
 }
 
 impl Runner<'_> {
-    pub(super) fn run(&mut self, request: &Request, streams: &[OwnedFd; 3]) -> Reply {
+    pub(super) fn run(&mut self, request: &Request, streams: &Streams) -> Reply {
         let started = Instant::now();
         let group = match retry_while_busy(|| self.spawn(request, streams)) {
             Ok(group) => group,
@@ -106,7 +107,7 @@ impl Runner<'_> {
 
     /// Returns when the program has ended or must be stopped; also says if the runner must quit.
     fn watch(&self, run: &mut Run<'_>) -> (Option<Stop>, bool) {
-        let sources = [self.signals.as_fd(), self.channel.0.as_fd()].into_iter();
+        let sources = [self.signals.as_fd(), self.channel.as_fd()].into_iter();
         let sources = sources.chain(self.filter.listener.as_ref().map(AsFd::as_fd));
         let mut watched: Vec<_> = sources
             .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN))
@@ -192,9 +193,9 @@ impl Run<'_> {
             )
         };
         if process > 0 {
-            self.reaped_cpu += plain::cpu_of(&usage);
+            self.reaped_cpu += unix::cpu_of(&usage);
             // A figure that may be the runner's own proves nothing against a very low limit.
-            let (peak, limit) = (plain::memory_of(&usage), self.request.launch.limits.memory);
+            let (peak, limit) = (unix::memory_of(&usage), self.request.launch.limits.memory);
             self.memory = self
                 .memory
                 .max(if peak > limit && peak <= tree::own_peak() {
@@ -204,7 +205,7 @@ impl Run<'_> {
                 });
         }
         if process == self.group {
-            self.exit = Some(plain::exit_of(ExitStatus::from_raw(status)));
+            self.exit = Some(unix::exit_of(ExitStatus::from_raw(status)));
         }
         process
     }
@@ -289,7 +290,9 @@ impl Run<'_> {
                 .iter()
                 .any(|process| process.stack() > limits.memory / 2);
             Some(if deep { Stop::Stack } else { Stop::Memory })
-        } else if wrote_too_much(self.request, self.streams, on_disk) {
+        } else if unix::printed_too_much(self.request, self.streams)
+            || unix::stored_too_much(self.request, on_disk)
+        {
             Some(Stop::Output)
         } else if count_tasks(&processes) > MOST_TASKS {
             Some(Stop::Tasks)
@@ -307,10 +310,13 @@ impl Run<'_> {
             .iter()
             .flat_map(tree::Process::nameless_files)
             .collect();
-        for stream in self
-            .streams
-            .iter()
-            .filter_map(|stream| rustix::fs::fstat(stream).ok())
+        for stream in [
+            &self.streams.stdin,
+            &self.streams.stdout,
+            &self.streams.stderr,
+        ]
+        .iter()
+        .filter_map(|stream| rustix::fs::fstat(stream).ok())
         {
             nameless.remove(&stream.st_ino);
         }
