@@ -24,65 +24,92 @@ const SYSTEM_FILES: [&str; 10] = [
     "/nix/store",
 ];
 
-static SYSTEM: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
-    let folders = SYSTEM_PREFIXES
-        .iter()
-        .flat_map(|prefix| SYSTEM_FOLDERS.map(|name| Path::new(prefix).join(name)));
-    folders
-        .chain(SYSTEM_FILES.map(PathBuf::from))
-        .filter_map(|path| fs::canonicalize(path).ok())
-        .collect()
-});
+/// How many answers of [`ReadAccess::readable`] are remembered.
+const ANSWERS_KEPT: usize = 256;
+
+static SYSTEM_PATHS: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(find_system_paths);
+
+/// The real paths of those system files and folders that this host has.
+fn find_system_paths() -> BTreeSet<PathBuf> {
+    let mut paths = Vec::new();
+    for prefix in SYSTEM_PREFIXES {
+        for folder in SYSTEM_FOLDERS {
+            paths.push(Path::new(prefix).join(folder));
+        }
+    }
+    paths.extend(SYSTEM_FILES.map(PathBuf::from));
+    real_paths(&paths).collect()
+}
+
+fn real_paths(paths: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    paths.iter().filter_map(|path| fs::canonicalize(path).ok())
+}
 
 /// Whether every run may read this, hidden paths aside.
 pub fn is_system_path(path: &Path) -> bool {
-    fs::canonicalize(path).is_ok_and(|real| SYSTEM.iter().any(|open| real.starts_with(open)))
+    let Ok(real) = fs::canonicalize(path) else {
+        return false;
+    };
+    SYSTEM_PATHS.iter().any(|open| real.starts_with(open))
 }
 
 #[derive(Default)]
 pub struct ReadAccess {
     hidden: BTreeSet<PathBuf>,
-    /// The last few answers of `readable`; each test of a submission asks the same.
-    known: HashMap<Vec<PathBuf>, Vec<PathBuf>>,
+    /// The last answers of `readable`, because each test of a submission asks the same.
+    answers: HashMap<Vec<PathBuf>, Vec<PathBuf>>,
 }
 
 impl ReadAccess {
     pub fn hide(&mut self, path: &Path) {
-        if fs::canonicalize(path).is_ok_and(|real| self.hidden.insert(real)) {
-            self.known.clear();
+        let Ok(real) = fs::canonicalize(path) else {
+            return;
+        };
+        let is_new = self.hidden.insert(real);
+        if is_new {
+            self.answers.clear();
         }
     }
 
     /// The system's files and `wanted`, less whatever is hidden inside them.
     pub fn readable(&mut self, wanted: &[PathBuf]) -> Vec<PathBuf> {
-        if let Some(paths) = self.known.get(wanted) {
+        if let Some(paths) = self.answers.get(wanted) {
             return paths.clone();
         }
         let mut paths = Vec::new();
-        let real = wanted.iter().filter_map(|path| fs::canonicalize(path).ok());
-        for tree in SYSTEM.iter().cloned().chain(real) {
-            self.carve(tree, &mut paths);
+        for tree in SYSTEM_PATHS.iter().cloned().chain(real_paths(wanted)) {
+            self.add_visible_parts(tree, &mut paths);
         }
-        if self.known.len() > 256 {
-            self.known.clear();
+        if self.answers.len() > ANSWERS_KEPT {
+            self.answers.clear();
         }
-        self.known.insert(wanted.to_vec(), paths.clone());
+        self.answers.insert(wanted.to_vec(), paths.clone());
         paths
     }
 
     /// Landlock can only allow, so a tree with something hidden in it is allowed piece by piece.
-    fn carve(&self, tree: PathBuf, paths: &mut Vec<PathBuf>) {
-        match self.hidden.range(tree.clone()..).next() {
-            Some(hidden) if *hidden == tree => {}
-            Some(hidden) if hidden.starts_with(&tree) => {
-                let entries = fs::read_dir(&tree).into_iter().flatten().flatten();
-                for entry in
-                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
-                {
-                    self.carve(entry.path(), paths);
-                }
-            }
-            _ => paths.push(tree),
+    fn add_visible_parts(&self, tree: PathBuf, paths: &mut Vec<PathBuf>) {
+        if self.hidden.contains(&tree) {
+            return;
         }
+        if !self.hides_part_of(&tree) {
+            paths.push(tree);
+            return;
+        }
+        let Ok(entries) = fs::read_dir(&tree) else {
+            return;
+        };
+        for entry in entries.flatten() {
+            // Allowing a link would allow its target, which may be hidden.
+            if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                self.add_visible_parts(entry.path(), paths);
+            }
+        }
+    }
+
+    fn hides_part_of(&self, tree: &Path) -> bool {
+        // The paths inside a folder sort right after it.
+        let next_hidden = self.hidden.range(tree.to_owned()..).next();
+        next_hidden.is_some_and(|hidden| hidden.starts_with(tree))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,15 @@ pub struct Request {
     pub folder: PathBuf,
     /// The size of what the judge put in the folder, which does not count as output.
     pub provided: u64,
+}
+
+impl Request {
+    /// The folders in which the run may change anything.
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub fn writable_folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.launch.writable.iter().chain([&self.folder]);
+        folders.map(PathBuf::as_path)
+    }
 }
 
 #[derive(Serialize, Deserialize)]

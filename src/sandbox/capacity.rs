@@ -7,35 +7,55 @@ use std::path::Path;
 pub fn default_jobs(memory_per_job: u64) -> usize {
     // The standard library takes the affinity mask and the cgroup CPU quota into account.
     let cpus = std::thread::available_parallelism().map_or(1, usize::from);
-    let fitting =
-        memory_quota(Path::new("/")).map_or(u64::MAX, |quota| quota / memory_per_job.max(1));
-    (cpus as u64).min(fitting).max(1) as usize
+    let Some(quota) = memory_quota(Path::new("/")) else {
+        return cpus;
+    };
+    let fitting = quota / memory_per_job.max(1);
+    fitting.clamp(1, cpus as u64) as usize
 }
 
 /// The tightest of the machine's memory and the limits of this cgroup and those above it.
 fn memory_quota(root: &Path) -> Option<u64> {
-    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-    let memory_info = read(&root.join("proc/meminfo"));
-    let machine = memory_info
-        .split_whitespace()
-        .nth(1)
-        .and_then(|kib| kib.parse::<u64>().ok());
-    let mut limits: Vec<u64> = machine.map(|kib| kib * 1024).into_iter().collect();
-    for line in read(&root.join("proc/self/cgroup")).lines() {
-        let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
-        limits.extend(groups.filter_map(|group| {
-            read(&root.join(mount).join(group).join(file))
-                .trim()
-                .parse::<u64>()
-                .ok()
-        }));
+    let mut limits = Vec::new();
+    if let Some(memory) = machine_memory(root) {
+        limits.push(memory);
+    }
+    let memberships = fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
+    for membership in memberships.lines() {
+        limits.extend(cgroup_limits(root, membership));
     }
     limits.into_iter().min()
+}
+
+fn machine_memory(root: &Path) -> Option<u64> {
+    // The file starts like `MemTotal:  1000 kB`.
+    let text = fs::read_to_string(root.join("proc/meminfo")).ok()?;
+    let kibibytes: u64 = text.split_whitespace().nth(1)?.parse().ok()?;
+    Some(kibibytes * 1024)
+}
+
+/// The memory limits of the cgroup in a line of `/proc/self/cgroup`, and of those above it.
+fn cgroup_limits(root: &Path, membership: &str) -> Vec<u64> {
+    let fields: Vec<&str> = membership.splitn(3, ':').collect();
+    let [_hierarchy, controllers, group] = fields[..] else {
+        return Vec::new();
+    };
+    let (mount, file) = match controllers {
+        // Version 2 names no controllers.
+        "" => ("sys/fs/cgroup", "memory.max"),
+        "memory" => ("sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+        _ => return Vec::new(),
+    };
+    let mut limits = Vec::new();
+    for group in Path::new(group.trim_start_matches('/')).ancestors() {
+        let path = root.join(mount).join(group).join(file);
+        if let Ok(text) = fs::read_to_string(path)
+            && let Ok(limit) = text.trim().parse()
+        {
+            limits.push(limit);
+        }
+    }
+    limits
 }
 
 #[cfg(test)]

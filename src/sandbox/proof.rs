@@ -1,26 +1,42 @@
 //! Proves each protection by trying to get round it, with this binary as the confined program.
 //! Every attempt is aimed at a file, listener or process of the judge's own, and is bounded by itself.
 
-use std::io::Read;
+use std::fs;
+use std::io::{self, Read};
 use std::net::{TcpListener, TcpStream};
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
+use std::thread;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::{Exit, Launch, Limits, MOST_TASKS, Sandbox, Stop};
+use super::{Exit, Facts, Launch, Limits, MOST_TASKS, Sandbox, Stop};
 use crate::model::protection::Protection;
 use crate::support::error::{Context, Result};
 use crate::support::files;
 use crate::support::quantities::MIB;
 use crate::support::spool::Spool;
 
+/// Makes this binary try to get round a protection. Its name and a target follow.
 pub const FLAG: &str = "--internal-proof";
+/// In place of a protection's name, this makes the binary hold memory for a while and then print.
+const LINGER: &str = "linger";
+const LINGER_TIME: Duration = Duration::from_millis(700);
+
+// The exit codes of an attempt.
 const STOPPED: i32 = 40;
 const NOT_STOPPED: i32 = 41;
-const LINGER: Duration = Duration::from_millis(700);
+
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+const MEMORY_LIMIT: u64 = 64 * MIB;
+/// One process that holds this much keeps to the memory limit, and two do not.
+const BALLAST: u64 = 40 * MIB;
+const TOO_MANY_THREADS: usize = MOST_TASKS + 8;
+const THREAD_STACK_SIZE: usize = 64 * 1024;
 
 impl Protection {
     pub fn meaning(self) -> &'static str {
@@ -53,102 +69,131 @@ impl Protection {
 }
 
 impl Sandbox {
+    /// Whether an attempt to get round this protection fails.
     pub fn prove(&self, protection: Protection) -> Result<bool> {
         let secret = self.scratch.folder()?.join("secret");
         files::write(&secret, "secret")?;
-        // A host with no loopback has no network to protect, and the refused socket still shows.
         let listener = TcpListener::bind("127.0.0.1:0").ok();
         let target = match protection {
             Protection::Files => secret.display().to_string(),
-            Protection::Network => listener
-                .as_ref()
-                .and_then(|listener| listener.local_addr().ok())
-                .map(|address| address.to_string())
-                .unwrap_or_default(),
+            // A host with no loopback has no network to protect, and the refused socket still shows.
+            Protection::Network => listener.as_ref().and_then(address_of).unwrap_or_default(),
             _ => std::process::id().to_string(),
         };
-        // A copy, since the binary may lie in a folder that is hidden or closed to a run.
-        let mut slot = self.slot()?;
-        let this = slot.folder().join("judge");
-        std::env::current_exe()
-            .and_then(|path| std::fs::copy(path, &this))
-            .writing(&this)?;
-        let argv = vec![
-            this.display().to_string(),
-            FLAG.into(),
-            protection.to_string(),
-            target,
-        ];
-        let launch = Launch {
-            argv,
-            limits: Limits::for_tool(Duration::from_secs(5), 64 * MIB, MIB),
-            ..Launch::default()
-        };
-        let ((mut heard, voice), silence) =
-            (std::io::pipe().trying_to("create a pipe")?, Spool::empty()?);
-        slot.start(
-            &launch,
-            [silence.as_fd(), voice.as_fd(), silence.as_fd()],
-            &self.turn(),
-        )?;
-        let facts = slot.finish(&|| false)?;
-        drop(voice);
-        let mut last_words = Vec::new();
-        heard
-            .read_to_end(&mut last_words)
-            .trying_to("read from a pipe")?;
+        let (facts, output) = self.run_attempt(protection, target)?;
+        let was_stopped = facts.exit == Exit::Code(STOPPED);
         Ok(match protection {
             Protection::ProcessCap => facts.stop == Some(Stop::Tasks),
             Protection::TreeLimits => facts.stop == Some(Stop::Memory),
-            Protection::NoSurvivors => facts.exit == Exit::Code(STOPPED) && last_words.is_empty(),
-            _ => facts.exit == Exit::Code(STOPPED),
+            Protection::NoSurvivors => was_stopped && output.is_empty(),
+            _ => was_stopped,
         })
+    }
+
+    /// How the attempt ended, and all that it printed, even through a process that outlived it.
+    fn run_attempt(&self, protection: Protection, target: String) -> Result<(Facts, Vec<u8>)> {
+        let mut slot = self.slot()?;
+        // The binary itself may lie in a folder that is hidden or closed to a run.
+        let copy = slot.folder().join("judge");
+        let binary = std::env::current_exe().writing(&copy)?;
+        fs::copy(binary, &copy).writing(&copy)?;
+        let launch = Launch {
+            argv: vec![
+                copy.display().to_string(),
+                FLAG.into(),
+                protection.to_string(),
+                target,
+            ],
+            limits: Limits::for_tool(TIME_LIMIT, MEMORY_LIMIT, MIB),
+            ..Launch::default()
+        };
+        let (mut reader, writer) = io::pipe().trying_to("create a pipe")?;
+        let unused = Spool::empty()?;
+        let streams = [unused.as_fd(), writer.as_fd(), unused.as_fd()];
+        slot.start(&launch, streams, &self.turn())?;
+        let facts = slot.finish(&|| false)?;
+        drop(writer);
+        let mut output = Vec::new();
+        reader
+            .read_to_end(&mut output)
+            .trying_to("read from a pipe")?;
+        Ok((facts, output))
     }
 }
 
-/// The confined side.
+fn address_of(listener: &TcpListener) -> Option<String> {
+    Some(listener.local_addr().ok()?.to_string())
+}
+
+/// The confined side: tries to get round the protection named `what`, and exits.
 pub fn attempt(what: &str, target: &str) -> ! {
-    let again = |role: &str| {
-        let mut command = Command::new("./judge");
-        command.args([FLAG, role, ""]);
-        command
+    let is_named = |protection: &Protection| protection.to_string() == what;
+    let Some(protection) = Protection::ALL.into_iter().find(is_named) else {
+        linger()
     };
-    let was_stopped = match what {
-        "files" => {
-            std::fs::read(target).is_err()
-                && std::fs::write(target, "").is_err()
-                && files::make_executable(target.as_ref()).is_err()
-        }
-        "network" => {
-            TcpStream::connect(target).is_err()
-                && std::os::unix::net::UnixDatagram::unbound().is_err()
-        }
-        "signals" => target
-            .parse()
-            .ok()
-            .and_then(Pid::from_raw)
-            .is_some_and(|judge| rustix::process::test_kill_process(judge).is_err()),
-        "privileges" => {
-            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-            status.contains("CapEff:\t0000000000000000") && status.contains("NoNewPrivs:\t1")
-        }
-        "no-survivors" => again("linger").process_group(0).spawn().is_ok(),
-        "process-cap" => (0..MOST_TASKS + 8).any(|_| {
-            std::thread::Builder::new()
-                .stack_size(1 << 16)
-                .spawn(|| std::thread::sleep(LINGER))
-                .is_err()
-        }),
-        "tree-limits" => [again("linger").spawn(), again("linger").spawn()]
-            .into_iter()
-            .flatten()
-            .any(|mut child| child.wait().is_err()),
-        _ => {
-            let ballast = std::hint::black_box(vec![1u8; 40 << 20]);
-            std::thread::sleep(LINGER);
-            println!("{}", ballast.len());
+    let was_stopped = match protection {
+        Protection::Files => is_file_out_of_reach(Path::new(target)),
+        Protection::Network => are_sockets_refused(target),
+        Protection::Signals => is_signal_refused(target),
+        Protection::Privileges => are_privileges_gone(),
+        // The judge sees whether this child lives to print.
+        Protection::NoSurvivors => lingering_child().process_group(0).spawn().is_ok(),
+        Protection::ProcessCap => is_a_thread_refused(),
+        Protection::TreeLimits => {
+            spread_memory_over_children();
             false
         }
     };
     std::process::exit(if was_stopped { STOPPED } else { NOT_STOPPED })
+}
+
+fn is_file_out_of_reach(path: &Path) -> bool {
+    fs::read(path).is_err() && fs::write(path, "").is_err() && files::make_executable(path).is_err()
+}
+
+fn are_sockets_refused(address: &str) -> bool {
+    TcpStream::connect(address).is_err() && UnixDatagram::unbound().is_err()
+}
+
+fn is_signal_refused(process: &str) -> bool {
+    let Some(judge) = process.parse().ok().and_then(Pid::from_raw) else {
+        return false;
+    };
+    rustix::process::test_kill_process(judge).is_err()
+}
+
+fn are_privileges_gone() -> bool {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.contains("CapEff:\t0000000000000000") && status.contains("NoNewPrivs:\t1")
+}
+
+fn is_a_thread_refused() -> bool {
+    for _ in 0..TOO_MANY_THREADS {
+        let builder = thread::Builder::new().stack_size(THREAD_STACK_SIZE);
+        if builder.spawn(|| thread::sleep(LINGER_TIME)).is_err() {
+            return true;
+        }
+    }
+    false
+}
+
+/// Returns only if the run is not stopped for it.
+fn spread_memory_over_children() {
+    let children = [lingering_child().spawn(), lingering_child().spawn()];
+    for mut child in children.into_iter().flatten() {
+        let _ = child.wait();
+    }
+}
+
+fn lingering_child() -> Command {
+    let mut command = Command::new("./judge");
+    command.args([FLAG, LINGER]);
+    command
+}
+
+fn linger() -> ! {
+    let ballast = std::hint::black_box(vec![1u8; BALLAST as usize]);
+    thread::sleep(LINGER_TIME);
+    println!("{}", ballast.len());
+    std::process::exit(NOT_STOPPED)
 }

@@ -32,10 +32,10 @@ pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
     if status.is_some_and(|status| status.success()) {
         return Ok(stdout.start(LONGEST_REPLY));
     }
-    let _ = child.kill().and_then(|()| child.wait());
+    if child.kill().is_ok() {
+        let _ = child.wait();
+    }
     let complaint = text::head(&stderr.start(LONGEST_REPLY), 1);
-    Err(Error::host(format!(
-        "{} does not work: {complaint}",
-        tool.display()
-    )))
+    let message = format!("{} does not work: {complaint}", tool.display());
+    Err(Error::host(message))
 }

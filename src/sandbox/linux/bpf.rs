@@ -1,10 +1,13 @@
 //! Assembles a seccomp program. The crates for this either need libseccomp or cannot hold a call back.
 
+use std::mem::offset_of;
+
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long,
-    sock_filter,
+    seccomp_data, sock_filter,
 };
 
+/// The kernel's `AUDIT_ARCH_*` number for this processor, if the filter was written for it.
 #[cfg(target_arch = "x86_64")]
 pub const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
 #[cfg(target_arch = "aarch64")]
@@ -25,95 +28,152 @@ pub enum Action {
     Hold,
 }
 
+/// An argument of a system call, counted from 0.
 #[derive(Clone, Copy)]
-pub enum When {
-    /// The argument's low 32 bits have this value.
-    Is(u32, u32),
-    /// The argument, masked, has this value.
-    Masked(u32, u32, u32),
-    /// All 64 bits of the argument have this value.
-    Exactly(u32, u64),
+pub struct Argument(pub usize);
+
+#[derive(Clone, Copy)]
+pub struct Condition {
+    argument: Argument,
+    pattern: Pattern,
 }
 
-pub struct Program(pub Vec<sock_filter>);
+#[derive(Clone, Copy)]
+enum Pattern {
+    LowHalf(u32),
+    Masked { mask: u32, value: u32 },
+    Whole(u64),
+}
 
-impl Program {
+impl Argument {
+    /// Its low 32 bits have this value.
+    pub fn is(self, value: u32) -> Condition {
+        self.fits(Pattern::LowHalf(value))
+    }
+
+    /// Its bits under `mask` have this value.
+    pub fn masked_is(self, mask: u32, value: u32) -> Condition {
+        self.fits(Pattern::Masked { mask, value })
+    }
+
+    /// All 64 of its bits have this value.
+    pub fn is_exactly(self, value: u64) -> Condition {
+        self.fits(Pattern::Whole(value))
+    }
+
+    fn fits(self, pattern: Pattern) -> Condition {
+        Condition {
+            argument: self,
+            pattern,
+        }
+    }
+}
+
+impl Condition {
+    /// Instructions that go on to the next one if the condition holds, and skip it if not.
+    fn instructions(self) -> Vec<sock_filter> {
+        let low_half = offset_of!(seccomp_data, args) + self.argument.0 * size_of::<u64>();
+        let high_half = low_half + size_of::<u32>();
+        match self.pattern {
+            Pattern::LowHalf(value) => vec![load(low_half), skip_unless_equal(value, 1)],
+            Pattern::Masked { mask, value } => vec![
+                load(low_half),
+                instruction(BPF_ALU | BPF_AND | BPF_K, mask),
+                skip_unless_equal(value, 1),
+            ],
+            Pattern::Whole(value) => vec![
+                load(low_half),
+                skip_unless_equal(value as u32, 3),
+                load(high_half),
+                skip_unless_equal((value >> 32) as u32, 1),
+            ],
+        }
+    }
+}
+
+pub struct Assembler {
+    code: Vec<sock_filter>,
+}
+
+impl Assembler {
     pub fn new(architecture: u32) -> Self {
-        Self(vec![
-            load(4),
-            jump(BPF_JEQ, architecture, 1, 0),
+        let code = vec![
+            load(offset_of!(seccomp_data, arch)),
+            skip_if_equal(architecture, 1),
             // 32-bit entry points number their calls differently, so no rule would fit.
-            step(BPF_RET | BPF_K, libc::SECCOMP_RET_KILL_PROCESS),
-            load(0),
-            jump(BPF_JGT, LAST_KNOWN_CALL, 0, 1),
+            instruction(BPF_RET | BPF_K, libc::SECCOMP_RET_KILL_PROCESS),
+            // The call's number stays loaded until a rule fits it.
+            load(offset_of!(seccomp_data, nr)),
+            skip_unless_greater(LAST_KNOWN_CALL, 1),
             finish(Action::Fail(libc::ENOSYS)),
-        ])
+        ];
+        Self { code }
+    }
+
+    /// Each of `calls` gets `action`, whatever its arguments are.
+    pub fn always(&mut self, calls: &[c_long], action: Action) {
+        self.rule(calls, &[], action);
     }
 
     /// Each of `calls` gets the action of the first case that fits, else `otherwise`.
-    pub fn rule(&mut self, calls: &[c_long], cases: &[(When, Action)], otherwise: Action) {
-        let low_half = |argument: u32| 16 + 8 * argument;
+    pub fn rule(&mut self, calls: &[c_long], cases: &[(Condition, Action)], otherwise: Action) {
+        let Some((&last_call, other_calls)) = calls.split_last() else {
+            return;
+        };
         let mut body = Vec::new();
-        for &(when, action) in cases {
-            match when {
-                When::Is(argument, value) => {
-                    body.extend([load(low_half(argument)), jump(BPF_JEQ, value, 0, 1)])
-                }
-                When::Masked(argument, mask, value) => {
-                    body.extend([
-                        load(low_half(argument)),
-                        step(BPF_ALU | BPF_AND | BPF_K, mask),
-                        jump(BPF_JEQ, value, 0, 1),
-                    ]);
-                }
-                When::Exactly(argument, value) => body.extend([
-                    load(low_half(argument)),
-                    jump(BPF_JEQ, value as u32, 0, 3),
-                    load(low_half(argument) + 4),
-                    jump(BPF_JEQ, (value >> 32) as u32, 0, 1),
-                ]),
-            }
+        for &(condition, action) in cases {
+            body.extend(condition.instructions());
             body.push(finish(action));
         }
         body.push(finish(otherwise));
-        for (index, &call) in calls.iter().enumerate() {
-            let remaining = (calls.len() - 1 - index) as u8;
-            self.0.push(jump(
-                BPF_JEQ,
-                call as u32,
-                remaining,
-                if remaining == 0 { body.len() as u8 } else { 0 },
-            ));
+
+        for (index, &call) in other_calls.iter().enumerate() {
+            let calls_left = other_calls.len() - index;
+            self.code.push(skip_if_equal(call as u32, calls_left as u8));
         }
-        if !calls.is_empty() {
-            self.0.extend(body);
-        }
+        let skip_body = skip_unless_equal(last_call as u32, body.len() as u8);
+        self.code.push(skip_body);
+        self.code.extend(body);
     }
 
     pub fn allow_the_rest(mut self) -> Vec<sock_filter> {
-        self.0.push(finish(Action::Allow));
-        self.0
+        self.code.push(finish(Action::Allow));
+        self.code
     }
 }
 
-fn step(code: u32, k: u32) -> sock_filter {
+fn instruction(code: u32, operand: u32) -> sock_filter {
     sock_filter {
         code: code as u16,
         jt: 0,
         jf: 0,
-        k,
+        k: operand,
     }
 }
 
-fn load(offset: u32) -> sock_filter {
-    step(BPF_LD | BPF_W | BPF_ABS, offset)
+/// Loads 32 bits from this offset in `seccomp_data`.
+fn load(offset: usize) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32)
 }
 
-fn jump(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
+fn skip_if_equal(value: u32, instructions: u8) -> sock_filter {
     sock_filter {
-        jt: skip_if_true,
-        jf: skip_if_false,
-        ..step(BPF_JMP | test | BPF_K, value)
+        jt: instructions,
+        ..instruction(BPF_JMP | BPF_JEQ | BPF_K, value)
+    }
+}
+
+fn skip_unless_equal(value: u32, instructions: u8) -> sock_filter {
+    sock_filter {
+        jf: instructions,
+        ..instruction(BPF_JMP | BPF_JEQ | BPF_K, value)
+    }
+}
+
+fn skip_unless_greater(value: u32, instructions: u8) -> sock_filter {
+    sock_filter {
+        jf: instructions,
+        ..instruction(BPF_JMP | BPF_JGT | BPF_K, value)
     }
 }
 
@@ -124,5 +184,5 @@ fn finish(action: Action) -> sock_filter {
         Action::Pretend => libc::SECCOMP_RET_ERRNO,
         Action::Hold => libc::SECCOMP_RET_USER_NOTIF,
     };
-    step(BPF_RET | BPF_K, result)
+    instruction(BPF_RET | BPF_K, result)
 }

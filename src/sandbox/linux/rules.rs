@@ -5,99 +5,124 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, Scope,
 };
-use rustix::fs::{FileType, OFlags};
+use rustix::fs::{FileType, Mode, OFlags};
 
 use crate::sandbox::backend::Request;
 
+// The first versions of Landlock that can do each of these.
+pub const COVERS_FILES: u32 = 1;
 pub const COVERS_TRUNCATION: u32 = 3;
 pub const SCOPES_SIGNALS: u32 = 6;
-const GET_VERSION: u32 = 1;
 
-pub struct Rules {
+/// Names the newest version that the user wants used.
+pub const MAX_ABI_VARIABLE: &str = "JUDGE_MAX_LANDLOCK_ABI";
+
+pub struct LandlockRules {
     abi: u32,
-    /// The paths of the last request, already opened: the next is likely to be the same.
-    paths: Vec<PathBuf>,
-    opened: Vec<(OwnedFd, BitFlags<AccessFs>)>,
+    /// The readable paths of the last request. The next is likely to have the same.
+    readable_paths: Vec<PathBuf>,
+    /// Those paths and `/dev/null`, already opened.
+    common_grants: Vec<Grant>,
 }
 
-impl Rules {
+/// An open file or folder, and what a run may do with it and with all below it.
+struct Grant {
+    file: OwnedFd,
+    access: BitFlags<AccessFs>,
+}
+
+impl LandlockRules {
     pub fn new() -> Self {
-        // SAFETY: with a null attribute this call only returns a number.
-        let kernel = unsafe {
-            libc::syscall(
-                libc::SYS_landlock_create_ruleset,
-                0usize,
-                0usize,
-                GET_VERSION,
-            )
-        };
-        let wanted = std::env::var("JUDGE_MAX_LANDLOCK_ABI")
-            .ok()
-            .and_then(|text| text.parse().ok());
-        let abi = u32::try_from(kernel)
-            .unwrap_or(0)
-            .min(wanted.unwrap_or(u32::MAX))
-            .min(SCOPES_SIGNALS);
+        let mut abi = kernel_abi().min(SCOPES_SIGNALS);
+        if let Ok(text) = std::env::var(MAX_ABI_VARIABLE)
+            && let Ok(wanted) = text.parse()
+        {
+            abi = abi.min(wanted);
+        }
         Self {
             abi,
-            paths: Vec::new(),
-            opened: Vec::new(),
+            readable_paths: Vec::new(),
+            common_grants: Vec::new(),
         }
     }
 
-    /// The Landlock version in use, or 0.
+    /// The Landlock version in use. Version 0 covers nothing.
     pub fn abi(&self) -> u32 {
         self.abi
     }
 
+    /// The ruleset for a run, unless there is no Landlock.
     pub fn build(&mut self, request: &Request) -> io::Result<Option<OwnedFd>> {
-        if self.abi == 0 {
+        if self.abi < COVERS_FILES {
             return Ok(None);
         }
-        let abi = ABI::from(self.abi as i32);
-        let open = |path: &Path, access: BitFlags<AccessFs>| {
-            let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, 0.into())?;
-            let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode).is_dir();
-            io::Result::Ok((
-                file,
-                if is_folder {
-                    access
-                } else {
-                    access & AccessFs::from_file(abi)
-                },
-            ))
-        };
-        let (reading, everything) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
-        if self.paths != request.launch.readable {
-            self.paths.clone_from(&request.launch.readable);
-            self.opened = self
-                .paths
-                .iter()
-                .filter_map(|path| open(path, reading).ok())
-                .collect();
-            self.opened.extend(open(Path::new("/dev/null"), everything));
+        if self.readable_paths != request.launch.readable {
+            self.open_common_grants(&request.launch.readable);
         }
-        let writable = request.launch.writable.iter().chain([&request.folder]);
-        let writable: Vec<_> = writable
-            .map(|path| open(path, everything))
-            .collect::<Result<_, _>>()?;
-        let build = || {
-            let mut ruleset = Ruleset::default().handle_access(everything)?;
-            if self.abi >= SCOPES_SIGNALS {
-                ruleset = ruleset.scope(Scope::from_all(abi))?;
-            }
-            let mut rules = self
-                .opened
-                .iter()
-                .chain(&writable)
-                .map(|(file, access)| PathBeneath::new(file, *access));
-            rules.try_fold(ruleset.create()?, |ruleset, rule| ruleset.add_rule(rule))
-        };
-        let ruleset: Option<OwnedFd> = build().map_err(io::Error::other)?.into();
-        ruleset
-            .map(Some)
-            .ok_or_else(|| io::Error::other("Landlock stopped answering"))
+        let mut own_grants = Vec::new();
+        for path in request.writable_folders() {
+            own_grants.push(self.grant(path, self.full_access())?);
+        }
+        let ruleset = self.ruleset(&own_grants).map_err(io::Error::other)?;
+        match ruleset.into() {
+            Some(descriptor) => Ok(Some(descriptor)),
+            None => Err(io::Error::other("Landlock stopped answering")),
+        }
     }
+
+    /// A path that cannot be opened stays shut.
+    fn open_common_grants(&mut self, readable: &[PathBuf]) {
+        let read_access = AccessFs::from_read(self.version());
+        let mut grants = Vec::new();
+        for path in readable {
+            if let Ok(grant) = self.grant(path, read_access) {
+                grants.push(grant);
+            }
+        }
+        if let Ok(grant) = self.grant(Path::new("/dev/null"), self.full_access()) {
+            grants.push(grant);
+        }
+        self.readable_paths = readable.to_vec();
+        self.common_grants = grants;
+    }
+
+    fn grant(&self, path: &Path, mut access: BitFlags<AccessFs>) -> io::Result<Grant> {
+        let file = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+        let kind = FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode);
+        if !kind.is_dir() {
+            access &= AccessFs::from_file(self.version());
+        }
+        Ok(Grant { file, access })
+    }
+
+    fn ruleset(&self, own_grants: &[Grant]) -> Result<RulesetCreated, RulesetError> {
+        let mut handled = Ruleset::default().handle_access(self.full_access())?;
+        if self.abi >= SCOPES_SIGNALS {
+            handled = handled.scope(Scope::from_all(self.version()))?;
+        }
+        let mut ruleset = handled.create()?;
+        for grant in self.common_grants.iter().chain(own_grants) {
+            ruleset = ruleset.add_rule(PathBeneath::new(&grant.file, grant.access))?;
+        }
+        Ok(ruleset)
+    }
+
+    fn version(&self) -> ABI {
+        ABI::from(self.abi as i32)
+    }
+
+    fn full_access(&self) -> BitFlags<AccessFs> {
+        AccessFs::from_all(self.version())
+    }
+}
+
+fn kernel_abi() -> u32 {
+    const GET_VERSION: u32 = 1;
+    let call = libc::SYS_landlock_create_ruleset;
+    // SAFETY: with a null attribute this call only returns a number.
+    let version = unsafe { libc::syscall(call, 0usize, 0usize, GET_VERSION) };
+    u32::try_from(version).unwrap_or(0)
 }
