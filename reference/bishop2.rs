@@ -4,6 +4,7 @@
 //! That grid is cut into 8×8 tiles of one `u64` each. A move floods every run of free squares
 //! that the previous move crossed. A run is flooded only once, so the work is O(N²).
 
+use std::collections::VecDeque;
 use std::io::Read;
 
 /// A row and a column, from 0.
@@ -25,7 +26,7 @@ pub fn solve(input: &[u8]) -> String {
 
 pub fn fewest_moves(input: &[u8]) -> Option<u32> {
     let board = Board::parse(input);
-    if (board.start.0 + board.start.1 + board.goal.0 + board.goal.1) % 2 != 0 {
+    if colour(board.start) != colour(board.goal) {
         return None;
     }
     let (start_tile, start_bit) = board.tile_and_bit(board.start);
@@ -40,13 +41,14 @@ pub fn fewest_moves(input: &[u8]) -> Option<u32> {
     let mut moves = 0;
     while !this_move.queue.is_empty() {
         moves += 1;
-        while let Some((tile, axis, seeds)) = this_move.pop() {
+        while let Some(Flood { tile, axis, seeds }) = this_move.pop() {
             let runs = AXES[axis].flood(seeds, unflooded[tile][axis]);
             if tile == goal_tile && runs & goal_bit != 0 {
                 return Some(moves);
             }
             unflooded[tile][axis] &= !runs;
-            let (before, after) = (tile - next_tile[axis], tile + next_tile[axis]);
+            let before = tile - next_tile[axis];
+            let after = tile + next_tile[axis];
             let (into_before, into_after) = AXES[axis].spill(runs);
             this_move.add(before, axis, into_before & unflooded[before][axis]);
             this_move.add(after, axis, into_after & unflooded[after][axis]);
@@ -55,6 +57,10 @@ pub fn fewest_moves(input: &[u8]) -> Option<u32> {
         std::mem::swap(&mut this_move, &mut next_move);
     }
     None
+}
+
+fn colour((row, column): Square) -> isize {
+    (row + column) % 2
 }
 
 struct Board<'a> {
@@ -68,10 +74,7 @@ struct Board<'a> {
 impl<'a> Board<'a> {
     fn parse(input: &'a [u8]) -> Self {
         let mut fields = input.splitn(6, u8::is_ascii_whitespace);
-        let mut number = || {
-            let digits = fields.next().unwrap_or_default().iter();
-            digits.fold(0, |value, digit| value * 10 + isize::from(digit - b'0'))
-        };
+        let mut number = || parse_number(fields.next().unwrap_or_default());
         Board {
             side: number(),
             start: (number() - 1, number() - 1),
@@ -99,10 +102,13 @@ impl<'a> Board<'a> {
     /// The free squares of every tile, once for each axis.
     fn free_squares(&self) -> Vec<[u64; 2]> {
         let across = self.tiles_across() as isize;
+        let (start_row, start_column) = self.start;
         let (start_y, start_x) = self.turned(self.start);
         let tiles = (0..across * across).map(|tile| {
-            let (y, x) = (tile / across * 8 - start_y, tile % across * 8 - start_x);
-            [self.tile_below((self.start.0 + y + x, self.start.1 + y - x)); 2]
+            let y = tile / across * 8 - start_y;
+            let x = tile % across * 8 - start_x;
+            let first_square = (start_row + y + x, start_column + y - x);
+            [self.tile_below(first_square); 2]
         });
         tiles.collect()
     }
@@ -111,9 +117,12 @@ impl<'a> Board<'a> {
     fn tile_below(&self, (top, middle): Square) -> u64 {
         let side = self.side;
         let is_free = |row, column| self.rows[(row * (side + 1) + column) as usize] == b'.';
-        if top + 14 < 0 || top >= side || middle + 7 < 0 || middle - 7 >= side {
+        let bottom = top + 14;
+        let left = middle - 7;
+        let right = middle + 7;
+        if bottom < 0 || top >= side || right < 0 || left >= side {
             0
-        } else if top >= 0 && top + 14 < side && middle >= 7 && middle + 7 < side {
+        } else if top >= 0 && bottom < side && left >= 0 && right < side {
             pack_tile(top, middle, is_free)
         } else {
             pack_tile(top, middle, |row, column| {
@@ -121,6 +130,14 @@ impl<'a> Board<'a> {
             })
         }
     }
+}
+
+fn parse_number(digits: &[u8]) -> isize {
+    let mut value = 0;
+    for digit in digits {
+        value = value * 10 + isize::from(digit - b'0');
+    }
+    value
 }
 
 fn pack_tile(top: isize, middle: isize, is_free: impl Fn(isize, isize) -> bool) -> u64 {
@@ -157,9 +174,10 @@ const AXES: [Axis; 2] = [
 impl Axis {
     /// The runs of `open` that hold a seed, by a Kogge-Stone fill: the reach doubles each round.
     fn flood(&self, seeds: u64, open: u64) -> u64 {
-        let (mut forward, mut backward) = (seeds & open, seeds & open);
-        let (mut forward_open, mut backward_open) =
-            (open & !self.first_edge, open & !self.last_edge);
+        let mut forward = seeds & open;
+        let mut backward = seeds & open;
+        let mut forward_open = open & !self.first_edge;
+        let mut backward_open = open & !self.last_edge;
         for reach in [self.step, 2 * self.step, 4 * self.step] {
             forward |= forward_open & (forward << reach);
             forward_open &= forward_open << reach;
@@ -172,24 +190,30 @@ impl Axis {
     /// The squares where `runs` would go on in the tile before and in the tile after.
     fn spill(&self, runs: u64) -> (u64, u64) {
         let span = 7 * self.step;
-        (
-            (runs & self.first_edge) << span,
-            (runs & self.last_edge) >> span,
-        )
+        let into_before = (runs & self.first_edge) << span;
+        let into_after = (runs & self.last_edge) >> span;
+        (into_before, into_after)
     }
 }
 
 /// The squares to flood from in one move. Those of a tile and axis are merged while they wait.
 struct Frontier {
     seeds: Vec<[u64; 2]>,
-    queue: std::collections::VecDeque<(u32, u32)>,
+    queue: VecDeque<(u32, u32)>,
+}
+
+/// Squares of one tile, to be flooded from along one axis.
+struct Flood {
+    tile: usize,
+    axis: usize,
+    seeds: u64,
 }
 
 impl Frontier {
     fn new(tiles: usize) -> Self {
         Frontier {
             seeds: vec![[0; 2]; tiles],
-            queue: Default::default(),
+            queue: VecDeque::new(),
         }
     }
 
@@ -201,9 +225,11 @@ impl Frontier {
         *seeds |= squares;
     }
 
-    fn pop(&mut self) -> Option<(usize, usize, u64)> {
+    fn pop(&mut self) -> Option<Flood> {
         let (tile, axis) = self.queue.pop_front()?;
-        let (tile, axis) = (tile as usize, axis as usize);
-        Some((tile, axis, std::mem::take(&mut self.seeds[tile][axis])))
+        let tile = tile as usize;
+        let axis = axis as usize;
+        let seeds = std::mem::take(&mut self.seeds[tile][axis]);
+        Some(Flood { tile, axis, seeds })
     }
 }

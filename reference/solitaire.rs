@@ -13,6 +13,9 @@ use std::sync::OnceLock;
 pub type Position = u64;
 
 pub const MOVE_LIMIT: u8 = 8;
+const DIGITS_PER_POSITION: usize = 8;
+/// Room for the positions that a usual search sees from one end.
+const USUAL_SEARCH_SIZE: usize = 400;
 
 fn main() -> std::io::Result<()> {
     let mut input = Vec::new();
@@ -22,28 +25,33 @@ fn main() -> std::io::Result<()> {
 }
 
 pub fn solve(input: &[u8]) -> String {
-    let answer = |[start, goal]: [Position; 2]| match reachable(start, goal, MOVE_LIMIT) {
-        true => "YES\n",
-        false => "NO\n",
-    };
-    parse(input).into_iter().map(answer).collect()
+    let digits: Vec<u8> = input.iter().copied().filter(u8::is_ascii_digit).collect();
+    let mut answers = String::new();
+    for pair in digits.chunks_exact(2 * DIGITS_PER_POSITION) {
+        let (start, goal) = pair.split_at(DIGITS_PER_POSITION);
+        if reachable(parse_position(start), parse_position(goal), MOVE_LIMIT) {
+            answers += "YES\n";
+        } else {
+            answers += "NO\n";
+        }
+    }
+    answers
 }
 
-pub fn parse(input: &[u8]) -> Vec<[Position; 2]> {
-    let digits: Vec<u8> = input.iter().copied().filter(u8::is_ascii_digit).collect();
-    let position = |line: &[u8]| {
-        let squares = line.chunks(2).map(|at| (at[0] - b'1') * 8 + at[1] - b'1');
-        squares.fold(0, |position, square| position | 1 << square)
-    };
-    let pairs = digits.chunks_exact(16);
-    pairs
-        .map(|pair| [position(&pair[..8]), position(&pair[8..])])
-        .collect()
+fn parse_position(digits: &[u8]) -> Position {
+    let mut position = 0;
+    for piece in digits.chunks(2) {
+        let row = piece[0] - b'1';
+        let column = piece[1] - b'1';
+        position |= 1 << (8 * row + column);
+    }
+    position
 }
 
 /// Whether at most `moves` moves lead from `start` to `goal`.
 pub fn reachable(start: Position, goal: Position, moves: u8) -> bool {
-    let (steps, limit) = (steps_without_jumps(start, goal), usize::from(moves));
+    let steps = steps_without_jumps(start, goal);
+    let limit = usize::from(moves);
     if steps <= limit {
         return true;
     }
@@ -59,12 +67,15 @@ pub fn reachable(start: Position, goal: Position, moves: u8) -> bool {
     if lower_bound(&game.distances_to(ends[1]), ends[0]) > moves {
         return false;
     }
+    search_from_both_ends(game, ends, moves)
+}
 
-    // Every move can be undone, so the way can be walked from either end: take the cheaper.
+/// Every move can be undone, so each move of the way is made from the end where that is cheaper.
+fn search_from_both_ends(game: &ShadowGame, ends: [Node; 2], moves: u8) -> bool {
     let mut layers = ends.map(|end| vec![end]);
     let mut moves_left = [moves; 2];
     let mut seen = ends.map(|end| {
-        let mut seen = PositionSet::with_capacity_and_hasher(400, Default::default());
+        let mut seen = PositionSet::with_capacity_and_hasher(USUAL_SEARCH_SIZE, Default::default());
         seen.insert(end.position);
         seen
     });
@@ -77,10 +88,8 @@ pub fn reachable(start: Position, goal: Position, moves: u8) -> bool {
         if still_to_make > 0 {
             layers[near].retain(|node| seen[near].insert(node.position));
         }
-        if layers[near]
-            .iter()
-            .any(|node| seen[far].contains(&node.position))
-        {
+        let is_seen_from_far_end = |node: &Node| seen[far].contains(&node.position);
+        if layers[near].iter().any(is_seen_from_far_end) {
             return true;
         }
     }
@@ -93,16 +102,20 @@ pub fn steps_without_jumps(start: Position, goal: Position) -> usize {
     let Some(from) = squares(start).next() else {
         return 0;
     };
-    let others = |to: usize| steps_without_jumps(start ^ 1 << from, goal ^ 1 << to);
+    let others = |to: usize| steps_without_jumps(start ^ (1 << from), goal ^ (1 << to));
     let totals = squares(goal).map(|to| steps_between(from, to) + others(to));
     totals.min().unwrap_or(0)
 }
 
 /// The fewest steps that put two pieces side by side.
 fn steps_to_meet(position: Position) -> usize {
-    let gaps = squares(position)
-        .flat_map(|from| squares(position ^ 1 << from).map(move |to| steps_between(from, to) - 1));
-    gaps.min().unwrap_or(0)
+    let mut fewest = usize::MAX;
+    for from in squares(position) {
+        for to in squares(position ^ (1 << from)) {
+            fewest = fewest.min(steps_between(from, to) - 1);
+        }
+    }
+    fewest
 }
 
 pub fn steps_between(from: usize, to: usize) -> usize {
@@ -130,10 +143,9 @@ pub fn landing(position: Position, from: usize, (axis, sign): (usize, isize)) ->
     let ahead = |length: isize| from.wrapping_add_signed(length * sign * [8, 1][axis]) % 64;
     let length = 1 + (position >> ahead(1) & 1) as isize;
     let on_board = line_of(from, axis).wrapping_add_signed(length * sign) < 8;
-    (
-        ahead(length),
-        on_board & (position >> ahead(length) & 1 == 0),
-    )
+    let to = ahead(length);
+    let is_free = position >> to & 1 == 0;
+    (to, on_board & is_free)
 }
 
 /// A position with the numbers of its two shadows.
@@ -220,13 +232,12 @@ impl ShadowGame {
     fn distances_from(&self, source: usize) -> [u8; SHADOWS] {
         let mut distances = [u8::MAX; SHADOWS];
         distances[source] = 0;
-        let (mut queue, mut queued) = ([source; SHADOWS + 1], 1);
+        let mut queue = [source; SHADOWS + 1];
+        let mut queued = 1;
         for head in 0..SHADOWS {
             let further = distances[queue[head]] + 1;
-            for next in self.neighbours[queue[head]]
-                .iter()
-                .map(|&next| usize::from(next))
-            {
+            for &next in &self.neighbours[queue[head]] {
+                let next = usize::from(next);
                 // Written always and kept only if new, which saves a branch.
                 queue[queued] = next;
                 queued += usize::from(distances[next] == u8::MAX);
@@ -268,7 +279,9 @@ struct PositionHasher(u64);
 
 impl Hasher for PositionHasher {
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+        for &byte in bytes {
+            self.write_u64(byte.into());
+        }
     }
 
     fn write_u64(&mut self, value: u64) {

@@ -13,14 +13,16 @@ fn main() -> std::io::Result<()> {
 pub fn solve(input: &str) -> String {
     let words = input.split_whitespace();
     let numbers: Vec<i8> = words.map(|word| word.parse().expect("a number")).collect();
-    let answers = numbers.chunks_exact(16).map(|pair| {
-        if within_four_moves(&pair[..8]).is_disjoint(&within_four_moves(&pair[8..])) {
-            "NO\n"
+    let mut answers = String::new();
+    for pair in numbers.chunks_exact(16) {
+        let (start, goal) = pair.split_at(8);
+        if within_four_moves(start).is_disjoint(&within_four_moves(goal)) {
+            answers += "NO\n";
         } else {
-            "YES\n"
+            answers += "YES\n";
         }
-    });
-    answers.collect()
+    }
+    answers
 }
 
 fn within_four_moves(line: &[i8]) -> HashSet<Position> {
@@ -29,8 +31,13 @@ fn within_four_moves(line: &[i8]) -> HashSet<Position> {
     let mut seen = HashSet::from([start]);
     let mut layer = vec![start];
     for _ in 0..4 {
-        let reached = layer.into_iter().flat_map(after_one_move);
-        layer = reached.filter(|&position| seen.insert(position)).collect();
+        let mut next_layer = Vec::new();
+        for position in layer.into_iter().flat_map(after_one_move) {
+            if seen.insert(position) {
+                next_layer.push(position);
+            }
+        }
+        layer = next_layer;
     }
     seen
 }

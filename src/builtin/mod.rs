@@ -1,6 +1,7 @@
 //! The native tools of the two built-in problems.
 
 mod bishop2;
+mod goal;
 mod random;
 mod scanner;
 mod solitaire;
@@ -45,5 +46,10 @@ pub struct Violation {
 pub static ALL: &[&BuiltIn] = &[&bishop2::BUILT_IN, &solitaire::BUILT_IN];
 
 pub fn find(id: &str) -> Option<&'static BuiltIn> {
-    ALL.iter().copied().find(|native| native.id == id)
+    ALL.iter().copied().find(|built_in| built_in.id == id)
+}
+
+/// `most`, half of it, and so on down to 1.
+fn halvings(most: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
 }

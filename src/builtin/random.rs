@@ -13,13 +13,16 @@ impl Random {
 
     /// A number in `0..bound`. The bias, at most `bound` in 2³², does not matter to a test.
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+        let scaled = u64::from(self.0.next_u32()) * bound as u64;
+        (scaled >> u32::BITS) as usize
     }
 
+    /// A number in `least..=most`.
     pub fn between(&mut self, least: usize, most: usize) -> usize {
         least + self.below(most - least + 1)
     }
 
+    /// True in `chance` of 100 cases.
     pub fn percent(&mut self, chance: usize) -> bool {
         self.below(100) < chance
     }

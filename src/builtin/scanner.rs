@@ -1,8 +1,9 @@
 //! The strict reading that both validators share: every byte must be the expected one.
 
-use super::Violation;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+
+use super::Violation;
 
 pub struct Scanner<'a> {
     input: &'a [u8],
@@ -28,34 +29,27 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn number(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize, Violation> {
-        let length = self
-            .rest()
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count();
-        let digits = &self.rest()[..length];
-        let value = digits.iter().try_fold(0_usize, |value, digit| {
-            value
-                .checked_mul(10)?
-                .checked_add(usize::from(digit - b'0'))
-        });
-        let broken = match (digits, value) {
-            ([], _) => return Err(self.unexpected(format_args!("a number ({name})"))),
-            ([b'0', _, ..], _) => "must not have a leading zero".to_string(),
-            (_, Some(value)) if range.contains(&value) => {
+        let rest = self.rest();
+        let length = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let digits = &rest[..length];
+        if digits.is_empty() {
+            return Err(self.unexpected(format_args!("a number ({name})")));
+        }
+        if length > 1 && digits[0] == b'0' {
+            let message = format!("{name} must not have a leading zero");
+            return Err(self.violation_at(self.offset, message));
+        }
+        let found = match value_of(digits) {
+            Some(value) if range.contains(&value) => {
                 self.skip(length);
                 return Ok(value);
             }
-            (_, value) => {
-                let found = value.map_or("far more".to_string(), |value| value.to_string());
-                format!(
-                    "must be from {} to {}, found {found}",
-                    range.start(),
-                    range.end()
-                )
-            }
+            Some(value) => value.to_string(),
+            None => "far more".to_string(),
         };
-        Err(self.violation_at(self.offset, format!("{name} {broken}")))
+        let (least, most) = range.into_inner();
+        let message = format!("{name} must be from {least} to {most}, found {found}");
+        Err(self.violation_at(self.offset, message))
     }
 
     pub fn expect(&mut self, byte: u8) -> Result<(), Violation> {
@@ -67,10 +61,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expect_end(&self) -> Result<(), Violation> {
-        match self.rest() {
-            [] => Ok(()),
-            _ => Err(self.unexpected(describe(None))),
+        if !self.rest().is_empty() {
+            return Err(self.unexpected(describe(None)));
         }
+        Ok(())
     }
 
     pub fn unexpected(&self, expected: impl Display) -> Violation {
@@ -81,16 +75,24 @@ impl<'a> Scanner<'a> {
     /// Lines are counted only here, so a valid input never pays for it.
     pub fn violation_at(&self, offset: usize, message: String) -> Violation {
         let before = &self.input[..offset];
+        let earlier_lines = before.iter().filter(|&&byte| byte == b'\n').count();
+        let line_so_far = before.iter().rev().take_while(|&&byte| byte != b'\n');
         Violation {
-            line: 1 + before.iter().filter(|&&byte| byte == b'\n').count(),
-            column: 1 + before
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte != b'\n')
-                .count(),
+            line: earlier_lines + 1,
+            column: line_so_far.count() + 1,
             message,
         }
     }
+}
+
+/// The number that these digits spell, unless it is too large to hold.
+pub fn value_of(digits: &[u8]) -> Option<usize> {
+    let mut value: usize = 0;
+    for digit in digits {
+        value = value.checked_mul(10)?;
+        value = value.checked_add(usize::from(digit - b'0'))?;
+    }
+    Some(value)
 }
 
 fn describe(byte: Option<u8>) -> String {

@@ -72,32 +72,37 @@ fn folder(native: &BuiltIn) -> PathBuf {
         .join(native.id)
 }
 
-fn inputs_under(path: &Path) -> Vec<PathBuf> {
-    if path.is_dir() {
-        let entries = path.read_dir().unwrap();
-        return entries
-            .flat_map(|entry| inputs_under(&entry.unwrap().path()))
-            .collect();
+fn inputs_under(folder: &Path) -> Vec<PathBuf> {
+    let mut inputs = Vec::new();
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            inputs.extend(inputs_under(&path));
+        } else if path.extension() == Some("in".as_ref()) {
+            inputs.push(path);
+        }
     }
-    Vec::from_iter((path.extension() == Some("in".as_ref())).then(|| path.to_owned()))
+    inputs
+}
+
+pub fn generate(native: &BuiltIn, family: &str, seed: u64, size: u32) -> Vec<u8> {
+    let family = native.families.iter().find(|known| known.name == family);
+    (family.unwrap().generate)(seed, size)
 }
 
 fn recipe_inputs(native: &BuiltIn) -> Vec<Vec<u8>> {
     let settings = std::fs::read_to_string(folder(native).join("problem.toml")).unwrap();
     let settings: toml::Table = settings.parse().unwrap();
-    let inputs = settings["recipes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|recipe| {
-            let number = |key: &str| recipe[key].as_integer().unwrap();
-            let mut families = native.families.iter();
-            let family = families.find(|family| recipe["generator"].as_str() == Some(family.name));
-            let input = (family.unwrap().generate)(number("seed") as u64, number("size") as u32);
-            assert_eq!(recipe["sha256"].as_str().unwrap(), short_hash(&input));
-            input
-        });
-    inputs.collect()
+    let mut inputs = Vec::new();
+    for recipe in settings["recipes"].as_array().unwrap() {
+        let family = recipe["generator"].as_str().unwrap();
+        let seed = recipe["seed"].as_integer().unwrap() as u64;
+        let size = recipe["size"].as_integer().unwrap() as u32;
+        let input = generate(native, family, seed, size);
+        assert_eq!(recipe["sha256"].as_str().unwrap(), short_hash(&input));
+        inputs.push(input);
+    }
+    inputs
 }
 
 #[test]
@@ -121,14 +126,12 @@ fn families_never_change_their_output() {
     let mut hashes = String::new();
     for native in ALL {
         for family in native.families {
-            let inputs =
-                [(0, 1), (1, 7), (u64::MAX, 20)].map(|(seed, size)| (family.generate)(seed, size));
-            hashes += &format!(
-                "{} {} {}\n",
-                short_hash(&inputs.concat()),
-                native.id,
-                family.name
-            );
+            let mut inputs = Vec::new();
+            for (seed, size) in [(0, 1), (1, 7), (u64::MAX, 20)] {
+                inputs.extend((family.generate)(seed, size));
+            }
+            let hash = short_hash(&inputs);
+            hashes += &format!("{hash} {} {}\n", native.id, family.name);
         }
     }
     assert_eq!(hashes, include_str!("family_hashes.txt"));

@@ -1,7 +1,11 @@
 //! The generators. The size is N, raised to the least at which a family's shape fits.
+//!
+//! A seed gives the same input in every release, so the random draws must keep their order.
+
+use std::collections::VecDeque;
 
 use super::MAX_SIDE;
-use super::board::{BLOCKED, Board, DIAGONALS, FREE, Square, colour};
+use super::board::{BLOCKED, Board, DIAGONALS, FREE, SYMMETRIES, Square, colour};
 use crate::builtin::Family;
 use crate::builtin::random::Random;
 
@@ -34,8 +38,11 @@ pub const FAMILIES: &[Family] = &[
 /// Mirrors every board at random, so that no family favours an edge or a direction.
 fn generate(build: fn(&mut Random, usize) -> Board, seed: u64, side: u32) -> Vec<u8> {
     let mut random = Random::new(seed, side);
-    let board = build(&mut random, side as usize).mirrored(random.below(8));
-    board.to_input().expect("every family places A and B apart")
+    let board = build(&mut random, side as usize);
+    let mirrored = board.mirrored(random.below(SYMMETRIES));
+    mirrored
+        .to_input()
+        .expect("every family places A and B apart")
 }
 
 fn free_if(condition: bool) -> u8 {
@@ -50,10 +57,21 @@ fn any_square(random: &mut Random, side: usize) -> Square {
     (random.below(side), random.below(side))
 }
 
-fn two_squares(random: &mut Random, side: usize, same_colour: bool) -> (Square, Square) {
+#[derive(Clone, Copy)]
+enum Colours {
+    Same,
+    Different,
+}
+
+fn two_squares(random: &mut Random, side: usize, colours: Colours) -> (Square, Square) {
     loop {
-        let (start, goal) = (any_square(random, side), any_square(random, side));
-        if start != goal && (colour(start) == colour(goal)) == same_colour {
+        let start = any_square(random, side);
+        let goal = any_square(random, side);
+        let colours_fit = match colours {
+            Colours::Same => colour(start) == colour(goal),
+            Colours::Different => colour(start) != colour(goal),
+        };
+        if colours_fit && start != goal {
             return (start, goal);
         }
     }
@@ -63,12 +81,15 @@ fn two_squares(random: &mut Random, side: usize, same_colour: bool) -> (Square, 
 fn with_farthest_goal(board: Board, start: Square) -> Board {
     let mut unvisited = board.clone();
     unvisited[start] = BLOCKED;
-    let mut queue = std::collections::VecDeque::from([start]);
+    let mut queue = VecDeque::from([start]);
     let mut goal = start;
     while let Some(square) = queue.pop_front() {
         goal = square;
-        for next in DIAGONALS.iter().filter_map(|&way| board.step(square, way)) {
-            if std::mem::replace(&mut unvisited[next], BLOCKED) == FREE {
+        for way in DIAGONALS {
+            if let Some(next) = board.step(square, way)
+                && unvisited[next] == FREE
+            {
+                unvisited[next] = BLOCKED;
                 queue.push_back(next);
             }
         }
@@ -78,7 +99,7 @@ fn with_farthest_goal(board: Board, start: Square) -> Board {
 
 fn random_walls(random: &mut Random, side: usize) -> Board {
     let percent_blocked = random.between(0, 50);
-    let (start, goal) = two_squares(random, side, true);
+    let (start, goal) = two_squares(random, side, Colours::Same);
     scatter(random, side, percent_blocked).with_ends(start, goal)
 }
 
@@ -98,7 +119,8 @@ fn sparse(random: &mut Random, side: usize) -> Board {
     let mut board = scatter(random, side, 10);
     let last = side - 1;
     // A corner has one way out, which chance alone would often close.
-    for along in 0..side.div_ceil(4).min(8) {
+    let opening_length = side.div_ceil(4).min(8);
+    for along in 0..opening_length {
         board[(along, along)] = FREE;
         board[(last - along, last - along)] = FREE;
     }
@@ -106,25 +128,27 @@ fn sparse(random: &mut Random, side: usize) -> Board {
 }
 
 fn open(random: &mut Random, side: usize) -> Board {
-    let (start, goal) = two_squares(random, side, true);
+    let (start, goal) = two_squares(random, side, Colours::Same);
     Board::from_fn(side, |_| FREE).with_ends(start, goal)
 }
 
 fn walled(random: &mut Random, side: usize) -> Board {
     loop {
-        let (start, goal) = two_squares(random, side, true);
-        let touches_goal =
-            |(row, column): Square| row.abs_diff(goal.0) == 1 && column.abs_diff(goal.1) == 1;
-        if !touches_goal(start) {
-            return Board::from_fn(side, |square| free_if(!touches_goal(square)))
-                .with_ends(start, goal);
+        let (start, goal) = two_squares(random, side, Colours::Same);
+        if !touch_diagonally(start, goal) {
+            let board = Board::from_fn(side, |square| free_if(!touch_diagonally(square, goal)));
+            return board.with_ends(start, goal);
         }
     }
 }
 
+fn touch_diagonally((row, column): Square, (other_row, other_column): Square) -> bool {
+    row.abs_diff(other_row) == 1 && column.abs_diff(other_column) == 1
+}
+
 fn colours(random: &mut Random, side: usize) -> Board {
     let percent_blocked = random.between(0, 30);
-    let (start, goal) = two_squares(random, side, false);
+    let (start, goal) = two_squares(random, side, Colours::Different);
     scatter(random, side, percent_blocked).with_ends(start, goal)
 }
 
@@ -135,12 +159,16 @@ fn ray(random: &mut Random, side: usize) -> Board {
     board.with_ends((0, 0), (side - 1, side - 1))
 }
 
+/// A and B lie on the second row, and a wall along the third leaves only the first to turn on.
 fn edge(random: &mut Random, side: usize) -> Board {
-    let board = Board::from_fn(side, |(row, _)| {
-        free_if(row < 2 || (row > 2 && random.percent(70)))
+    let board = Board::from_fn(side, |(row, _)| match row {
+        0 | 1 => FREE,
+        2 => BLOCKED,
+        _ => free_if(random.percent(70)),
     });
-    let first = random.below(2).min(side - 3);
-    board.with_ends((1, first), (1, first + (side - 1 - first) / 2 * 2))
+    let start_column = random.below(2).min(side - 3);
+    let zigzags = (side - 1 - start_column) / 2;
+    board.with_ends((1, start_column), (1, start_column + 2 * zigzags))
 }
 
 /// A depth-first maze whose rooms are two diagonal steps apart.
@@ -150,52 +178,68 @@ fn maze(random: &mut Random, side: usize) -> Board {
     board[start] = FREE;
     let mut trail = vec![start];
     while let Some(&room) = trail.last() {
-        let mut ways = DIAGONALS;
-        random.shuffle(&mut ways);
-        let onward = ways.into_iter().find_map(|way| {
-            let door = board.step(room, way)?;
-            let next = board.step(door, way)?;
-            (board[next] == BLOCKED).then_some((door, next))
-        });
-        match onward {
-            Some((door, next)) => {
-                board[door] = FREE;
-                board[next] = FREE;
-                trail.push(next);
-            }
-            None => _ = trail.pop(),
+        if let Some(next_room) = dig_onward(random, &mut board, room) {
+            trail.push(next_room);
+        } else {
+            trail.pop();
         }
     }
-    for _ in 0..side * side / 16 {
+    // These make the loops.
+    let extra_openings = side * side / 16;
+    for _ in 0..extra_openings {
         board[any_square(random, side)] = FREE;
     }
     with_farthest_goal(board, start)
 }
 
+/// Opens a door to a room that is still shut, if there is one beside `room`, and gives that room.
+fn dig_onward(random: &mut Random, board: &mut Board, room: Square) -> Option<Square> {
+    let mut ways = DIAGONALS;
+    random.shuffle(&mut ways);
+    for way in ways {
+        if let Some(door) = board.step(room, way)
+            && let Some(next_room) = board.step(door, way)
+            && board[next_room] == BLOCKED
+        {
+            board[door] = FREE;
+            board[next_room] = FREE;
+            return Some(next_room);
+        }
+    }
+    None
+}
+
 /// Rings of eight squares along the main diagonal, each joined to the next by one square.
 fn diamonds(_: &mut Random, side: usize) -> Board {
+    const JOINT_SPACING: usize = 4;
     let board = Board::from_fn(side, |(row, column)| {
-        let (along, aside) = ((row + column) / 2, row.abs_diff(column));
-        free_if(match along % 4 {
-            0 => aside == 0,
-            2 => aside == 2,
-            _ => aside == 0 || aside == 2,
-        })
+        let along = (row + column) / 2;
+        let is_on_diagonal = row == column;
+        let is_beside_diagonal = row.abs_diff(column) == 2;
+        match along % JOINT_SPACING {
+            0 => free_if(is_on_diagonal),
+            2 => free_if(is_beside_diagonal),
+            _ => free_if(is_on_diagonal || is_beside_diagonal),
+        }
     });
-    let last_joint = (side - 1) / 4 * 4;
+    let last_joint = (side - 1) / JOINT_SPACING * JOINT_SPACING;
     board.with_ends((0, 0), (last_joint, last_joint))
 }
 
 /// Zigzags two rows tall, between walls that have a gap at alternate ends.
 fn winding(random: &mut Random, side: usize) -> Board {
+    const BAND_HEIGHT: usize = 3;
+    const GAP_WIDTH: usize = 2;
     let path_colour = random.below(2);
     let board = Board::from_fn(side, |(row, column)| {
-        let from_gap_end = if row / 3 % 2 == 0 {
+        let band = row / BAND_HEIGHT;
+        let from_gap_end = if band.is_multiple_of(2) {
             side - 1 - column
         } else {
             column
         };
-        free_if(colour((row, column)) == path_colour && (row % 3 < 2 || from_gap_end < 2))
+        let is_wall = row % BAND_HEIGHT == BAND_HEIGHT - 1 && from_gap_end >= GAP_WIDTH;
+        free_if(colour((row, column)) == path_colour && !is_wall)
     });
     with_farthest_goal(board, (path_colour, 0))
 }

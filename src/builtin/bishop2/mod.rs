@@ -25,6 +25,6 @@ pub static BUILT_IN: BuiltIn = BuiltIn {
     validate: validate::validate,
     families: families::FAMILIES,
     simplify: simplify::simplify,
-    goals: goals::GOALS,
+    goals: goals::NAMES,
     goals_reached: goals::reached,
 };

@@ -1,9 +1,11 @@
+//! Checks the solver against brute force, and the validator, goals and shrinker on known cases.
+
 use super::BUILT_IN;
 use super::board::{BLOCKED, Board, FREE};
 use super::reference::{fewest_moves, solve};
 use super::simplify::separation;
 use crate::builtin::tests::{
-    assert_candidates_are_simpler, assert_violations, generated, shrink, text,
+    assert_candidates_are_simpler, assert_violations, generate, generated, shrink, text,
 };
 
 #[expect(
@@ -15,11 +17,6 @@ mod brute;
 
 fn assert_agrees_with_brute_force(input: &[u8]) {
     assert_eq!(solve(input), brute::solve(text(input)), "{}", text(input));
-}
-
-fn generate(name: &str, size: u32) -> Vec<u8> {
-    let family = BUILT_IN.families.iter().find(|family| family.name == name);
-    (family.unwrap().generate)(1, size)
 }
 
 #[test]
@@ -34,17 +31,25 @@ fn official_samples() {
 #[test]
 fn agrees_with_brute_force_on_every_board_up_to_three_by_three() {
     for side in [2, 3] {
-        let count = side * side;
-        for blocks in 0..1 << count {
+        for blocks in 0..1 << (side * side) {
             let board = Board::from_fn(side, |(row, column)| {
-                [FREE, BLOCKED][blocks >> (row * side + column) & 1]
+                let bit = 1 << (row * side + column);
+                if blocks & bit == 0 { FREE } else { BLOCKED }
             });
-            for ends in 0..count * count {
-                let [start, goal] = [ends / count, ends % count].map(|at| (at / side, at % side));
-                if start != goal && board[start] == FREE && board[goal] == FREE {
-                    let input = board.clone().with_ends(start, goal).to_input();
-                    assert_agrees_with_brute_force(&input.unwrap());
-                }
+            assert_agrees_wherever_the_ends_are(&board);
+        }
+    }
+}
+
+fn assert_agrees_wherever_the_ends_are(board: &Board) {
+    let side = board.side;
+    let squares = (0..side * side).map(|index| (index / side, index % side));
+    let free: Vec<_> = squares.filter(|&square| board[square] == FREE).collect();
+    for &start in &free {
+        for &goal in &free {
+            if start != goal {
+                let input = board.clone().with_ends(start, goal).to_input();
+                assert_agrees_with_brute_force(&input.unwrap());
             }
         }
     }
@@ -100,6 +105,7 @@ fn every_candidate_is_simpler() {
 #[test]
 fn a_full_size_board_shrinks_to_a_tiny_one() {
     let needs_turns = |input: &[u8]| fewest_moves(input) >= Some(3);
-    let smallest = shrink(&BUILT_IN, generate("sparse", 1500), needs_turns);
+    let input = generate(&BUILT_IN, "sparse", 1, 1500);
+    let smallest = shrink(&BUILT_IN, input, needs_turns);
     assert!(Board::parse(&smallest).side <= 6, "{}", text(&smallest));
 }

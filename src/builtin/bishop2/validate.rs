@@ -29,10 +29,14 @@ pub fn validate(input: &[u8]) -> Result<(), Violation> {
     scanner.expect_end()
 }
 
-fn square(scanner: &mut Scanner, names: [&str; 2], side: usize) -> Result<Square, Violation> {
-    let row = scanner.number(names[0], 1..=side)?;
+fn square(
+    scanner: &mut Scanner,
+    [row_name, column_name]: [&str; 2],
+    side: usize,
+) -> Result<Square, Violation> {
+    let row = scanner.number(row_name, 1..=side)?;
     scanner.expect(b' ')?;
-    let column = scanner.number(names[1], 1..=side)?;
+    let column = scanner.number(column_name, 1..=side)?;
     scanner.expect(b'\n')?;
     Ok((row - 1, column - 1))
 }
@@ -45,6 +49,7 @@ fn row(scanner: &mut Scanner, side: usize) -> Result<(), Violation> {
         scanner.skip(side);
         return scanner.expect(b'\n');
     }
-    scanner.skip(scanner.rest().iter().copied().take_while(is_square).count());
+    let good_bytes = scanner.rest().iter().copied().take_while(is_square).count();
+    scanner.skip(good_bytes);
     Err(scanner.unexpected(format_args!("`.` or `#` in a row of {side}")))
 }

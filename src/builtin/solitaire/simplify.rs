@@ -1,8 +1,12 @@
 //! Simpler inputs: fewer pairs, or else positions closer together, or else smaller numbers.
 
-use super::position::{Pair, parse, position_of, to_input};
+use std::ops::Range;
+
+use super::position::{
+    FIRST_COLUMN, FIRST_ROW, Line, PIECES, Pair, SIDE, SQUARES, parse, position_of, to_input,
+};
 use super::reference::steps_between;
-use crate::builtin::Candidates;
+use crate::builtin::{Candidates, halvings};
 
 pub fn simplify(input: &[u8]) -> Candidates {
     let pairs = parse(input);
@@ -10,54 +14,53 @@ pub fn simplify(input: &[u8]) -> Candidates {
 }
 
 fn with_fewer_pairs(pairs: Vec<Pair>) -> impl Iterator<Item = Vec<u8>> {
-    let count = pairs.len();
-    let lengths = std::iter::successors(Some(count / 2), |length| Some(length / 2));
-    let runs = lengths
-        .take_while(|&length| length > 0)
-        .flat_map(move |length| {
-            (0..count)
-                .step_by(length)
-                .map(move |first| (first, count.min(first + length)))
-        });
-    runs.map(move |(first, end)| to_input(&[&pairs[..first], &pairs[end..]].concat()))
-}
-
-fn with_a_simpler_pair(pairs: Vec<Pair>) -> impl Iterator<Item = Vec<u8>> {
-    (0..pairs.len()).flat_map(move |index| {
-        let mut edited = pairs.clone();
-        simpler_variants(pairs[index])
-            .into_iter()
-            .map(move |variant| {
-                edited[index] = variant;
-                to_input(&edited)
-            })
+    let removals = stretches(pairs.len()).into_iter();
+    removals.map(move |removed| {
+        let kept = [&pairs[..removed.start], &pairs[removed.end..]].concat();
+        to_input(&kept)
     })
 }
 
-fn simpler_variants(pair @ [start, goal]: Pair) -> Vec<Pair> {
-    let sorted = pair.map(|mut line| {
-        line.sort_unstable();
-        line
-    });
-    let mut variants = vec![[start, start], sorted, [goal, start]];
-    // The whole pair slides towards the first row or the first column.
-    for (stride, edge) in [(8, 0xff), (1, 0x0101_0101_0101_0101)] {
-        if (position_of(start) | position_of(goal)) & edge == 0 {
-            variants.push(pair.map(|line| line.map(|square| square - stride)));
+/// The halves of `0..count`, then its quarters, and so on down to single items.
+fn stretches(count: usize) -> Vec<Range<usize>> {
+    let mut stretches = Vec::new();
+    for length in halvings(count / 2) {
+        for first in (0..count).step_by(length) {
+            stretches.push(first..count.min(first + length));
         }
     }
-    // One piece goes to a square of the other position, or takes a step.
-    for (end, piece) in (0..8).map(|index| (index / 4, index % 4)) {
-        let steps = (0..64).filter(|&to| steps_between(pair[end][piece], to) == 1);
-        for to in pair[1 - end]
-            .into_iter()
-            .chain(steps)
-            .filter(|to| !pair[end].contains(to))
-        {
-            let mut variant = pair;
-            variant[end][piece] = to;
-            variants.push(variant);
-        }
+    stretches
+}
+
+fn with_a_simpler_pair(pairs: Vec<Pair>) -> impl Iterator<Item = Vec<u8>> {
+    (0..pairs.len()).flat_map(move |index| with_this_pair_simpler(pairs.clone(), index))
+}
+
+fn with_this_pair_simpler(pairs: Vec<Pair>, index: usize) -> impl Iterator<Item = Vec<u8>> {
+    let variants = simpler_variants(pairs[index]).into_iter();
+    variants.map(move |variant| {
+        let mut edited = pairs.clone();
+        edited[index] = variant;
+        to_input(&edited)
+    })
+}
+
+/// The simplest comes first.
+fn simpler_variants(pair: Pair) -> Vec<Pair> {
+    let [start, goal] = pair;
+    let mut variants = vec![[start, start], [sorted(start), sorted(goal)], [goal, start]];
+    let occupied = position_of(start) | position_of(goal);
+    if occupied & FIRST_ROW == 0 {
+        variants.push(slid_back(pair, SIDE));
+    }
+    if occupied & FIRST_COLUMN == 0 {
+        variants.push(slid_back(pair, 1));
+    }
+    for moved_start in with_one_piece_moved(start, goal) {
+        variants.push([moved_start, goal]);
+    }
+    for moved_goal in with_one_piece_moved(goal, start) {
+        variants.push([start, moved_goal]);
     }
     variants.retain(|&variant| complexity(variant) < complexity(pair));
     variants.sort_by_key(|&variant| complexity(variant));
@@ -65,10 +68,46 @@ fn simpler_variants(pair @ [start, goal]: Pair) -> Vec<Pair> {
     variants
 }
 
+fn sorted(mut line: Line) -> Line {
+    line.sort_unstable();
+    line
+}
+
+/// The pair with every piece this many squares earlier.
+fn slid_back(pair: Pair, squares: usize) -> Pair {
+    pair.map(|line| line.map(|square| square - squares))
+}
+
+/// One piece goes to a square of the other position, or takes a step.
+fn with_one_piece_moved(line: Line, other: Line) -> Vec<Line> {
+    let mut variants = Vec::new();
+    for piece in 0..PIECES {
+        let neighbours = (0..SQUARES).filter(|&to| steps_between(line[piece], to) == 1);
+        for to in other.into_iter().chain(neighbours) {
+            if !line.contains(&to) {
+                let mut variant = line;
+                variant[piece] = to;
+                variants.push(variant);
+            }
+        }
+    }
+    variants
+}
+
 /// How far each piece is from the nearest of the other position, then the numbers as written.
-pub fn complexity(pair @ [start, goal]: Pair) -> (usize, Pair) {
-    let nearest =
-        |from, others: [usize; 4]| others.map(|to| steps_between(from, to)).into_iter().min();
-    let gaps = (0..4).flat_map(|piece| [nearest(start[piece], goal), nearest(goal[piece], start)]);
-    (gaps.flatten().sum(), pair)
+pub fn complexity(pair: Pair) -> (usize, Pair) {
+    let [start, goal] = pair;
+    (
+        gaps_to_nearest(start, goal) + gaps_to_nearest(goal, start),
+        pair,
+    )
+}
+
+fn gaps_to_nearest(line: Line, other: Line) -> usize {
+    let mut total = 0;
+    for from in line {
+        let gaps = other.iter().map(|&to| steps_between(from, to));
+        total += gaps.min().expect("a position has four pieces");
+    }
+    total
 }

@@ -1,3 +1,5 @@
+//! Checks the solver against brute force, and the validator, goals and shrinker on known cases.
+
 use super::BUILT_IN;
 use super::position::{after_one_move, parse, position_of};
 use super::reference::{reachable, solve};
@@ -38,8 +40,8 @@ fn every_move_limit_matches_a_plain_search() {
     let mut seen = HashSet::from([start]);
     let mut layer = vec![start];
     for distance in 1..=10 {
-        let reached = layer.into_iter().flat_map(after_one_move);
-        layer = reached.filter(|&position| seen.insert(position)).collect();
+        layer = layer.into_iter().flat_map(after_one_move).collect();
+        layer.retain(|&position| seen.insert(position));
         for &goal in layer.iter().step_by(layer.len() / 300 + 1) {
             assert!(reachable(start, goal, distance));
             assert!(!reachable(start, goal, distance - 1));
@@ -65,14 +67,13 @@ fn violations_name_the_place_and_the_constraint() {
 #[test]
 fn goals_describe_the_input() {
     let reached = (BUILT_IN.goals_reached)(b"3 3 3 4 6 3 6 4\n3 7 3 8 6 7 6 8\n");
-    let jumps = ["YES only with jumps", "YES only with eight jumps"];
     assert_eq!(
         reached,
         [
             "one pair",
             "distance 8",
-            jumps[0],
-            jumps[1],
+            "YES only with jumps",
+            "YES only with eight jumps",
             "a piece on column 8"
         ]
     );

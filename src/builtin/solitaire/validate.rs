@@ -1,5 +1,6 @@
 //! The constraints of the statement, byte for byte.
 
+use super::position::{SEPARATORS, SIDE};
 use crate::builtin::Violation;
 use crate::builtin::scanner::Scanner;
 
@@ -18,16 +19,17 @@ pub fn validate(input: &[u8]) -> Result<(), Violation> {
 }
 
 fn position(scanner: &mut Scanner) -> Result<(), Violation> {
-    let mut taken = [[false; 8]; 8];
-    for separator in *b"   \n" {
+    let mut taken = [[false; SIDE]; SIDE];
+    for separator in SEPARATORS {
         let offset = scanner.offset();
-        let row = scanner.number("row", 1..=8)?;
+        let row = scanner.number("row", 1..=SIDE)?;
         scanner.expect(b' ')?;
-        let column = scanner.number("column", 1..=8)?;
-        if std::mem::replace(&mut taken[row - 1][column - 1], true) {
+        let column = scanner.number("column", 1..=SIDE)?;
+        if taken[row - 1][column - 1] {
             let message = format!("the four squares must differ, found {row} {column} twice");
             return Err(scanner.violation_at(offset, message));
         }
+        taken[row - 1][column - 1] = true;
         scanner.expect(separator)?;
     }
     Ok(())

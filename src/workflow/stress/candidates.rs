@@ -5,214 +5,280 @@ use std::rc::Rc;
 
 use crate::builtin::Candidates;
 
-type Table = Vec<Vec<String>>;
-/// The line and token of a number.
-type Place = (usize, usize);
-
 /// How many numbers are tried as the count of what is removed.
 const COUNTS_TRIED: usize = 3;
+/// On a line with more tokens than this, only the first may be a count.
+const LONGEST_HEADER: usize = 4;
+/// Long strings of digits are more often data than quantities.
+const LARGEST_QUANTITY: u32 = 999;
 
 /// Boldest first: fewer lines, fewer tokens, shorter words, smaller numbers.
 pub fn of_text(input: &[u8]) -> Candidates {
-    let text = String::from_utf8_lossy(input);
-    let table: Rc<Table> = Rc::new(
-        text.lines()
-            .map(|line| line.split_whitespace().map(String::from).collect())
-            .collect(),
-    );
-    let places: Vec<Place> = table
-        .iter()
-        .enumerate()
-        .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
-        .collect();
-    let (a, b, c, d) = (table.clone(), table.clone(), table.clone(), table.clone());
-    let tables = chunks(table.len())
-        .flat_map(move |lines| without_lines(&a, lines))
-        .chain((0..table.len()).flat_map(move |line| {
-            let table = b.clone();
-            chunks(table[line].len()).flat_map(move |tokens| without_tokens(&table, line, tokens))
-        }))
-        .chain(places.clone().into_iter().flat_map(move |place| {
-            let (table, word) = (c.clone(), &c[place.0][place.1]);
-            let length = if word.is_ascii() && !is_plain_number(word) {
-                word.len()
-            } else {
-                0
-            };
-            chunks(length)
-                .filter(move |part| part.len() < length)
-                .flat_map(move |part| without_characters(&table, place, part))
-        }))
-        .chain(
-            places
-                .into_iter()
-                .flat_map(move |place| with_smaller_number(&d, place)),
-        );
+    let table = Rc::new(TokenTable::parse(input));
+    let variants = fewer_lines(Rc::clone(&table))
+        .chain(fewer_tokens(Rc::clone(&table)))
+        .chain(shorter_words(Rc::clone(&table)))
+        .chain(smaller_numbers(table));
     let original = input.to_vec();
-    let rendered = tables.map(|table| {
-        table
-            .iter()
-            .flat_map(|line| (line.join(" ") + "\n").into_bytes())
-            .collect::<Vec<u8>>()
-    });
-    // This order has no endless descent, so shrinking ends.
-    Box::new(
-        rendered
-            .filter(move |candidate| (candidate.len(), candidate) < (original.len(), &original)),
-    )
+    let texts = variants.map(|variant| variant.to_text());
+    Box::new(texts.filter(move |text| is_simpler(text, &original)))
 }
 
-/// Long strings of digits are more often data than quantities.
-fn is_plain_number(word: &str) -> bool {
-    word.parse::<i32>()
-        .is_ok_and(|number| number.to_string() == word && number.unsigned_abs() < 1000)
+/// Shorter, or else earlier by its bytes. This order has no endless descent, so shrinking ends.
+fn is_simpler(candidate: &[u8], original: &[u8]) -> bool {
+    (candidate.len(), candidate) < (original.len(), original)
+}
+
+// Each variant is a copy of the whole input, so these four make them on demand.
+
+fn fewer_lines(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    chunks(table.lines.len()).flat_map(move |lines| table.without_lines(lines))
+}
+
+fn fewer_tokens(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    (0..table.lines.len()).flat_map(move |line| {
+        let table = Rc::clone(&table);
+        chunks(table.lines[line].len()).flat_map(move |tokens| table.without_tokens(line, tokens))
+    })
+}
+
+fn shorter_words(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    let mut words = table.places();
+    words.retain(|&place| can_lose_characters(table.token(place)));
+    words.into_iter().flat_map(move |place| {
+        let table = Rc::clone(&table);
+        let length = table.token(place).len();
+        let parts = chunks(length).filter(move |part| part.len() < length);
+        parts.flat_map(move |part| table.without_characters(place, part))
+    })
+}
+
+fn smaller_numbers(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    let places = table.places().into_iter();
+    places.flat_map(move |place| table.with_smaller_number(place))
+}
+
+fn can_lose_characters(word: &str) -> bool {
+    word.is_ascii() && !is_quantity(word)
+}
+
+fn is_quantity(word: &str) -> bool {
+    let Ok(number) = word.parse::<i32>() else {
+        return false;
+    };
+    number.unsigned_abs() <= LARGEST_QUANTITY && number.to_string() == word
 }
 
 /// All but the first, then halves, quarters and so on down to single items, each from the end.
 fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
-    let sizes = std::iter::successors(Some(length.div_ceil(2)).filter(|size| *size > 0), |size| {
-        (*size > 1).then(|| size.div_ceil(2))
-    });
-    let pieces = sizes.flat_map(move |size| {
-        (0..length.div_ceil(size))
-            .map(move |index| (length - index * size).saturating_sub(size)..length - index * size)
-    });
-    Some(1..length)
-        .filter(|_| length > 2)
-        .into_iter()
-        .chain(pieces)
+    let all_but_first = (length > 2).then_some(1..length);
+    let sizes = chunk_sizes(length).into_iter();
+    let pieces = sizes.flat_map(move |size| chunks_from_the_end(length, size));
+    all_but_first.into_iter().chain(pieces)
 }
 
-fn number_at(table: &Table, (line, token): Place) -> Option<usize> {
-    table.get(line)?.get(token)?.parse().ok()
-}
-
-/// The numbers before `end` that `fit`, nearest first. Only short lines and first tokens hold counts.
-fn counts_before(table: &Table, end: Place, fits: impl Fn(usize) -> bool) -> Vec<Place> {
-    let on_line = |line: usize| {
-        (0..if table[line].len() <= 4 {
-            table[line].len()
-        } else {
-            1
-        })
-            .map(move |token| (line, token))
-    };
-    let places = (0..table.len().min(end.0 + 1))
-        .rev()
-        .flat_map(on_line)
-        .filter(|place| *place < end);
-    places
-        .filter(|place| number_at(table, *place).is_some_and(&fits))
-        .take(COUNTS_TRIED)
-        .collect()
-}
-
-/// `smaller` with each of the `counts` in turn lowered by `amount`, and then as it is.
-fn with_counts(smaller: Table, counts: Vec<Place>, amount: usize) -> Vec<Table> {
-    let lowered = |(line, token): Place| {
-        let mut table = smaller.clone();
-        table[line][token] = number_at(&smaller, (line, token))?
-            .checked_sub(amount)?
-            .to_string();
-        Some(table)
-    };
-    let mut tables: Vec<Table> = counts.into_iter().filter_map(lowered).collect();
-    tables.push(smaller);
-    tables
-}
-
-fn without_lines(table: &Table, lines: Range<usize>) -> Vec<Table> {
-    let smaller: Table = [&table[..lines.start], &table[lines.end..]].concat();
-    let is_count = |number| (lines.len()..=table.len()).contains(&number);
-    let mut counts = counts_before(table, (lines.start.min(1), 0), is_count);
-    counts.extend(
-        counts_before(table, (lines.start, 0), is_count)
-            .first()
-            .filter(|place| place.0 > 0),
-    );
-    let mut tables = with_counts(smaller.clone(), counts, lines.len());
-    // Several lines may make one item, as in a file of test cases.
-    if lines.len() > 1 && lines.start > 0 {
-        tables.extend(with_counts(
-            smaller,
-            vec![(0, 0)]
-                .into_iter()
-                .filter(|place| number_at(table, *place).is_some())
-                .collect(),
-            1,
-        ));
+fn chunk_sizes(length: usize) -> Vec<usize> {
+    let mut sizes = Vec::new();
+    let mut size = length.div_ceil(2);
+    while size > 1 {
+        sizes.push(size);
+        size = size.div_ceil(2);
     }
-    tables
+    sizes.push(1);
+    sizes
 }
 
-fn without_tokens(table: &Table, line: usize, tokens: Range<usize>) -> Vec<Table> {
-    let length = table[line].len();
-    let mut counts = counts_before(table, (line, 0), |number| number == length);
-    counts.extend(
-        (tokens.start > 0 && number_at(table, (line, 0)) == Some(length - 1)).then_some((line, 0)),
-    );
-    // Lines of one length are often parallel arrays, or the rows of a matrix.
-    let alike = table[line..]
-        .iter()
-        .take_while(|other| other.len() == length)
-        .count();
-    let from_lines = |amount: usize| {
-        let mut smaller = table.clone();
-        smaller[line..line + amount]
-            .iter_mut()
-            .for_each(|line| drop(line.drain(tokens.clone())));
-        with_counts(smaller, counts.clone(), tokens.len())
-    };
-    let is_first_of_several = alike > 1 && !counts.is_empty();
-    is_first_of_several
-        .then(|| from_lines(alike))
-        .into_iter()
-        .flatten()
-        .chain(from_lines(1))
-        .collect()
+fn chunks_from_the_end(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let ends = (1..=length).rev().step_by(size);
+    ends.map(move |end| end.saturating_sub(size)..end)
 }
 
-fn without_characters(table: &Table, (line, token): Place, part: Range<usize>) -> Vec<Table> {
-    let length = table[line][token].len();
-    let counts = counts_before(table, (line, token), |number| number == length);
-    let is_alike = |other: &&Vec<String>| {
-        other
-            .get(token)
-            .is_some_and(|word| word.len() == length && word.is_ascii())
-    };
-    let alike = table[line..].iter().take_while(is_alike).count();
-    let from_lines = |amount: usize| {
-        let mut smaller = table.clone();
-        smaller[line..line + amount]
-            .iter_mut()
-            .for_each(|line| line[token].replace_range(part.clone(), ""));
-        with_counts(smaller, counts.clone(), part.len())
-    };
-    (alike > 1)
-        .then(|| from_lines(alike))
-        .into_iter()
-        .flatten()
-        .chain(from_lines(1))
-        .collect()
+/// An input as lines of tokens.
+#[derive(Clone)]
+struct TokenTable {
+    lines: Vec<Vec<String>>,
 }
 
-fn with_smaller_number(table: &Table, (line, token): Place) -> Vec<Table> {
-    let Ok(number) = table[line][token].parse::<i64>() else {
-        return Vec::new();
-    };
-    // Steps that halve find a threshold in few tries.
-    let steps = std::iter::successors(Some(number / 2), |step| Some(step / 2))
-        .take_while(|step| *step != 0);
-    let with = |smaller: i64| {
-        let mut table = table.clone();
-        table[line][token] = smaller.to_string();
-        table
-    };
-    [0, 1, number.signum()]
-        .into_iter()
-        .chain(steps.map(|step| number - step))
-        .map(with)
-        .collect()
+/// Where a token stands, counted from 0. Places are ordered as they are read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TokenPlace {
+    line: usize,
+    token: usize,
+}
+
+impl TokenPlace {
+    fn start_of(line: usize) -> Self {
+        Self { line, token: 0 }
+    }
+}
+
+impl TokenTable {
+    fn parse(input: &[u8]) -> Self {
+        let mut lines = Vec::new();
+        for line in String::from_utf8_lossy(input).lines() {
+            lines.push(line.split_whitespace().map(String::from).collect());
+        }
+        Self { lines }
+    }
+
+    fn to_text(&self) -> Vec<u8> {
+        let mut text = String::new();
+        for tokens in &self.lines {
+            text += &tokens.join(" ");
+            text.push('\n');
+        }
+        text.into_bytes()
+    }
+
+    fn places(&self) -> Vec<TokenPlace> {
+        let mut places = Vec::new();
+        for (line, tokens) in self.lines.iter().enumerate() {
+            for token in 0..tokens.len() {
+                places.push(TokenPlace { line, token });
+            }
+        }
+        places
+    }
+
+    fn token(&self, place: TokenPlace) -> &str {
+        &self.lines[place.line][place.token]
+    }
+
+    fn number_at(&self, place: TokenPlace) -> Option<usize> {
+        self.lines.get(place.line)?.get(place.token)?.parse().ok()
+    }
+
+    fn with_token(&self, place: TokenPlace, token: String) -> Self {
+        let mut copy = self.clone();
+        copy.lines[place.line][place.token] = token;
+        copy
+    }
+
+    /// A few numbers before `end` that fit as a count, those of the nearest line first.
+    fn counts_before(&self, end: TokenPlace, fits: impl Fn(usize) -> bool) -> Vec<TokenPlace> {
+        let mut counts = Vec::new();
+        for (line, tokens) in self.lines.iter().enumerate().take(end.line + 1).rev() {
+            let is_header = tokens.len() <= LONGEST_HEADER;
+            let possible_counts = if is_header { tokens.len() } else { 1 };
+            for token in 0..possible_counts {
+                let place = TokenPlace { line, token };
+                if place < end && self.number_at(place).is_some_and(&fits) {
+                    counts.push(place);
+                }
+                if counts.len() == COUNTS_TRIED {
+                    return counts;
+                }
+            }
+        }
+        counts
+    }
+
+    /// This table with each of the `counts` in turn lowered by `amount`, and then as it is.
+    fn with_counts_lowered(self, counts: &[TokenPlace], amount: usize) -> Vec<Self> {
+        let mut variants = Vec::new();
+        for &place in counts {
+            if let Some(count) = self.number_at(place)
+                && let Some(lowered) = count.checked_sub(amount)
+            {
+                variants.push(self.with_token(place, lowered.to_string()));
+            }
+        }
+        variants.push(self);
+        variants
+    }
+
+    fn without_lines(&self, removed: Range<usize>) -> Vec<Self> {
+        let lines = [&self.lines[..removed.start], &self.lines[removed.end..]].concat();
+        let smaller = Self { lines };
+
+        // The count may stand on the first line, or shortly before what is removed.
+        let fits = |number| (removed.len()..=self.lines.len()).contains(&number);
+        let mut counts = self.counts_before(TokenPlace::start_of(removed.start.min(1)), fits);
+        let nearby = self.counts_before(TokenPlace::start_of(removed.start), fits);
+        if let Some(&nearest) = nearby.first()
+            && nearest.line > 0
+        {
+            counts.push(nearest);
+        }
+        let mut variants = smaller.clone().with_counts_lowered(&counts, removed.len());
+
+        // Several lines may make one item, as in a file of test cases.
+        if removed.len() > 1 && removed.start > 0 {
+            variants.extend(smaller.with_counts_lowered(&[TokenPlace::start_of(0)], 1));
+        }
+        variants
+    }
+
+    fn without_tokens(&self, line: usize, removed: Range<usize>) -> Vec<Self> {
+        let length = self.lines[line].len();
+        let start = TokenPlace::start_of(line);
+        let mut counts = self.counts_before(start, |number| number == length);
+        // A line may begin with the number of tokens that follow.
+        if removed.start > 0 && self.number_at(start) == Some(length - 1) {
+            counts.push(start);
+        }
+        let remove_from_lines = |how_many: usize| {
+            let mut smaller = self.clone();
+            for tokens in &mut smaller.lines[line..line + how_many] {
+                tokens.drain(removed.clone());
+            }
+            smaller.with_counts_lowered(&counts, removed.len())
+        };
+
+        let mut variants = Vec::new();
+        // Lines of one length are often parallel arrays, or the rows of a matrix.
+        let alike = self.lines_in_a_row(line, |tokens| tokens.len() == length);
+        if alike > 1 && !counts.is_empty() {
+            variants.extend(remove_from_lines(alike));
+        }
+        variants.extend(remove_from_lines(1));
+        variants
+    }
+
+    fn without_characters(&self, place: TokenPlace, removed: Range<usize>) -> Vec<Self> {
+        let length = self.token(place).len();
+        let counts = self.counts_before(place, |number| number == length);
+        let remove_from_lines = |how_many: usize| {
+            let mut smaller = self.clone();
+            for tokens in &mut smaller.lines[place.line..place.line + how_many] {
+                tokens[place.token].replace_range(removed.clone(), "");
+            }
+            smaller.with_counts_lowered(&counts, removed.len())
+        };
+
+        let mut variants = Vec::new();
+        // Words of one length, one below the other, are often the rows of a grid.
+        let alike = self.lines_in_a_row(place.line, |tokens| {
+            let word = tokens.get(place.token);
+            word.is_some_and(|word| word.len() == length && word.is_ascii())
+        });
+        if alike > 1 {
+            variants.extend(remove_from_lines(alike));
+        }
+        variants.extend(remove_from_lines(1));
+        variants
+    }
+
+    /// How many lines in a row fit, from `first` on.
+    fn lines_in_a_row(&self, first: usize, fits: impl Fn(&[String]) -> bool) -> usize {
+        let lines = self.lines[first..].iter();
+        lines.take_while(|tokens| fits(tokens)).count()
+    }
+
+    fn with_smaller_number(&self, place: TokenPlace) -> Vec<Self> {
+        let Ok(number) = self.token(place).parse::<i64>() else {
+            return Vec::new();
+        };
+        let mut values = vec![0, 1, number.signum()];
+        // Steps that halve find a threshold in few tries.
+        let mut step = number / 2;
+        while step != 0 {
+            values.push(number - step);
+            step /= 2;
+        }
+        let with_value = |value: i64| self.with_token(place, value.to_string());
+        values.into_iter().map(with_value).collect()
+    }
 }
 
 #[cfg(test)]
