@@ -25,17 +25,26 @@ fn main() -> std::io::Result<()> {
 }
 
 pub fn solve(input: &[u8]) -> String {
-    let digits: Vec<u8> = input.iter().copied().filter(u8::is_ascii_digit).collect();
-    let mut answers = String::new();
-    for pair in digits.chunks_exact(2 * DIGITS_PER_POSITION) {
-        let (start, goal) = pair.split_at(DIGITS_PER_POSITION);
-        if reachable(parse_position(start), parse_position(goal), MOVE_LIMIT) {
-            answers += "YES\n";
-        } else {
-            answers += "NO\n";
-        }
+    parse(input).into_iter().map(answer).collect()
+}
+
+fn answer([start, goal]: [Position; 2]) -> &'static str {
+    if reachable(start, goal, MOVE_LIMIT) {
+        "YES\n"
+    } else {
+        "NO\n"
     }
-    answers
+}
+
+fn parse(input: &[u8]) -> Vec<[Position; 2]> {
+    let digits: Vec<u8> = input.iter().copied().filter(u8::is_ascii_digit).collect();
+    let pairs = digits.chunks_exact(2 * DIGITS_PER_POSITION);
+    pairs.map(parse_pair).collect()
+}
+
+fn parse_pair(digits: &[u8]) -> [Position; 2] {
+    let (start, goal) = digits.split_at(DIGITS_PER_POSITION);
+    [parse_position(start), parse_position(goal)]
 }
 
 fn parse_position(digits: &[u8]) -> Position {
