@@ -170,11 +170,18 @@ fn are_privileges_gone() -> bool {
 fn is_a_thread_refused() -> bool {
     for _ in 0..TOO_MANY_THREADS {
         let builder = thread::Builder::new().stack_size(THREAD_STACK_SIZE);
-        if builder.spawn(|| thread::sleep(LINGER_TIME)).is_err() {
+        if builder.spawn(sleep_until_exit).is_err() {
             return true;
         }
     }
     false
+}
+
+/// A thread that ended by itself would make room for the next, so a busy host might never reach the cap.
+fn sleep_until_exit() {
+    loop {
+        thread::park();
+    }
 }
 
 /// Returns only if the run is not stopped for it.
