@@ -1,6 +1,7 @@
 //! Compares a program's output with the answer, in constant memory.
 
 mod explain;
+mod skim;
 mod stream;
 
 use std::io::{self, BufRead};
@@ -9,10 +10,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::explain::{Explanation, explain};
+use self::skim::skim;
 use self::stream::{Stream, is_space};
+use crate::support::digest::{Digest, Digestible};
 
 /// A longer token is compared piece by piece, as text.
 const LONGEST_TOKEN: usize = 1 << 16;
+/// Widens a tolerance so that 1.1 is within 0.1 of 1.0, which binary fractions alone would deny.
+const ROUNDING_SLACK: f64 = 1.0 + 1e-9;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -42,71 +47,91 @@ pub struct Difference {
     pub output_offset: u64,
 }
 
+/// What the next token of each stream shows.
+enum NextTokens {
+    Same,
+    Different,
+    /// Both streams have ended.
+    Absent,
+}
+
+impl Spacing {
+    /// As settings and flags spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tokens => "tokens",
+            Self::Lines => "lines",
+            Self::Exact => "exact",
+        }
+    }
+}
+
+impl Digestible for Comparison {
+    fn add_to(&self, digest: &mut Digest) {
+        let Self {
+            spacing,
+            ignore_case,
+            absolute,
+            relative,
+        } = self;
+        digest.add(spacing.name());
+        digest.add(ignore_case);
+        digest.add(absolute);
+        digest.add(relative);
+    }
+}
+
 pub fn parse_tolerance(text: &str) -> Result<f64, String> {
-    number(text.as_bytes())
-        .filter(|value| *value >= 0.0)
-        .ok_or_else(|| format!("`{text}` is not a tolerance; write it like 1e-6"))
+    match number(text.as_bytes()) {
+        Some(tolerance) if tolerance >= 0.0 => Ok(tolerance),
+        _ => Err(format!("`{text}` is not a tolerance; write it like 1e-6")),
+    }
 }
 
 /// Decimal notation only: `inf`, `nan` and numbers that overflow are text.
 fn number(token: &[u8]) -> Option<f64> {
-    std::str::from_utf8(token)
-        .ok()?
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
+    let text = str::from_utf8(token).ok()?;
+    let value: f64 = text.parse().ok()?;
+    value.is_finite().then_some(value)
 }
 
 impl Comparison {
+    /// Skims what certainly matches, then looks closely at one gap and one token, and so on.
     pub fn first_difference(
         &self,
         answer: impl BufRead,
         output: impl BufRead,
     ) -> io::Result<Option<Difference>> {
-        let (mut answer, mut output) = (Stream::new(answer), Stream::new(output));
-        let (mut expected, mut got) = (Vec::new(), Vec::new());
+        let mut answer = Stream::new(answer);
+        let mut output = Stream::new(output);
         loop {
-            let skimmed = skim(
-                answer.window()?,
-                output.window()?,
-                self.spacing == Spacing::Tokens,
-            );
-            answer.advance(skimmed.0);
-            output.advance(skimmed.1);
-            let same_gap = self.pass_gap(&mut answer, &mut output)?;
-            let here = Some(Difference {
-                answer_offset: answer.offset,
-                output_offset: output.offset,
-            });
-            if !same_gap {
-                // Only the end of both may be blank in different ways.
-                let both_end = answer.skip_while(is_space)?.is_none()
-                    && output.skip_while(is_space)?.is_none();
-                return Ok(here.filter(|_| self.spacing == Spacing::Exact || !both_end));
-            }
-            let mut is_whole = true;
-            loop {
-                answer.read_token(&mut expected, LONGEST_TOKEN)?;
-                output.read_token(&mut got, LONGEST_TOKEN)?;
-                let goes_on = expected.len() == LONGEST_TOKEN || got.len() == LONGEST_TOKEN;
-                let is_same = self.same_text(&expected, &got)
-                    || (is_whole && !goes_on && self.close_enough(&expected, &got));
-                if !is_same {
-                    return Ok(here);
+            let skimmed = skim(answer.window()?, output.window()?, self.spacing);
+            answer.advance(skimmed.answer);
+            output.advance(skimmed.output);
+
+            let gaps_match = self.pass_gaps(&mut answer, &mut output)?;
+            let here = Difference {
+                answer_offset: answer.offset(),
+                output_offset: output.offset(),
+            };
+            if !gaps_match {
+                // White space may differ only at the very end of both.
+                let both_end = answer.only_space_remains()? && output.only_space_remains()?;
+                if both_end && self.spacing != Spacing::Exact {
+                    return Ok(None);
                 }
-                if !goes_on {
-                    break;
-                }
-                is_whole = false;
+                return Ok(Some(here));
             }
-            if is_whole && expected.is_empty() {
-                return Ok(None);
+            match self.pass_tokens(&mut answer, &mut output)? {
+                NextTokens::Same => {}
+                NextTokens::Different => return Ok(Some(here)),
+                NextTokens::Absent => return Ok(None),
             }
         }
     }
 
     /// Moves both streams over white space, and says whether that white space matches.
-    fn pass_gap(
+    fn pass_gaps(
         &self,
         answer: &mut Stream<impl BufRead>,
         output: &mut Stream<impl BufRead>,
@@ -116,25 +141,63 @@ impl Comparison {
             output.skip_while(is_space)?;
             return Ok(true);
         }
-        let is_blank = |byte| is_space(byte) && byte != b'\n';
         loop {
-            let next = (answer.peek()?, output.peek()?);
-            if !next.0.is_some_and(is_space) && !next.1.is_some_and(is_space) {
+            let expected = answer.peek()?;
+            let got = output.peek()?;
+            if !expected.is_some_and(is_space) && !got.is_some_and(is_space) {
                 return Ok(true);
             }
-            let both_lines_end = |answer: &mut Stream<_>, output: &mut Stream<_>| {
-                io::Result::Ok(
-                    answer.skip_while(is_blank)? == Some(b'\n')
-                        && output.skip_while(is_blank)? == Some(b'\n'),
-                )
-            };
-            if next.0 != next.1
-                && !(self.spacing == Spacing::Lines && both_lines_end(answer, output)?)
-            {
-                return Ok(false);
+            if expected != got {
+                let is_forgiven = self.spacing == Spacing::Lines
+                    && answer.skip_to_line_end()?
+                    && output.skip_to_line_end()?;
+                if !is_forgiven {
+                    return Ok(false);
+                }
             }
             answer.advance(1);
             output.advance(1);
+        }
+    }
+
+    /// Moves both streams over one token.
+    fn pass_tokens(
+        &self,
+        answer: &mut Stream<impl BufRead>,
+        output: &mut Stream<impl BufRead>,
+    ) -> io::Result<NextTokens> {
+        let expected = answer.read_token(LONGEST_TOKEN)?;
+        let got = output.read_token(LONGEST_TOKEN)?;
+        if expected.is_empty() && got.is_empty() {
+            return Ok(NextTokens::Absent);
+        }
+        let is_same = if expected.len() < LONGEST_TOKEN && got.len() < LONGEST_TOKEN {
+            self.same_text(expected, got) || self.close_enough(expected, got)
+        } else {
+            self.same_text(expected, got) && self.pass_rest_of_tokens(answer, output)?
+        };
+        if is_same {
+            Ok(NextTokens::Same)
+        } else {
+            Ok(NextTokens::Different)
+        }
+    }
+
+    /// Moves both streams over the later pieces of a long token, and says whether they match.
+    fn pass_rest_of_tokens(
+        &self,
+        answer: &mut Stream<impl BufRead>,
+        output: &mut Stream<impl BufRead>,
+    ) -> io::Result<bool> {
+        loop {
+            let expected = answer.read_token(LONGEST_TOKEN)?;
+            let got = output.read_token(LONGEST_TOKEN)?;
+            if !self.same_text(expected, got) {
+                return Ok(false);
+            }
+            if expected.len() < LONGEST_TOKEN {
+                return Ok(true);
+            }
         }
     }
 
@@ -146,45 +209,11 @@ impl Comparison {
         let (Some(expected), Some(got)) = (number(expected), number(got)) else {
             return false;
         };
-        let allowed = [
-            self.absolute,
-            self.relative.map(|relative| relative * expected.abs()),
-        ];
-        // The slack keeps 1.1 within 0.1 of 1.0, which binary fractions alone would not.
-        allowed
-            .into_iter()
-            .flatten()
-            .any(|allowed| (got - expected).abs() <= allowed * (1.0 + 1e-9))
+        let error = (got - expected).abs();
+        let is_within = |allowed: f64| error <= allowed * ROUNDING_SLACK;
+        let relative_allowance = self.relative.map(|relative| relative * expected.abs());
+        self.absolute.is_some_and(is_within) || relative_allowance.is_some_and(is_within)
     }
-}
-
-/// The fast path: how much of both windows certainly matches, ending between two tokens.
-fn skim(answer: &[u8], output: &[u8], any_spacing: bool) -> (usize, usize) {
-    let blocks = answer
-        .as_chunks::<32>()
-        .0
-        .iter()
-        .zip(output.as_chunks::<32>().0);
-    let same = 32 * blocks.take_while(|(a, b)| a == b).count();
-    let start = answer[..same]
-        .iter()
-        .rposition(|&byte| is_space(byte))
-        .map_or(0, |space| space + 1);
-    let (mut i, mut j) = (start, start);
-    let mut matched = (i, j);
-    while let (Some(&a), Some(&b)) = (answer.get(i), output.get(j)) {
-        let (a_space, b_space) = (is_space(a), is_space(b));
-        if a == b || (any_spacing && a_space && b_space) {
-            (i, j) = (i + 1, j + 1);
-            matched = if a_space { (i, j) } else { matched };
-        } else if any_spacing && matched == (i, j) && (a_space || b_space) {
-            (i, j) = (i + usize::from(a_space), j + usize::from(b_space));
-            matched = (i, j);
-        } else {
-            break;
-        }
-    }
-    matched
 }
 
 #[cfg(test)]
