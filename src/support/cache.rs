@@ -3,64 +3,59 @@
 //! An entry is filled under another name and then renamed, so it is either whole or absent.
 //! Every command holds a shared lock; old entries go when a command that added some ends.
 
-use std::fs::{self, File};
+use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Result};
 use crate::support::files;
 use crate::support::quantities::Size;
 
+/// The folder of whole entries.
+const ENTRIES: &str = "entries";
+/// The folder of entries that are being filled or removed.
+const DRAFTS: &str = "drafts";
 /// While other commands run, only what has lain unused for this long is safe to remove.
-const SURELY_UNUSED: Duration = Duration::from_secs(24 * 3600);
+const SURELY_UNUSED: Duration = Duration::from_hours(24);
 
 pub struct Cache {
     root: PathBuf,
     limit: Size,
-    grew: AtomicBool,
+    needs_trimming: AtomicBool,
     lock: File,
 }
 
+/// An entry or a draft. They are ordered by their last use.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CachedFolder {
+    last_used: SystemTime,
+    path: PathBuf,
+}
+
 impl Cache {
+    /// `judge` in the XDG cache folder, on every system. There is none without a home folder.
     pub fn usual_place() -> Option<PathBuf> {
-        let from_xdg = std::env::var_os("XDG_CACHE_HOME")
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from);
-        Some(
-            from_xdg
-                .or_else(|| Some(std::env::home_dir()?.join(".cache")))?
-                .join("judge"),
-        )
+        let folders = Xdg::new().ok()?;
+        Some(folders.cache_dir().join("judge"))
     }
 
     pub fn open(root: &Path, limit: Size) -> Result<Self> {
-        let attempt = || {
-            for part in ["entries", "drafts"] {
-                fs::DirBuilder::new()
-                    .recursive(true)
-                    .mode(0o700)
-                    .create(root.join(part))?;
-            }
-            rustix::fs::access(root.join("drafts"), rustix::fs::Access::WRITE_OK)?;
-            let lock = File::options()
-                .create(true)
-                .append(true)
-                .read(true)
-                .open(root.join("lock"))?;
-            lock.lock_shared()?;
-            let has_leftovers = fs::read_dir(root.join("drafts"))?.next().is_some();
-            io::Result::Ok(Self {
-                root: fs::canonicalize(root)?,
-                limit,
-                grew: has_leftovers.into(),
-                lock,
-            })
-        };
-        attempt().writing(root)
+        create_folders(root).writing(root)?;
+        let lock = take_shared_lock(root).writing(root)?;
+        let mut drafts = fs::read_dir(root.join(DRAFTS)).writing(root)?;
+        let has_leftovers = drafts.next().is_some();
+        Ok(Self {
+            root: fs::canonicalize(root).writing(root)?,
+            limit,
+            needs_trimming: AtomicBool::new(has_leftovers),
+            lock,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -68,12 +63,10 @@ impl Cache {
     }
 
     pub fn get(&self, key: &Digest) -> Option<PathBuf> {
-        let entry = self.root.join("entries").join(key.hex());
+        let entry = self.entry_path(key);
+        let folder = File::open(&entry).ok()?;
         // The time of last use decides what goes first.
-        File::open(&entry)
-            .ok()?
-            .set_modified(SystemTime::now())
-            .ok();
+        let _ = folder.set_modified(SystemTime::now());
         Some(entry)
     }
 
@@ -85,53 +78,102 @@ impl Cache {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
-        self.grew.store(true, Ordering::Relaxed);
-        let draft = tempfile::tempdir_in(self.root.join("drafts")).writing(&self.root)?;
+        self.needs_trimming.store(true, Ordering::Relaxed);
+        let draft = tempfile::tempdir_in(self.root.join(DRAFTS)).writing(&self.root)?;
         fill(draft.path())?;
-        let entry = self.root.join("entries").join(key.hex());
-        match fs::rename(draft.path(), &entry) {
-            Err(_) if entry.is_dir() => Ok(entry), // Someone else made it first.
-            renamed => renamed.writing(&entry).map(|()| entry),
+        let entry = self.entry_path(key);
+        // Renaming fails if someone else made the entry first, and theirs is as good.
+        if let Err(error) = fs::rename(draft.path(), &entry)
+            && !entry.is_dir()
+        {
+            return Err(error).writing(&entry);
         }
+        Ok(entry)
     }
 
+    fn entry_path(&self, key: &Digest) -> PathBuf {
+        self.root.join(ENTRIES).join(key.hex())
+    }
+
+    /// Removes the entries that are over the limit, and the drafts that killed commands left.
     fn trim(&self) -> io::Result<()> {
         self.lock.unlock()?;
-        let alone = self.lock.try_lock().is_ok();
-        let removable =
-            |used: SystemTime| alone || used.elapsed().is_ok_and(|age| age > SURELY_UNUSED);
-        let by_age = |part: &str| {
-            let entries = fs::read_dir(self.root.join(part))
-                .into_iter()
-                .flatten()
-                .flatten();
-            let mut found: Vec<_> = entries
-                .filter_map(|e| Some((e.metadata().ok()?.modified().ok()?, e.path())))
-                .collect();
-            found.sort_by(|a, b| b.cmp(a));
-            found
-        };
-        let mut total = 0;
-        for (used, entry) in by_age("entries") {
-            total += files::disk_usage(&entry);
-            if total > self.limit.0 && removable(used) {
-                // Renamed first, so that half an entry is never found.
-                let doomed = self.root.join("drafts").join(files::name_of(&entry));
-                fs::rename(&entry, &doomed)?;
-                files::remove_tree(&doomed)?;
+        let is_only_command = self.lock.try_lock().is_ok();
+        let may_remove = |folder: &CachedFolder| is_only_command || folder.is_surely_unused();
+
+        let mut total_size = 0;
+        for entry in latest_first(&self.root.join(ENTRIES)) {
+            total_size += files::disk_usage(&entry.path);
+            if total_size > self.limit.0 && may_remove(&entry) {
+                self.remove_entry(&entry.path)?;
             }
         }
-        by_age("drafts")
-            .iter()
-            .filter(|(used, _)| removable(*used))
-            .try_for_each(|(_, draft)| files::remove_tree(draft))
+        for draft in latest_first(&self.root.join(DRAFTS)) {
+            if may_remove(&draft) {
+                files::remove_tree(&draft.path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Renames the entry first, so that half of it is never found.
+    fn remove_entry(&self, entry: &Path) -> io::Result<()> {
+        let doomed = self.root.join(DRAFTS).join(files::name_of(entry));
+        fs::rename(entry, &doomed)?;
+        files::remove_tree(&doomed)
     }
 }
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if *self.grew.get_mut() {
+        if *self.needs_trimming.get_mut() {
             let _ = self.trim();
         }
     }
+}
+
+impl CachedFolder {
+    fn is_surely_unused(&self) -> bool {
+        let age = self.last_used.elapsed();
+        age.is_ok_and(|age| age > SURELY_UNUSED)
+    }
+}
+
+/// Fails too if the folders are there already but cannot be written.
+fn create_folders(root: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    builder.recursive(true).mode(files::OWNER_ONLY);
+    builder.create(root.join(ENTRIES))?;
+    builder.create(root.join(DRAFTS))?;
+    rustix::fs::access(root.join(DRAFTS), rustix::fs::Access::WRITE_OK)?;
+    Ok(())
+}
+
+fn take_shared_lock(root: &Path) -> io::Result<File> {
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(root.join("lock"))?;
+    lock.lock_shared()?;
+    Ok(lock)
+}
+
+/// What `parent` holds, the most recently used first. What cannot be read is left out.
+fn latest_first(parent: &Path) -> Vec<CachedFolder> {
+    let Ok(listing) = fs::read_dir(parent) else {
+        return Vec::new();
+    };
+    let mut folders = Vec::new();
+    for child in listing.flatten() {
+        if let Ok(metadata) = child.metadata()
+            && let Ok(last_used) = metadata.modified()
+        {
+            let path = child.path();
+            folders.push(CachedFolder { last_used, path });
+        }
+    }
+    folders.sort();
+    folders.reverse();
+    folders
 }

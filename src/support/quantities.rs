@@ -7,58 +7,89 @@ use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, de};
+use serde_untagged::UntaggedEnumVisitor;
 
+use crate::support::digest::{Digest, Digestible};
+
+const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+const MILLISECOND: f64 = 0.001;
+const MINUTE: f64 = 60.0;
+const HOUR: f64 = 60.0 * MINUTE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time(pub Duration);
 
+/// A number of bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size(pub u64);
 
 impl Time {
     pub fn from_seconds(seconds: f64) -> Result<Self, String> {
-        if !(0.001..=86_400.0).contains(&seconds) {
+        let allowed = MILLISECOND..=24.0 * HOUR;
+        if !allowed.contains(&seconds) {
             return Err("a time must be between 1ms and 24h".into());
         }
-        Ok(Self(Duration::from_millis(
-            (seconds * 1000.0).round() as u64
-        )))
+        let milliseconds = (seconds * 1000.0).round() as u64;
+        Ok(Self(Duration::from_millis(milliseconds)))
     }
 }
 
 impl Size {
     pub fn from_bytes(bytes: f64) -> Result<Self, String> {
-        if !(1.0..=(1u64 << 40) as f64).contains(&bytes) {
+        let allowed = 1.0..=(1024 * GIB) as f64;
+        if !allowed.contains(&bytes) {
             return Err("a size must be between 1B and 1024G".into());
         }
         Ok(Self(bytes as u64))
     }
 }
 
-/// The number in `text` times the scale of its unit.
-fn scaled(text: &str, scale_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+/// The number in `text`, and the unit after it in lower case.
+fn number_and_unit(text: &str) -> Option<(f64, String)> {
     let text = text.trim();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    Some(number.trim().parse::<f64>().ok()? * scale_of(&unit.to_lowercase())?)
+    let unit_start = text.find(char::is_alphabetic).unwrap_or(text.len());
+    let (number, unit) = text.split_at(unit_start);
+    let number = number.trim().parse().ok()?;
+    Some((number, unit.to_lowercase()))
+}
+
+fn parse_seconds(text: &str) -> Option<f64> {
+    let (number, unit) = number_and_unit(text)?;
+    let seconds_in_unit = match unit.as_str() {
+        "ms" => MILLISECOND,
+        "" | "s" | "sec" => 1.0,
+        "m" | "min" => MINUTE,
+        "h" => HOUR,
+        _ => return None,
+    };
+    Some(number * seconds_in_unit)
+}
+
+fn parse_bytes(text: &str) -> Option<f64> {
+    let (number, unit) = number_and_unit(text)?;
+    let bytes_in_unit = match unit.as_str() {
+        "b" => 1,
+        "k" | "kb" | "kib" => KIB,
+        "" | "m" | "mb" | "mib" => MIB,
+        "g" | "gb" | "gib" => GIB,
+        _ => return None,
+    };
+    Some(number * bytes_in_unit as f64)
 }
 
 impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let seconds = scaled(text, |unit| match unit {
-            "ms" => Some(0.001),
-            "" | "s" | "sec" => Some(1.0),
-            "m" | "min" => Some(60.0),
-            "h" => Some(3600.0),
-            _ => None,
-        });
-        Self::from_seconds(
-            seconds.ok_or_else(|| {
-                format!("`{text}` is not a time; write it like 2s, 1.5s or 500ms")
-            })?,
-        )
+        match parse_seconds(text) {
+            Some(seconds) => Self::from_seconds(seconds),
+            None => Err(format!(
+                "`{text}` is not a time; write it like 2s, 1.5s or 500ms"
+            )),
+        }
     }
 }
 
@@ -66,17 +97,12 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let bytes = scaled(text, |unit| match unit {
-            "b" => Some(1.0),
-            "k" | "kb" | "kib" => Some(1024.0),
-            "" | "m" | "mb" | "mib" => Some(MIB as f64),
-            "g" | "gb" | "gib" => Some(1024.0 * MIB as f64),
-            _ => None,
-        });
-        Self::from_bytes(
-            bytes
-                .ok_or_else(|| format!("`{text}` is not a size; write it like 256M, 64K or 2G"))?,
-        )
+        match parse_bytes(text) {
+            Some(bytes) => Self::from_bytes(bytes),
+            None => Err(format!(
+                "`{text}` is not a size; write it like 256M, 64K or 2G"
+            )),
+        }
     }
 }
 
@@ -88,48 +114,83 @@ impl fmt::Display for Time {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let in_unit = |unit: u64| (self.0 as f64 / unit as f64 * 10.0).round() / 10.0;
+        let to_tenths_of = |unit: u64| (self.0 as f64 / unit as f64 * 10.0).round() / 10.0;
         match self.0 {
-            0..1024 => write!(f, "{} B", self.0),
-            1024..MIB => write!(f, "{} KiB", in_unit(1024)),
-            _ => write!(f, "{} MiB", in_unit(MIB)),
+            0..KIB => write!(f, "{} B", self.0),
+            KIB..MIB => write!(f, "{} KiB", to_tenths_of(KIB)),
+            _ => write!(f, "{} MiB", to_tenths_of(MIB)),
         }
     }
 }
 
-/// Settings files may give a quantity as text, or as a bare number of the default unit.
-macro_rules! quantity_setting {
-    ($type:ident, $expected:literal) => {
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let text = match toml::Value::deserialize(deserializer)? {
-                    toml::Value::String(text) => text,
-                    other => other.to_string(),
-                };
-                text.parse().map_err(de::Error::custom)
-            }
-        }
-
-        impl JsonSchema for $type {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($type).into()
-            }
-
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({"type": ["string", "number"], "description": $expected})
-            }
-        }
-    };
+impl Digestible for Time {
+    fn add_to(&self, digest: &mut Digest) {
+        let Self(duration) = self;
+        digest.add(duration);
+    }
 }
 
-quantity_setting!(
-    Time,
-    "A time such as \"1.5s\" or \"500ms\"; a bare number is seconds."
-);
-quantity_setting!(
-    Size,
-    "A size such as \"256M\" or \"2G\", in powers of 1024; a bare number is MiB."
-);
+impl Digestible for Size {
+    fn add_to(&self, digest: &mut Digest) {
+        let Self(bytes) = self;
+        digest.add(bytes);
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = setting_as_text(deserializer)?;
+        text.parse().map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = setting_as_text(deserializer)?;
+        text.parse().map_err(de::Error::custom)
+    }
+}
+
+/// Settings files may give a quantity as text, or as a bare number of the default unit.
+///
+/// A value of any other type is spelt out too, so that the refusal can quote it and show an example.
+fn setting_as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    UntaggedEnumVisitor::new()
+        .expecting("text or a number")
+        .string(|text| Ok(text.to_owned()))
+        .i64(|number| Ok(number.to_string()))
+        .f64(|number| Ok(toml::Value::Float(number).to_string()))
+        .bool(|flag| Ok(flag.to_string()))
+        .seq(|list| Ok(list.deserialize::<toml::Value>()?.to_string()))
+        .map(|table| Ok(table.deserialize::<toml::Value>()?.to_string()))
+        .deserialize(deserializer)
+}
+
+impl JsonSchema for Time {
+    fn schema_name() -> Cow<'static, str> {
+        "Time".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        quantity_schema("A time such as \"1.5s\" or \"500ms\"; a bare number is seconds.")
+    }
+}
+
+impl JsonSchema for Size {
+    fn schema_name() -> Cow<'static, str> {
+        "Size".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        quantity_schema(
+            "A size such as \"256M\" or \"2G\", in powers of 1024; a bare number is MiB.",
+        )
+    }
+}
+
+fn quantity_schema(description: &str) -> Schema {
+    json_schema!({"type": ["string", "number"], "description": description})
+}
 
 #[cfg(test)]
 mod tests {

@@ -7,6 +7,8 @@ use std::os::unix::fs::FileExt;
 
 use crate::support::error::{Context, Result};
 
+const LARGEST_BUFFER: u64 = 64 * 1024;
+
 /// Programs can seek, map and reopen it like any file, yet it tells them nothing of where tests lie.
 #[derive(Debug)]
 pub struct Spool(File);
@@ -17,24 +19,25 @@ impl Spool {
         if let Ok(memory) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
             return Ok(Self(memory.into()));
         }
-        tempfile::tempfile()
-            .map(Self)
-            .trying_to("create a temporary file")
+        let file = tempfile::tempfile().trying_to("create a temporary file")?;
+        Ok(Self(file))
     }
 
+    /// Leaves the file's offset at the start, where a program will begin to read.
     pub fn holding(mut content: impl BufRead) -> Result<Self> {
-        let spool = Self::empty()?;
+        let Self(file) = Self::empty()?;
         let mut offset = 0;
-        while let chunk @ [_, ..] = content.fill_buf().trying_to("read a program's input")? {
-            spool
-                .0
-                .write_all_at(chunk, offset)
+        loop {
+            let chunk = content.fill_buf().trying_to("read a program's input")?;
+            if chunk.is_empty() {
+                return Ok(Self(file));
+            }
+            file.write_all_at(chunk, offset)
                 .trying_to("store a program's input")?;
             let length = chunk.len();
             offset += length as u64;
             content.consume(length);
         }
-        Ok(spool)
     }
 
     pub fn from_file(file: File) -> Self {
@@ -47,32 +50,32 @@ impl Spool {
 
     /// Reads from the start, wherever a program left the shared offset.
     pub fn reader(&self) -> BufReader<impl Read + '_> {
-        BufReader::with_capacity(
-            self.size().clamp(1, 1 << 16) as usize,
-            Positioned {
-                file: &self.0,
-                offset: 0,
-            },
-        )
+        let capacity = self.size().clamp(1, LARGEST_BUFFER);
+        BufReader::with_capacity(capacity as usize, self.reader_at(0))
     }
 
+    /// The first `most` bytes.
     pub fn start(&self, most: u64) -> Vec<u8> {
         self.read(0, most)
     }
 
+    /// The last `most` bytes.
     pub fn end(&self, most: u64) -> Vec<u8> {
         self.read(self.size().saturating_sub(most), most)
     }
 
+    /// Gives as much as could be read.
     fn read(&self, offset: u64, most: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let _ = Positioned {
+        let _ = self.reader_at(offset).take(most).read_to_end(&mut bytes);
+        bytes
+    }
+
+    fn reader_at(&self, offset: u64) -> PositionedReader<'_> {
+        PositionedReader {
             file: &self.0,
             offset,
         }
-        .take(most)
-        .read_to_end(&mut bytes);
-        bytes
     }
 }
 
@@ -82,12 +85,13 @@ impl AsFd for Spool {
     }
 }
 
-struct Positioned<'a> {
+/// Keeps an offset of its own, and leaves the file's alone.
+struct PositionedReader<'a> {
     file: &'a File,
     offset: u64,
 }
 
-impl Read for Positioned<'_> {
+impl Read for PositionedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let amount = self.file.read_at(buffer, self.offset)?;
         self.offset += amount as u64;

@@ -1,7 +1,9 @@
 //! Reads a TOML settings file, with errors that give the line and a suggestion.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
@@ -10,11 +12,26 @@ use crate::support::text;
 
 /// The version of `judge.toml` and `problem.toml` that this release writes. It reads all up to it.
 const FORMAT: u32 = 1;
+const QUOTED_LINE_WIDTH: usize = 80;
 
 #[derive(Debug, Clone, Default)]
 pub struct TomlFile {
     pub path: PathBuf,
     text: String,
+}
+
+/// The one key that every version of a file has.
+#[derive(Deserialize)]
+struct FormatKey {
+    format: Spanned<u32>,
+}
+
+/// A key or a value that is not among those allowed in its place.
+struct UnknownName<'a> {
+    /// "key" or "value".
+    noun: &'static str,
+    name: &'a str,
+    allowed: Vec<&'a str>,
 }
 
 impl TomlFile {
@@ -26,25 +43,13 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        #[derive(serde::Deserialize)]
-        struct Version {
-            format: Spanned<u32>,
-        }
         // A newer file is likely to hold unknown keys too, but its version is the real cause.
-        if let Ok(Version { format }) = toml::from_str(&self.text)
-            && !(1..=FORMAT).contains(format.get_ref())
-        {
-            let error = self.error(
-                &format,
-                format!("format {} is not known to this release", format.get_ref()),
-            );
-            return Err(error.with_help(format!("upgrade judge, or write `format = {FORMAT}`")));
-        }
+        self.check_format()?;
         toml::from_str(&self.text).map_err(|error| self.explain(&error))
     }
 
     /// An error about one value of this file.
-    pub fn error<T>(&self, value: &Spanned<T>, message: impl std::fmt::Display) -> Error {
+    pub fn error<T>(&self, value: &Spanned<T>, message: impl Display) -> Error {
         Error::input(message).at(self.place(value))
     }
 
@@ -52,50 +57,70 @@ impl TomlFile {
         Place::line(&self.path, self.line_at(value.span().start))
     }
 
+    fn check_format(&self) -> Result<()> {
+        let Ok(FormatKey { format }) = toml::from_str(&self.text) else {
+            return Ok(());
+        };
+        let version = format.get_ref();
+        if (1..=FORMAT).contains(version) {
+            return Ok(());
+        }
+        let message = format!("format {version} is not known to this release");
+        let help = format!("upgrade judge, or write `format = {FORMAT}`");
+        Err(self.error(&format, message).with_help(help))
+    }
+
     fn line_at(&self, offset: usize) -> usize {
-        1 + self
-            .text
-            .bytes()
-            .take(offset)
-            .filter(|&byte| byte == b'\n')
-            .count()
+        let before = self.text.bytes().take(offset);
+        1 + before.filter(|&byte| byte == b'\n').count()
     }
 
     fn explain(&self, error: &toml::de::Error) -> Error {
-        let line = self.line_at(error.span().map_or(0, |span| span.start));
+        let offset = error.span().map_or(0, |span| span.start);
+        let line = self.line_at(offset);
         let message = error.message().trim();
-        // Serde says: unknown field `a`, expected one of `b`, `c`.
-        let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-        let kind = [("unknown field", "key"), ("unknown variant", "value")].into_iter();
-        match (
-            kind.clone().find(|(start, _)| message.starts_with(start)),
-            names.split_first(),
-        ) {
-            (Some((_, noun)), Some((wrong, known))) => {
-                Error::at_line(&self.path, line, format!("unknown {noun} `{wrong}`"))
-                    .suggest(wrong, known.iter().copied())
-            }
-            _ => {
-                let source = text::quote(
-                    self.text
-                        .lines()
-                        .nth(line - 1)
-                        .unwrap_or_default()
-                        .trim()
-                        .as_bytes(),
-                    80,
-                );
-                let help = match message {
-                    _ if source.contains(['“', '”', '‘', '’']) => "use straight quotes",
-                    _ if source.contains("\\u{") => "remove the invisible character",
-                    _ if message.contains("must be quoted") => {
-                        "put text in quotes, as in time_limit = \"2s\""
-                    }
-                    _ if message.starts_with("missing field") => "add that key here",
-                    _ => "correct this line; `judge schema` lists every key and its type",
-                };
-                Error::at_line(&self.path, line, format!("{message}\n  | {source}")).with_help(help)
-            }
+        if let Some(unknown) = unknown_name_in_serde_message(message) {
+            let message = format!("unknown {} `{}`", unknown.noun, unknown.name);
+            let error = Error::at_line(&self.path, line, message);
+            return error.suggest(unknown.name, unknown.allowed);
         }
+        let source = self.text.lines().nth(line - 1).unwrap_or_default();
+        let quoted = text::quote(source.trim().as_bytes(), QUOTED_LINE_WIDTH);
+        let error = Error::at_line(&self.path, line, format!("{message}\n  | {quoted}"));
+        error.with_help(advice(message, &quoted))
+    }
+}
+
+/// Reads serde's sentence "unknown field `a`, expected one of `b`, `c`".
+///
+/// The toml crate gives an error only as text, so there is no other way to learn the names.
+fn unknown_name_in_serde_message(message: &str) -> Option<UnknownName<'_>> {
+    let noun = if message.starts_with("unknown field") {
+        "key"
+    } else if message.starts_with("unknown variant") {
+        "value"
+    } else {
+        return None;
+    };
+    let mut in_backticks = message.split('`').skip(1).step_by(2);
+    Some(UnknownName {
+        noun,
+        name: in_backticks.next()?,
+        allowed: in_backticks.collect(),
+    })
+}
+
+/// How to mend a line. If the toml crate rewords its `message`, the advice is only less precise.
+fn advice(message: &str, quoted_line: &str) -> &'static str {
+    if quoted_line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes"
+    } else if quoted_line.contains("\\u{") {
+        "remove the invisible character"
+    } else if message.contains("must be quoted") {
+        "put text in quotes, as in time_limit = \"2s\""
+    } else if message.starts_with("missing field") {
+        "add that key here"
+    } else {
+        "correct this line; `judge schema` lists every key and its type"
     }
 }

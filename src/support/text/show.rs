@@ -3,12 +3,19 @@
 use std::fmt::Write;
 
 const LINE_WIDTH: usize = 160;
+const CUT_MARK: &str = "… (cut)";
+const MOST_BYTES_IN_CHARACTER: usize = 4;
 
 fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    match character {
+        ' ' => false,
+        // The soft hyphen, characters of zero width, and marks of direction.
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => true,
+        '\u{2060}'..='\u{2069}' => true,
+        // The byte order mark, and two code points that are not characters.
+        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => character.is_control() || character.is_whitespace(),
+    }
 }
 
 /// One line of plain text, with control characters, invisible ones and bad UTF-8 spelt out.
@@ -16,39 +23,54 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for character in chunk.valid().chars() {
-            let _ = match character {
-                '\n' | '\r' | '\t' => write!(text, "{}", character.escape_default()),
-                _ if character.is_ascii_control() => write!(text, "\\x{:02x}", character as u8),
-                _ if is_invisible(character) => write!(text, "{}", character.escape_unicode()),
-                _ => text.write_char(character),
-            };
+            push_visibly(&mut text, character);
         }
-        for byte in chunk.invalid() {
-            let _ = write!(text, "\\x{byte:02x}");
+        for &byte in chunk.invalid() {
+            push_hex_escape(&mut text, byte);
         }
     }
     text
 }
 
+fn push_visibly(text: &mut String, character: char) {
+    if matches!(character, '\n' | '\r' | '\t') {
+        text.extend(character.escape_default());
+    } else if character.is_ascii_control() {
+        push_hex_escape(text, character as u8);
+    } else if is_invisible(character) {
+        text.extend(character.escape_unicode());
+    } else {
+        text.push(character);
+    }
+}
+
+fn push_hex_escape(text: &mut String, byte: u8) {
+    // Writing to a string cannot fail.
+    let _ = write!(text, "\\x{byte:02x}");
+}
+
 /// Like `escape`, but keeps line breaks, and defuses what a CI runner would take for a command.
 pub fn printable(text: &str) -> String {
-    let defused = |line: &str| {
-        let line = escape(line).replace("##[", "##\\[");
-        if line.trim_start().starts_with("::") {
-            line.replacen("::", "\\::", 1)
-        } else {
-            line
-        }
-    };
-    text.split('\n').map(defused).collect::<Vec<_>>().join("\n")
+    let lines: Vec<String> = text.split('\n').map(printable_line).collect();
+    lines.join("\n")
+}
+
+fn printable_line(line: &str) -> String {
+    let line = escape(line).replace("##[", "##\\[");
+    if line.trim_start().starts_with("::") {
+        line.replacen("::", "\\::", 1)
+    } else {
+        line
+    }
 }
 
 /// At most `width` characters of `bytes`, escaped, saying so if that is not all.
 pub fn quote(bytes: &[u8], width: usize) -> String {
-    let looked_at = bytes.len().min(4 * width + 4);
-    let text = escape(&bytes[..looked_at]);
+    // One character more than fits is enough to tell that something is cut.
+    let needed = bytes.len().min(MOST_BYTES_IN_CHARACTER * (width + 1));
+    let text = escape(&bytes[..needed]);
     match text.char_indices().nth(width) {
-        Some((end, _)) => format!("{}… (cut)", &text[..end]),
+        Some((end, _)) => format!("{}{CUT_MARK}", &text[..end]),
         None => text,
     }
 }
@@ -59,39 +81,50 @@ fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
+/// Quotes `most` of the lines, and adds a mark if there are more.
+fn quote_lines<'a>(
+    lines: impl Iterator<Item = &'a [u8]>,
+    most: usize,
+    width: usize,
+) -> Vec<String> {
+    let mut shown = Vec::new();
+    for line in lines {
+        if shown.len() == most {
+            shown.push(CUT_MARK.to_owned());
+            break;
+        }
+        shown.push(quote(line, width));
+    }
+    shown
+}
+
 /// The first `most` lines, each cut to `width`.
 pub fn excerpt(bytes: &[u8], most: usize, width: usize) -> String {
-    let mut shown: Vec<String> = lines(bytes)
-        .take(most + 1)
-        .map(|line| quote(line, width))
-        .collect();
-    if shown.len() > most {
-        shown[most] = "… (cut)".into();
-    }
-    shown.join("\n")
+    quote_lines(lines(bytes), most, width).join("\n")
 }
 
 /// The first `most` lines of a program's messages.
 pub fn head(bytes: &[u8], most: usize) -> String {
-    excerpt(bytes.trim_ascii_end(), most, LINE_WIDTH).replace("\\t", "    ")
+    let shown = excerpt(bytes.trim_ascii_end(), most, LINE_WIDTH);
+    expand_escaped_tabs(&shown)
 }
 
 /// The last `most` lines of a program's messages.
 pub fn tail(bytes: &[u8], most: usize) -> String {
-    let last = lines(bytes.trim_ascii_end()).rev().take(most + 1);
-    let mut shown: Vec<String> = last
-        .map(|line| quote(line, LINE_WIDTH).replace("\\t", "    "))
-        .collect();
-    if shown.len() > most {
-        shown[most] = "… (cut)".into();
-    }
+    let last_first = lines(bytes.trim_ascii_end()).rev();
+    let mut shown = quote_lines(last_first, most, LINE_WIDTH);
     shown.reverse();
-    shown.join("\n")
+    expand_escaped_tabs(&shown.join("\n"))
+}
+
+fn expand_escaped_tabs(text: &str) -> String {
+    text.replace("\\t", "    ")
 }
 
 /// "1 test", "2 tests".
 pub fn count(amount: usize, noun: &str) -> String {
-    format!("{amount} {noun}{}", if amount == 1 { "" } else { "s" })
+    let ending = if amount == 1 { "" } else { "s" };
+    format!("{amount} {noun}{ending}")
 }
 
 pub fn to_hundredths(value: f64) -> f64 {
@@ -106,7 +139,10 @@ pub fn number(value: f64) -> String {
 
 /// `word` as one argument of a command that the user can paste.
 pub fn shell_word(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| escape(word), |quoted| quoted.into_owned())
+    match shlex::try_quote(word) {
+        Ok(quoted) => quoted.into_owned(),
+        Err(_) => escape(word),
+    }
 }
 
 #[cfg(test)]
