@@ -1,16 +1,23 @@
 //! Unpacks zip files from strangers: bounded in size and entries, and never outside the given folder.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
+use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
+use zip::result::ZipResult;
 
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files;
 use crate::support::quantities::Size;
+use crate::support::{files, text};
 
+/// No link can lead to a longer path.
+const LONGEST_PATH: u64 = 4095;
+
+/// The most that a zip may hold.
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
     pub bytes: u64,
@@ -35,26 +42,33 @@ pub struct ZipEntry {
     pub is_folder: bool,
 }
 
+/// A link that was unpacked as a plain file, which holds the path that it leads to.
+struct UnpackedLink<'a> {
+    entry: &'a ZipEntry,
+    path: PathBuf,
+}
+
 impl ZipEntry {
     /// The entry's place below the folder it is unpacked into, unless it points outside.
     pub fn safe_path(&self) -> Option<PathBuf> {
-        let parts = Path::new(&self.name)
-            .components()
-            .filter(|part| *part != Component::CurDir);
-        let path: PathBuf = parts.collect();
-        let inside = path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)));
-        (inside && !self.name.contains('\0')).then_some(path)
+        if self.name.contains('\0') {
+            return None;
+        }
+        let mut path = PathBuf::new();
+        for part in Path::new(&self.name).components() {
+            match part {
+                Component::Normal(name) => path.push(name),
+                Component::CurDir => {}
+                Component::ParentDir | Component::RootDir | Component::Prefix(_) => return None,
+            }
+        }
+        Some(path)
     }
 }
 
 pub fn is_zip(path: &Path) -> bool {
-    path.is_file()
-        && matches!(
-            files::extension_of(path).to_lowercase().as_str(),
-            "zip" | "kpp"
-        )
+    let extension = files::extension_of(path).to_lowercase();
+    matches!(extension.as_str(), "zip" | "kpp") && path.is_file()
 }
 
 impl Archive {
@@ -63,31 +77,10 @@ impl Archive {
         let file = BufReader::new(File::open(path).reading(path)?);
         let zip = ZipArchive::new(file).map_err(|cause| damaged(path, cause))?;
         if zip.len() > most_entries {
-            let error = Error::in_file(
-                path,
-                format!("has {} entries; the limit is {most_entries}", zip.len()),
-            );
-            return Err(error.with_help("unpack it yourself and give the folder"));
+            let message = format!("has {} entries; the limit is {most_entries}", zip.len());
+            return Err(over_budget(path, message));
         }
-        let entry = |index| {
-            let stored = zip.by_index_data(index)?;
-            // Many tools write UTF-8 without saying so; the crate then takes it for CP437.
-            let name = std::str::from_utf8(stored.name_raw())
-                .map(Into::into)
-                .or_else(|_| stored.name())?;
-            let (size, is_link, is_folder) = (stored.size(), stored.is_symlink(), stored.is_dir());
-            zip::result::ZipResult::Ok(ZipEntry {
-                index,
-                name: name.replace('\\', "/"),
-                size,
-                is_link,
-                is_folder,
-            })
-        };
-        let entries = (0..zip.len())
-            .map(entry)
-            .collect::<Result<_, _>>()
-            .map_err(|cause| damaged(path, cause))?;
+        let entries = list_entries(&zip).map_err(|cause| damaged(path, cause))?;
         Ok(Self {
             path: path.to_owned(),
             zip,
@@ -99,29 +92,19 @@ impl Archive {
     /// Writes one entry's content to `target` as a plain file, whatever kind of entry it is.
     pub fn unpack_entry(&mut self, entry: &ZipEntry, target: &Path) -> Result<()> {
         self.cancel.check()?;
-        let created =
-            fs::create_dir_all(files::parent_of(target)).and_then(|()| File::create(target));
-        let mut content = self
+        let path = &self.path;
+        let content = self
             .zip
             .by_index(entry.index)
-            .map_err(|cause| damaged(&self.path, cause))?;
-        match created
-            .and_then(|mut file| io::copy(&mut content.by_ref().take(entry.size + 1), &mut file))
-        {
+            .map_err(|cause| damaged(path, cause))?;
+        // One byte more is enough to show that the size is false.
+        let bounded = content.take(entry.size.saturating_add(1));
+        let name = &entry.name;
+        match write_file(target, bounded) {
             Ok(written) if written == entry.size => Ok(()),
-            Ok(_) => Err(damaged(
-                &self.path,
-                format!("`{}` is not the size it claims", entry.name),
-            )),
-            Err(cause)
-                if matches!(
-                    cause.kind(),
-                    io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
-                ) =>
-            {
-                Err(cause).writing(target)
-            }
-            Err(cause) => Err(damaged(&self.path, format!("`{}`: {cause}", entry.name))),
+            Ok(_) => Err(damaged(path, format!("`{name}` is not the size it claims"))),
+            Err(cause) if is_disk_full(&cause) => Err(cause).writing(target),
+            Err(cause) => Err(damaged(path, format!("`{name}`: {cause}"))),
         }
     }
 
@@ -129,55 +112,107 @@ impl Archive {
     pub fn unpack(path: &Path, folder: &Path, budget: Budget, cancel: &Cancel) -> Result<()> {
         let mut archive = Self::open(path, budget.entries, cancel)?;
         let entries = std::mem::take(&mut archive.entries);
-        if entries
-            .iter()
-            .fold(0u64, |total, entry| total.saturating_add(entry.size))
-            > budget.bytes
-        {
-            let error = Error::in_file(
-                path,
-                format!("unpacks to more than the limit of {}", Size(budget.bytes)),
-            );
-            return Err(error.with_help("unpack it yourself and give the folder"));
+        let sizes = entries.iter().map(|entry| entry.size);
+        if sizes.fold(0, u64::saturating_add) > budget.bytes {
+            let message = format!("unpacks to more than the limit of {}", Size(budget.bytes));
+            return Err(over_budget(path, message));
         }
-        let outside = |entry: &ZipEntry| {
-            Error::in_file(
-                path,
-                format!("the entry `{}` leads outside the zip", entry.name),
-            )
-        };
         let mut links = Vec::new();
         for entry in entries.iter().filter(|entry| !entry.is_folder) {
-            let target = folder.join(entry.safe_path().ok_or_else(|| outside(entry))?);
-            archive.unpack_entry(entry, &target)?;
+            let Some(below_folder) = entry.safe_path() else {
+                return Err(archive.leads_outside(entry));
+            };
+            let path = folder.join(below_folder);
+            archive.unpack_entry(entry, &path)?;
             if entry.is_link {
-                links.push((entry, target));
+                links.push(UnpackedLink { entry, path });
             }
         }
         // Links come last, in place of plain files, so that nothing is ever written through one.
-        let mut leads = Vec::new();
-        for (entry, link) in &links {
-            leads.push(
-                fs::read_to_string(link)
-                    .ok()
-                    .filter(|_| entry.size < 4096)
-                    .ok_or_else(|| outside(entry))?,
-            );
+        archive.make_links(&links)?;
+        archive.check_links_stay_inside(&links, folder)
+    }
+
+    /// Reads every destination before it makes a link, so that nothing is read through one either.
+    fn make_links(&self, links: &[UnpackedLink<'_>]) -> Result<()> {
+        let mut destinations = Vec::new();
+        for link in links {
+            let Some(destination) = link.destination() else {
+                return Err(self.leads_outside(link.entry));
+            };
+            destinations.push(destination);
         }
-        for ((_, link), leads_to) in links.iter().zip(leads) {
-            let made =
-                fs::remove_file(link).and_then(|()| std::os::unix::fs::symlink(leads_to, link));
-            made.map_err(|cause| damaged(path, cause))?;
+        for (link, destination) in links.iter().zip(destinations) {
+            fs::remove_file(&link.path).map_err(|cause| damaged(&self.path, cause))?;
+            symlink(destination, &link.path).map_err(|cause| damaged(&self.path, cause))?;
         }
+        Ok(())
+    }
+
+    fn check_links_stay_inside(&self, links: &[UnpackedLink<'_>], folder: &Path) -> Result<()> {
         let root = fs::canonicalize(folder).reading(folder)?;
-        let strays = links
-            .iter()
-            .find(|(_, link)| !fs::canonicalize(link).is_ok_and(|real| real.starts_with(&root)));
-        strays.map_or(Ok(()), |(entry, _)| Err(outside(entry)))
+        for link in links {
+            let is_inside = fs::canonicalize(&link.path).is_ok_and(|real| real.starts_with(&root));
+            if !is_inside {
+                return Err(self.leads_outside(link.entry));
+            }
+        }
+        Ok(())
+    }
+
+    fn leads_outside(&self, entry: &ZipEntry) -> Error {
+        let message = format!("the entry `{}` leads outside the zip", entry.name);
+        Error::in_file(&self.path, message)
     }
 }
 
-fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
+impl UnpackedLink<'_> {
+    fn destination(&self) -> Option<String> {
+        if self.entry.size > LONGEST_PATH {
+            return None;
+        }
+        fs::read_to_string(&self.path).ok()
+    }
+}
+
+fn list_entries(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<ZipEntry>> {
+    let mut raw_names = Vec::new();
+    for index in 0..zip.len() {
+        raw_names.push(zip.by_index_data(index)?.name_raw().to_vec());
+    }
+    let mut entries = Vec::new();
+    for (index, name) in text::decode_names(&raw_names).into_iter().enumerate() {
+        let stored = zip.by_index_data(index)?;
+        // Backslashes are sought only in decoded text: in GBK or Shift JIS that byte may end a letter.
+        let name = name.replace('\\', "/");
+        entries.push(ZipEntry {
+            index,
+            size: stored.size(),
+            is_link: stored.is_symlink(),
+            is_folder: name.ends_with('/'),
+            name,
+        });
+    }
+    Ok(entries)
+}
+
+/// Writes a file and the folders above it, and gives its size.
+fn write_file(path: &Path, mut content: impl Read) -> io::Result<u64> {
+    fs::create_dir_all(files::parent_of(path))?;
+    let mut file = File::create(path)?;
+    io::copy(&mut content, &mut file)
+}
+
+fn is_disk_full(error: &io::Error) -> bool {
+    use io::ErrorKind::{QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded)
+}
+
+fn over_budget(path: &Path, message: String) -> Error {
+    Error::in_file(path, message).with_help("unpack it yourself and give the folder")
+}
+
+fn damaged(path: &Path, cause: impl Display) -> Error {
     Error::in_file(path, format!("not a readable zip ({cause})"))
         .with_help("download or pack it again")
 }

@@ -1,109 +1,132 @@
 //! Gives the text of a file without the marks of the editor that saved it.
 
-use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, BufRead, Read};
-use std::path::Path;
+use std::io::{self, BufRead, Chain, Cursor, Read};
+use std::mem;
 
-use encoding_rs::{Decoder, Encoding, GBK, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use crate::support::error::{Context, Error, Result};
-use crate::support::quantities::{MIB, Size};
-
-const CHUNK: u64 = 64 * 1024;
-const LARGEST_TEXT_FILE: u64 = 16 * MIB;
+const CHUNK_SIZE: u64 = 64 * 1024;
 
 /// A stream with no BOM, UTF-8 in place of UTF-16, LF line ends and a final newline.
-/// Binary data, told by a NUL byte near its start, passes unchanged.
+///
+/// Text in a legacy encoding is not transcoded. Binary data, which is told by a NUL byte near its
+/// start, passes unchanged.
 pub struct Clean<R> {
-    source: R,
-    form: Option<Form>,
+    supply: Supply<R>,
+    /// It grows with what is read, so that a tiny file costs a tiny buffer.
     chunk: Vec<u8>,
     consumed: usize,
-    after_cr: bool,
-    in_line: bool,
+    after_carriage_return: bool,
+    line_is_open: bool,
 }
 
-enum Form {
-    Bytes,
-    Utf16(Decoder),
-    Binary,
+/// Where the chunks come from. The first chunk decides.
+enum Supply<R> {
+    Unread(R),
+    Text(R),
+    Binary(R),
+    /// Text that starts with a BOM. Only such text pays for a decoder and its buffer.
+    Marked(DecodeReaderBytes<Rewound<R>, Vec<u8>>),
+    /// Not even the first chunk could be read.
+    Unreadable,
 }
+
+/// A reader with its first chunk put back.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
 
 impl<R: Read> Clean<R> {
-    pub fn new(source: R) -> Self {
+    pub fn new(reader: R) -> Self {
         Self {
-            source,
-            form: None,
+            supply: Supply::Unread(reader),
             chunk: Vec::new(),
             consumed: 0,
-            after_cr: false,
-            in_line: false,
+            after_carriage_return: false,
+            line_is_open: false,
         }
     }
 
     /// Leaves the chunk empty only at the end.
     fn refill(&mut self) -> io::Result<()> {
         self.consumed = 0;
-        loop {
-            self.chunk.clear();
-            let at_end = self
-                .source
-                .by_ref()
-                .take(CHUNK)
-                .read_to_end(&mut self.chunk)?
-                == 0;
-            match self.form.get_or_insert_with(|| take_form(&mut self.chunk)) {
-                Form::Binary => return Ok(()),
-                Form::Bytes => {}
-                Form::Utf16(_) if at_end => {}
-                Form::Utf16(decoder) => {
-                    let mut text = String::with_capacity(self.chunk.len() * 2 + 16);
-                    let _ = decoder.decode_to_string(&self.chunk, &mut text, false);
-                    self.chunk = text.into_bytes();
-                }
-            }
-            self.unify_line_ends();
-            if at_end && self.in_line {
-                self.chunk.push(b'\n');
-            }
-            if let Some(&last) = self.chunk.last() {
-                self.in_line = last != b'\n';
-            }
-            if at_end || !self.chunk.is_empty() {
+        self.chunk.clear();
+        // A chunk that holds only the LF of a CRLF becomes empty, so another is needed.
+        while self.chunk.is_empty() {
+            self.supply.read_chunk(&mut self.chunk)?;
+            if matches!(self.supply, Supply::Binary(_)) {
                 return Ok(());
             }
+            if self.chunk.is_empty() {
+                self.close_last_line();
+                return Ok(());
+            }
+            self.unify_line_ends();
+        }
+        self.line_is_open = !self.chunk.ends_with(b"\n");
+        Ok(())
+    }
+
+    fn close_last_line(&mut self) {
+        if self.line_is_open {
+            self.chunk.push(b'\n');
+            self.line_is_open = false;
         }
     }
 
+    /// Turns each CR into LF, and drops an LF that follows a CR.
     fn unify_line_ends(&mut self) {
-        if !self.after_cr && memchr::memchr(b'\r', &self.chunk).is_none() {
+        if !self.after_carriage_return && memchr::memchr(b'\r', &self.chunk).is_none() {
             return;
         }
         self.chunk.retain_mut(|byte| {
-            let keep = !(self.after_cr && *byte == b'\n');
-            self.after_cr = *byte == b'\r';
-            if self.after_cr {
+            let completes_crlf = self.after_carriage_return && *byte == b'\n';
+            self.after_carriage_return = *byte == b'\r';
+            if self.after_carriage_return {
                 *byte = b'\n';
             }
-            keep
+            !completes_crlf
         });
     }
 }
 
-fn take_form(start: &mut Vec<u8>) -> Form {
-    match Encoding::for_bom(start) {
-        Some((encoding, length)) => {
-            start.drain(..length);
-            if encoding == UTF_8 {
-                Form::Bytes
-            } else {
-                Form::Utf16(encoding.new_decoder_without_bom_handling())
+impl<R: Read> Supply<R> {
+    /// Fills an empty `chunk`. It stays empty at the end.
+    fn read_chunk(&mut self, chunk: &mut Vec<u8>) -> io::Result<()> {
+        match self {
+            Self::Text(reader) | Self::Binary(reader) => fill_chunk(reader, chunk),
+            Self::Marked(decoder) => fill_chunk(decoder, chunk),
+            Self::Unread(_) | Self::Unreadable => {
+                let Self::Unread(reader) = mem::replace(self, Self::Unreadable) else {
+                    return Err(io::Error::other("an earlier read failed"));
+                };
+                *self = Self::begin(reader, chunk)?;
+                Ok(())
             }
         }
-        None if memchr::memchr(0, start).is_some() => Form::Binary,
-        None => Form::Bytes,
     }
+
+    /// Reads the first chunk, and tells from it how to read the rest.
+    fn begin(mut reader: R, chunk: &mut Vec<u8>) -> io::Result<Self> {
+        fill_chunk(&mut reader, chunk)?;
+        if Encoding::for_bom(chunk).is_some() {
+            let rewound = Cursor::new(mem::take(chunk)).chain(reader);
+            let mut decoder = DecodeReaderBytesBuilder::new()
+                .strip_bom(true)
+                .utf8_passthru(true)
+                .build(rewound);
+            fill_chunk(&mut decoder, chunk)?;
+            Ok(Self::Marked(decoder))
+        } else if memchr::memchr(0, chunk).is_some() {
+            Ok(Self::Binary(reader))
+        } else {
+            Ok(Self::Text(reader))
+        }
+    }
+}
+
+fn fill_chunk(reader: &mut impl Read, chunk: &mut Vec<u8>) -> io::Result<()> {
+    reader.take(CHUNK_SIZE).read_to_end(chunk)?;
+    Ok(())
 }
 
 impl<R: Read> BufRead for Clean<R> {
@@ -131,12 +154,11 @@ impl<R: Read> Read for Clean<R> {
 pub fn oddities(raw: &[u8]) -> Vec<(usize, &'static str)> {
     let line_at = |offset: usize| 1 + memchr::memchr_iter(b'\n', &raw[..offset]).count();
     let mut found = Vec::new();
-    match Encoding::for_bom(raw) {
-        Some((encoding, _)) if encoding == UTF_8 => {
-            found.push((1, "starts with a byte order mark (BOM)"))
+    if let Some((encoding, _)) = Encoding::for_bom(raw) {
+        if encoding != UTF_8 {
+            return vec![(1, "is saved as UTF-16")];
         }
-        Some(_) => return vec![(1, "is saved as UTF-16")],
-        None => {}
+        found.push((1, "starts with a byte order mark (BOM)"));
     }
     if let Some(offset) = memchr::memchr(0, raw) {
         return vec![(line_at(offset), "holds NUL bytes (UTF-16 without a BOM?)")];
@@ -144,50 +166,13 @@ pub fn oddities(raw: &[u8]) -> Vec<(usize, &'static str)> {
     if let Some(offset) = memchr::memchr(b'\r', raw) {
         found.push((line_at(offset), "has CRLF or CR line ends"));
     }
-    if let Err(error) = std::str::from_utf8(raw) {
+    if let Err(error) = str::from_utf8(raw) {
         found.push((line_at(error.valid_up_to()), "is not valid UTF-8"));
     }
-    if raw.last().is_some_and(|last| !b"\r\n".contains(last)) {
+    if !matches!(raw.last(), None | Some(b'\r' | b'\n')) {
         found.push((line_at(raw.len()), "has no final newline"));
     }
     found
-}
-
-/// Text that is not UTF-8 is taken as GBK if it looks like it, else as Latin-1.
-pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = std::str::from_utf8(bytes) {
-        return text.into();
-    }
-    let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    let adjacent = bytes
-        .windows(2)
-        .filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii())
-        .count();
-    let chinese = GBK
-        .decode_without_bom_handling_and_without_replacement(bytes)
-        .filter(|_| adjacent * 3 > high);
-    chinese.unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0)
-}
-
-/// The clean text of a settings file or statement.
-pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let file = File::open(path).reading(path)?;
-    Clean::new(file)
-        .take(LARGEST_TEXT_FILE + 1)
-        .read_to_end(&mut bytes)
-        .reading(path)?;
-    if bytes.len() as u64 > LARGEST_TEXT_FILE {
-        return Err(Error::in_file(
-            path,
-            format!("larger than the limit of {}", Size(LARGEST_TEXT_FILE)),
-        ));
-    }
-    if bytes.contains(&0) {
-        return Err(Error::in_file(path, "holds NUL bytes, so it is not text")
-            .with_help("save it as UTF-8"));
-    }
-    Ok(to_utf8(&bytes).into_owned())
 }
 
 #[cfg(test)]
@@ -235,8 +220,21 @@ mod tests {
     }
 
     #[test]
-    fn legacy_encodings_are_told_apart() {
-        assert_eq!(to_utf8(b"r\xe9sultat"), "résultat");
-        assert_eq!(to_utf8(b"// \xc7\xf3\xba\xcd"), "// 求和");
+    fn legacy_encodings_are_not_transcoded() {
+        assert_eq!(cleaned(b"\xca\xc7\r\n\xe9"), b"\xca\xc7\n\xe9\n");
+        assert_eq!(cleaned(b"\xef\xbb\xbf\xe9\n"), b"\xe9\n");
+    }
+
+    #[test]
+    fn a_crlf_may_lie_across_two_chunks() {
+        let line = "x".repeat(CHUNK_SIZE as usize - 1);
+        let raw = format!("{line}\r\n");
+        assert!(cleaned(raw.as_bytes()) == format!("{line}\n").as_bytes());
+    }
+
+    #[test]
+    fn an_empty_file_in_utf16_is_empty() {
+        assert_eq!(cleaned(b"\xff\xfe"), b"");
+        assert_eq!(cleaned(b"\xfe\xff"), b"");
     }
 }

@@ -4,9 +4,8 @@ mod clean;
 mod decode;
 mod show;
 
-pub use clean::{Clean, oddities, read_text, to_utf8};
-#[allow(unused_imports)]
-pub use decode::decode;
+pub use clean::{Clean, oddities};
+pub use decode::{decode, decode_names, read_text, to_utf8};
 pub use show::{
     count, escape, excerpt, head, number, printable, quote, shell_word, tail, to_hundredths,
 };

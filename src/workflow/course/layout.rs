@@ -19,112 +19,153 @@ pub enum Layout {
     Blackboard,
 }
 
-/// What one name at the top of a class says.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Label {
-    pub id: String,
-    pub name: String,
-    pub late: bool,
-    /// The name that the student gave the file; empty for a folder or a receipt.
-    pub file: String,
-    /// A later one is greater: Canvas's number of the file, or Blackboard's time of the attempt.
-    pub order: u128,
+/// The name of a file or a folder at the top of a class.
+#[derive(Debug, Clone, Copy)]
+pub enum TopName<'a> {
+    File(&'a str),
+    Folder(&'a str),
 }
 
-static FORMS: LazyLock<Vec<(Layout, Regex)>> = LazyLock::new(|| {
-    let forms = [
-        (
-            Layout::Moodle,
-            r"(?<name>.+?)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.*))?",
-        ),
-        (
-            Layout::Blackboard,
-            r"(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)",
-        ),
-        (
-            Layout::Canvas,
-            r"(?<late>LATE_)?anon_(?<id>[A-Za-z0-9]+)_(?:(?<order>\d+)_)?(?<file>.+)",
-        ),
-        (
-            Layout::Canvas,
-            r"(?<name>[^ .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?<order>\d+)_(?<file>.+)",
-        ),
-        (
-            Layout::Canvas,
-            r"(?<name>[^ .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?<file>(?:text|link)\.html)",
-        ),
-    ];
-    let compile = |(layout, form)| {
-        (
-            layout,
-            Regex::new(&format!("(?s)^{form}$")).expect("a valid pattern"),
-        )
-    };
-    forms.map(compile).into()
+/// What a [`TopName`] says.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Label {
+    pub id: String,
+    pub name: Option<String>,
+    pub late: bool,
+    /// The name that the student gave the file. A folder or a receipt has none.
+    pub file: Option<String>,
+    /// A later one is greater: Canvas's number of the file, or Blackboard's time of the attempt.
+    pub order: Option<u128>,
+}
+
+const MOODLE: &str = r"(?<name>.+?)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.*))?";
+const BLACKBOARD: &str = r"(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)";
+const CANVAS_ANONYMOUS: &str =
+    r"(?<late>LATE_)?anon_(?<id>[A-Za-z0-9]+)_(?:(?<order>\d+)_)?(?<file>.+)";
+const CANVAS_FILE: &str =
+    r"(?<name>[^ .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?<order>\d+)_(?<file>.+)";
+const CANVAS_TEXT_OR_LINK: &str =
+    r"(?<name>[^ .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?<file>(?:text|link)\.html)";
+
+/// The patterns of each layout, in the order in which they are tried.
+static PATTERNS: LazyLock<[(Layout, Regex); 5]> = LazyLock::new(|| {
+    [
+        (Layout::Moodle, whole_name(MOODLE)),
+        (Layout::Blackboard, whole_name(BLACKBOARD)),
+        (Layout::Canvas, whole_name(CANVAS_ANONYMOUS)),
+        (Layout::Canvas, whole_name(CANVAS_FILE)),
+        (Layout::Canvas, whole_name(CANVAS_TEXT_OR_LINK)),
+    ]
 });
+
+fn whole_name(pattern: &str) -> Regex {
+    Regex::new(&format!("(?s)^{pattern}$")).expect("a valid pattern")
+}
 
 impl Layout {
     /// The layout that most of the names follow, so that no one student's name decides.
-    pub fn detect(names: &[(&str, bool)]) -> Self {
-        let fits_most = |layout: &Self| {
-            2 * names
-                .iter()
-                .filter(|(name, is_folder)| layout.read(name, *is_folder).is_some())
-                .count()
-                > names.len()
-        };
-        [Self::Moodle, Self::Blackboard, Self::Canvas]
-            .into_iter()
-            .find(fits_most)
-            .unwrap_or(Self::Plain)
+    pub fn detect(names: &[TopName<'_>]) -> Self {
+        for layout in [Self::Moodle, Self::Blackboard, Self::Canvas] {
+            let fitting = names.iter().filter_map(|&name| layout.read(name)).count();
+            if 2 * fitting > names.len() {
+                return layout;
+            }
+        }
+        Self::Plain
     }
 
+    /// What a name says, if it follows this layout.
+    ///
     /// Blackboard's id still has the assignment's title before it.
-    pub fn read(self, name: &str, is_folder: bool) -> Option<Label> {
-        let forms = FORMS
+    pub fn read(self, name: TopName<'_>) -> Option<Label> {
+        if self == Self::Plain {
+            return Some(Label::plain(name));
+        }
+        // Of the platforms, only Moodle makes folders.
+        if matches!(name, TopName::Folder(_)) && self != Self::Moodle {
+            return None;
+        }
+        PATTERNS
             .iter()
-            .filter(|(layout, _)| *layout == self && (!is_folder || self == Self::Moodle));
-        forms
-            .into_iter()
-            .find_map(|(_, form)| Label::by_pattern(form, name))
+            .filter(|(layout, _)| *layout == self)
+            .find_map(|(_, pattern)| Label::by_pattern(pattern, name.text()))
     }
 
+    /// As `--layout` and saved reports spell it.
     pub fn id(self) -> String {
-        format!("{self:?}").to_lowercase()
+        let id = match self {
+            Self::Plain => "plain",
+            Self::Canvas => "canvas",
+            Self::Moodle => "moodle",
+            Self::Blackboard => "blackboard",
+        };
+        id.to_owned()
+    }
+}
+
+impl<'a> TopName<'a> {
+    pub fn text(self) -> &'a str {
+        match self {
+            Self::File(text) | Self::Folder(text) => text,
+        }
+    }
+
+    fn file_name(self) -> Option<String> {
+        match self {
+            Self::File(text) => Some(text.to_owned()),
+            Self::Folder(_) => None,
+        }
     }
 }
 
 impl Label {
-    pub fn by_pattern(pattern: &Regex, text: &str) -> Option<Self> {
-        let found = pattern.captures(text)?;
-        let group = |name| found.name(name).map_or("", |group| group.as_str());
-        let order = group("order").replace('-', "").parse().unwrap_or(0);
-        let (id, name, file) = (
-            group("id").to_owned(),
-            group("name").into(),
-            group("file").into(),
-        );
-        (!id.is_empty()).then(|| Self {
-            id,
-            name,
-            late: !group("late").is_empty(),
-            file,
-            order,
-        })
+    /// Reads a name by the teacher's pattern. If that picks out no file, a file keeps its whole name.
+    pub fn custom(pattern: &Regex, name: TopName<'_>) -> Option<Self> {
+        let mut label = Self::by_pattern(pattern, name.text())?;
+        if label.file.is_none() {
+            label.file = name.file_name();
+        }
+        Some(label)
     }
 
-    pub fn plain(name: &str, is_folder: bool) -> Self {
-        match is_folder {
-            true => Self {
-                id: name.into(),
-                ..Self::default()
-            },
-            false => Self {
-                id: files::stem_of(Path::new(name)),
-                file: name.into(),
-                ..Self::default()
-            },
+    /// For a name that is unlike the rest.
+    ///
+    /// The id is the whole name, so that a stray cannot join a student whose id is its stem.
+    pub fn stray(name: TopName<'_>) -> Self {
+        Self {
+            id: name.text().to_owned(),
+            ..Self::plain(name)
         }
+    }
+
+    fn plain(name: TopName<'_>) -> Self {
+        let id = match name {
+            TopName::File(text) => files::stem_of(Path::new(text)),
+            TopName::Folder(text) => text.to_owned(),
+        };
+        Self {
+            id,
+            name: None,
+            late: false,
+            file: name.file_name(),
+            order: None,
+        }
+    }
+
+    /// A group that matched no text counts as absent.
+    fn by_pattern(pattern: &Regex, text: &str) -> Option<Self> {
+        let captures = pattern.captures(text)?;
+        let group = |name| {
+            let found = captures.name(name).filter(|found| !found.is_empty())?;
+            Some(found.as_str().to_owned())
+        };
+        Some(Self {
+            id: group("id")?,
+            name: group("name"),
+            late: group("late").is_some(),
+            file: group("file"),
+            order: group("order").and_then(|order| order.replace('-', "").parse().ok()),
+        })
     }
 }
 
@@ -132,7 +173,7 @@ impl Label {
 pub fn without_copy_number(file: &str) -> String {
     static NUMBER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"-\d{1,2}(\.[^.]+)?$").expect("a valid pattern"));
-    NUMBER.replace(file, "$1").into()
+    NUMBER.replace(file, "$1").into_owned()
 }
 
 #[cfg(test)]
@@ -178,19 +219,18 @@ mod tests {
                 ("Week 1_sa", "", false, "a.c"),
             ),
         ] {
-            assert_eq!(Layout::detect(&[(text, false)]), layout, "{text}");
-            let label = layout.read(text, false).unwrap();
-            assert_eq!(
-                (&*label.id, &*label.name, label.late, &*label.file),
-                expected
-            );
+            assert_eq!(Layout::detect(&[TopName::File(text)]), layout, "{text}");
+            let label = layout.read(TopName::File(text)).unwrap();
+            let name = label.name.unwrap_or_default();
+            let file = label.file.unwrap_or_default();
+            assert_eq!((&*label.id, &*name, label.late, &*file), expected);
         }
     }
 
     #[test]
     fn one_odd_name_does_not_change_the_layout() {
         assert_eq!(
-            Layout::detect(&[("a_1_2_x.py", false), ("b.py", false)]),
+            Layout::detect(&[TopName::File("a_1_2_x.py"), TopName::File("b.py")]),
             Layout::Plain
         );
     }

@@ -1,34 +1,50 @@
 //! A CSV file as a spreadsheet or a platform saved it. Cells can be changed with every other byte kept.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
 const LARGEST: Size = Size(32 * MIB);
+/// Of two that fit equally well, the earlier one is taken.
+const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
+/// This many rows are looked at to find the separator.
+const SAMPLE_ROWS: usize = 200;
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 pub struct Sheet {
     pub path: PathBuf,
     /// Without the empty ones.
     pub rows: Vec<Row>,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
     text: String,
     separator: char,
-    encoding: &'static Encoding,
-    mark: Vec<u8>,
 }
 
 pub struct Row {
     pub line: usize,
     /// Trimmed.
     pub cells: Vec<String>,
+    /// Where it lies in the sheet's text.
     span: Range<usize>,
 }
 
+/// How well a separator fits: the most rows that it cuts into one number of cells, and that number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Evenness {
+    rows: usize,
+    width: usize,
+}
+
 impl Row {
+    /// A cell beyond the end of the row is empty.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -37,151 +53,200 @@ impl Row {
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
         if path.metadata().reading(path)?.len() > LARGEST.0 {
-            return Err(Error::in_file(
-                path,
-                format!("larger than the limit of {LARGEST}"),
-            ));
+            return Err(Error::too_large(path, LARGEST));
         }
-        let bytes = std::fs::read(path).reading(path)?;
-        let (encoding, mark) =
-            Encoding::for_bom(&bytes).unwrap_or_else(|| (unmarked_encoding(&bytes), 0));
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-        let Some(text) = text.filter(|text| !text.contains('\0')) else {
-            return Err(Error::in_file(path, "not a CSV file")
-                .with_help("export or save it as CSV, in UTF-8"));
-        };
-        // The right separator cuts the most rows into the same number of cells. The last wins a tie.
-        let evenness = |rows: &[Row]| {
-            let mut widths: Vec<usize> = rows
-                .iter()
-                .take(200)
-                .map(|row| row.cells.len())
-                .filter(|&n| n > 1)
-                .collect();
-            widths.sort_unstable();
-            widths
-                .chunk_by(|a, b| a == b)
-                .map(|same| (same.len(), same[0]))
-                .max()
-        };
-        let readings = ['|', ',', ';', '\t'].map(|separator| (separator, parse(&text, separator)));
-        let best = readings.into_iter().max_by_key(|(separator, rows)| {
-            (
-                evenness(rows),
-                evenness(rows).is_none() && *separator == ',',
-            )
-        });
-        let (separator, rows) = best.unwrap_or_default();
+        let bytes = fs::read(path).reading(path)?;
+        let decoded = text::decode(&bytes);
+        if decoded.is_lossy || decoded.text.contains('\0') {
+            let error = Error::in_file(path, "not a CSV file");
+            return Err(error.with_help("export or save it as CSV, in UTF-8"));
+        }
+        let separator = find_separator(&decoded.text);
         let sheet = Self {
-            path: path.into(),
-            rows,
-            text: text.into(),
+            path: path.to_owned(),
+            rows: parse(&decoded.text, separator),
+            encoding: decoded.encoding,
+            text: decoded.text.into_owned(),
+            bytes,
             separator,
-            encoding,
-            mark: bytes[..mark].into(),
         };
-        match sheet.rows.last() {
-            None => Err(Error::in_file(path, "has no rows")
-                .with_help("give a CSV file with a row for each student")),
-            Some(last) if sheet.cell_spans(last).is_none() => {
-                Err(Error::at_line(path, last.line, "a quote is never closed")
-                    .with_help("close it, or export the file again"))
-            }
-            Some(_) => Ok(sheet),
-        }
+        sheet.check_is_whole()?;
+        Ok(sheet)
     }
 
-    /// Where the cells of a row lie, quotes included, which the `csv` crate does not tell. None if a quote stays open.
-    fn cell_spans(&self, row: &Row) -> Option<Vec<Range<usize>>> {
-        let raw = self.text[row.span.clone()].trim_end_matches(['\r', '\n']);
-        let (mut spans, mut start, mut in_quotes, mut last) = (Vec::new(), 0, false, ' ');
-        for (place, character) in raw.char_indices() {
-            if character == '"'
-                && (in_quotes || place == start || (last == '"' && raw[start..].starts_with('"')))
-            {
-                in_quotes = !in_quotes;
-            } else if character == self.separator && !in_quotes {
-                spans.push(row.span.start + start..row.span.start + place);
-                start = place + 1;
-            }
-            last = character;
+    fn check_is_whole(&self) -> Result<()> {
+        let Some(last) = self.rows.last() else {
+            let error = Error::in_file(&self.path, "has no rows");
+            return Err(error.with_help("give a CSV file with a row for each student"));
+        };
+        // An open quote takes in the rest of the file, so it can only be in the last row.
+        if self.cell_spans(last).is_none() {
+            let error = Error::at_line(&self.path, last.line, "a quote is never closed");
+            return Err(error.with_help("close it, or export the file again"));
         }
-        spans.push(row.span.start + start..row.span.start + raw.len());
-        (!in_quotes).then_some(spans)
+        Ok(())
     }
 
-    /// The file's bytes with numbers in one column of some rows, which must be in order.
-    pub fn with_cells(&self, column: usize, changes: &[(usize, String)]) -> Vec<u8> {
-        let (mut text, mut copied) = (String::new(), 0);
-        for (row, value) in changes {
-            let spans = self.cell_spans(&self.rows[*row]).unwrap_or_default();
-            let Some(end) = spans.last().map(|span| span.end) else {
+    /// Names the encoding unless it is UTF-8, because a wrong guess spoils people's names.
+    pub fn encoding_warning(&self) -> Option<String> {
+        if self.encoding == UTF_8 {
+            return None;
+        }
+        Some(format!(
+            "{} is not UTF-8, and was read as {}; if names come out wrong, save it as UTF-8",
+            self.path.display(),
+            self.encoding.name()
+        ))
+    }
+
+    /// Refuses a sheet whose bytes [`Self::with_cells`] would not keep.
+    ///
+    /// Some encodings spell one letter in two ways, or have letters that can only be read.
+    pub fn check_can_be_rewritten(&self) -> Result<()> {
+        if self.encode(&self.text) == self.bytes {
+            return Ok(());
+        }
+        let message = format!(
+            "was read as {}, and cannot be written back with every other cell unchanged",
+            self.encoding.name()
+        );
+        Err(Error::in_file(&self.path, message).with_help("export or save it as CSV, in UTF-8"))
+    }
+
+    /// The file's bytes with numbers in one column. `numbers` goes by the index of the row.
+    pub fn with_cells(&self, column: usize, numbers: &BTreeMap<usize, String>) -> Vec<u8> {
+        let mut text = String::new();
+        let mut copied_up_to = 0;
+        for (&row, number) in numbers {
+            let spans = self.cell_spans(&self.rows[row]).unwrap_or_default();
+            let Some(last) = spans.last() else {
                 continue;
             };
-            let span = spans.get(column).cloned().unwrap_or(end..end);
-            text += &self.text[copied..span.start];
-            text.extend(std::iter::repeat_n(
-                self.separator,
-                (column + 1).saturating_sub(spans.len()),
-            ));
-            let quote =
-                if self.text[span.clone()].starts_with('"') || value.contains(self.separator) {
-                    "\""
-                } else {
-                    ""
-                };
-            text.extend([quote, value, quote]);
-            copied = span.end;
+            let row_end = last.end..last.end;
+            let old = spans.get(column).unwrap_or(&row_end);
+            text.push_str(&self.text[copied_up_to..old.start]);
+            // A row that stops short of the column is lengthened.
+            for _ in spans.len()..=column {
+                text.push(self.separator);
+            }
+            let was_quoted = self.text[old.clone()].starts_with('"');
+            if was_quoted || number.contains(self.separator) {
+                text.push_str(&format!("\"{number}\""));
+            } else {
+                text.push_str(number);
+            }
+            copied_up_to = old.end;
         }
-        text += &self.text[copied..];
-        let body: Vec<u8> = match self.encoding {
-            utf16 if utf16 == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            utf16 if utf16 == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            other => other.encode(&text).0.into(),
-        };
-        [self.mark.clone(), body].concat()
+        text.push_str(&self.text[copied_up_to..]);
+        self.encode(&text)
+    }
+
+    /// `text` with the file's byte order mark, in the file's encoding.
+    fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        if let Some((_, length)) = Encoding::for_bom(&self.bytes) {
+            bytes.extend_from_slice(&self.bytes[..length]);
+        }
+        // The encoding_rs crate reads UTF-16, but does not write it.
+        if self.encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            let (encoded, ..) = self.encoding.encode(text);
+            bytes.extend_from_slice(&encoded);
+        }
+        bytes
+    }
+
+    /// Where the cells of a row lie, quotes included, which the `csv` crate does not tell.
+    ///
+    /// There are none if a quote stays open.
+    fn cell_spans(&self, row: &Row) -> Option<Vec<Range<usize>>> {
+        let raw = self.text[row.span.clone()].trim_end_matches(LINE_ENDS);
+        let mut spans = Vec::new();
+        let mut cell_start = row.span.start;
+        let mut in_quotes = false;
+        for (offset, character) in raw.char_indices() {
+            let place = row.span.start + offset;
+            if character == '"' {
+                in_quotes = !in_quotes && quote_opens(&self.text[cell_start..place]);
+            } else if character == self.separator && !in_quotes {
+                spans.push(cell_start..place);
+                cell_start = place + character.len_utf8();
+            }
+        }
+        if in_quotes {
+            return None;
+        }
+        spans.push(cell_start..row.span.start + raw.len());
+        Some(spans)
     }
 }
 
-/// Windows-1252 gives every byte back unchanged, whatever it was meant to be.
-fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
-    match text::to_utf8(bytes) {
-        std::borrow::Cow::Borrowed(_) => UTF_8,
-        text if GBK.encode(&text).0 == bytes => GBK,
-        _ => WINDOWS_1252,
+/// Whether a quote after this much of a cell opens quoted text.
+///
+/// It does at the start of the cell, and as the second half of `""` in a quoted cell.
+fn quote_opens(cell_so_far: &str) -> bool {
+    cell_so_far.is_empty() || (cell_so_far.starts_with('"') && cell_so_far.ends_with('"'))
+}
+
+/// The right separator cuts the most rows into the same number of cells. If none cuts any, it is a comma.
+fn find_separator(text: &str) -> char {
+    let mut best = ',';
+    let mut best_evenness = None;
+    for separator in SEPARATORS {
+        let evenness = Evenness::of(&parse(text, separator));
+        if evenness > best_evenness {
+            best = separator;
+            best_evenness = evenness;
+        }
+    }
+    best
+}
+
+impl Evenness {
+    /// Rows of one cell do not count.
+    fn of(rows: &[Row]) -> Option<Self> {
+        let mut rows_of_width: BTreeMap<usize, usize> = BTreeMap::new();
+        for row in rows.iter().take(SAMPLE_ROWS) {
+            if row.cells.len() > 1 {
+                *rows_of_width.entry(row.cells.len()).or_default() += 1;
+            }
+        }
+        let tallies = rows_of_width.into_iter();
+        tallies.map(|(width, rows)| Self { rows, width }).max()
     }
 }
 
+/// The rows that are not empty.
 fn parse(text: &str, separator: char) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(separator as u8)
         .from_reader(text.as_bytes());
-    let (mut rows, mut record, mut line, mut counted) =
-        (Vec::new(), csv::StringRecord::new(), 1, 0);
+    let mut rows = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut line = 1;
+    let mut previous = 0..0;
     // The text is UTF-8, and rows may have any length, so reading cannot fail.
     while reader.read_record(&mut record).unwrap_or(false) {
-        let (from, end) = (
-            record
-                .position()
-                .map_or(0, |position| position.byte() as usize),
-            reader.position().byte() as usize,
-        );
-        let start = end - text[from..end].trim_start_matches(['\r', '\n']).len();
-        line += text[counted..start]
-            .replace("\r\n", "\n")
-            .matches(['\r', '\n'])
-            .count();
-        counted = start;
-        let cells: Vec<String> = record.iter().map(|cell| cell.trim().into()).collect();
+        let end = reader.position().byte() as usize;
+        // The reader takes the blank lines before a record together with it.
+        let raw = text[previous.end..end].trim_start_matches(LINE_ENDS);
+        let span = end - raw.len()..end;
+        line += count_line_ends(&text[previous.start..span.start]);
+        previous = span.clone();
+
+        let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(Row {
-                line,
-                cells,
-                span: start..end,
-            });
+            rows.push(Row { line, cells, span });
         }
     }
     rows
+}
+
+fn count_line_ends(text: &str) -> usize {
+    text.replace("\r\n", "\n").matches(LINE_ENDS).count()
 }

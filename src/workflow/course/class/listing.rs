@@ -1,0 +1,154 @@
+//! Lists a class's folder or zip by the names at its top, without asking whose they are.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::{Naming, Origin};
+use crate::support::archive::ZipEntry;
+use crate::support::error::{Context, Result};
+use crate::support::{files, text};
+use crate::workflow::course::layout::{Layout, TopName};
+use crate::workflow::course::listed;
+
+#[derive(Default)]
+pub struct Listing {
+    /// By their names.
+    pub(super) items: BTreeMap<String, TopItem>,
+}
+
+/// A file or a folder at the top of the class.
+#[derive(Default)]
+pub(super) struct TopItem {
+    is_folder: bool,
+    pub pieces: Vec<TopPiece>,
+}
+
+/// The whole of an item on disk, or one file of an item in a zip.
+pub(super) struct TopPiece {
+    /// Its path below the item, which is empty for the item itself.
+    pub below: String,
+    pub origin: Origin,
+}
+
+/// An entry of a zip, with its path cut into one part or more.
+struct SplitEntry {
+    parts: Vec<String>,
+    entry: ZipEntry,
+}
+
+impl Listing {
+    pub fn of_folder(folder: &Path) -> Result<Self> {
+        let paths = files::children(folder)?;
+        let raw_names: Vec<&[u8]> = paths.iter().map(|path| raw_name(path)).collect();
+        let names = text::decode_names(&raw_names);
+
+        let mut items = BTreeMap::new();
+        for (path, mut name) in paths.into_iter().zip(names) {
+            // Two files may spell the same name in two encodings, and neither must be lost.
+            while items.contains_key(&name) {
+                name.insert(0, '_');
+            }
+            let is_folder = fs::symlink_metadata(&path).reading(&path)?.is_dir();
+            let pieces = vec![TopPiece {
+                below: String::new(),
+                origin: Origin::Disk(path),
+            }];
+            items.insert(name, TopItem { is_folder, pieces });
+        }
+        Ok(Self { items })
+    }
+
+    pub fn of_zip(entries: Vec<ZipEntry>, naming: &Naming<'_>, warnings: &mut Vec<String>) -> Self {
+        let entries = split_entries(entries, warnings);
+        let skips_wrapper = matches!(naming, Naming::Detect) && is_wrapped(&entries);
+        let mut listing = Self::default();
+        for SplitEntry { mut parts, entry } in entries {
+            if skips_wrapper {
+                parts.remove(0);
+            }
+            listing.add_entry(&parts, entry);
+        }
+        listing
+    }
+
+    fn add_entry(&mut self, parts: &[String], entry: ZipEntry) {
+        let Some((top, below)) = parts.split_first() else {
+            return;
+        };
+        if files::is_litter(top) {
+            return;
+        }
+        let item = self.items.entry(top.clone()).or_default();
+        if entry.is_folder || !below.is_empty() {
+            item.is_folder = true;
+        }
+        if !entry.is_folder {
+            item.pieces.push(TopPiece {
+                below: below.join("/"),
+                origin: Origin::Zipped(entry),
+            });
+        }
+    }
+
+    /// In the order of the items.
+    pub fn names(&self) -> Vec<TopName<'_>> {
+        let mut names = Vec::new();
+        for (name, item) in &self.items {
+            if item.is_folder {
+                names.push(TopName::Folder(name));
+            } else {
+                names.push(TopName::File(name));
+            }
+        }
+        names
+    }
+}
+
+fn raw_name(path: &Path) -> &[u8] {
+    path.file_name().unwrap_or_default().as_bytes()
+}
+
+/// Leaves out litter at the top of the zip, and warns of what lies outside it.
+fn split_entries(entries: Vec<ZipEntry>, warnings: &mut Vec<String>) -> Vec<SplitEntry> {
+    let mut kept = Vec::new();
+    for entry in entries {
+        let parts: Vec<String> = entry
+            .name
+            .split('/')
+            .filter(|part| !matches!(*part, "" | "."))
+            .map(String::from)
+            .collect();
+        let Some(top) = parts.first() else {
+            continue;
+        };
+        if top == ".." {
+            let name = listed([&entry.name]);
+            warnings.push(format!("{name} leads outside the zip, and is passed over"));
+        } else if !files::is_litter(top) {
+            kept.push(SplitEntry { parts, entry });
+        }
+    }
+    kept
+}
+
+/// Whether everything lies in one folder, as it does when a folder of students is zipped.
+fn is_wrapped(entries: &[SplitEntry]) -> bool {
+    let Some(first) = entries.first() else {
+        return false;
+    };
+    let wrapper = &first.parts[0];
+    // A folder that a platform named is the work of the only student.
+    if Layout::detect(&[TopName::Folder(wrapper)]) != Layout::Plain {
+        return false;
+    }
+    entries.iter().all(|entry| entry.lies_in(wrapper))
+}
+
+impl SplitEntry {
+    /// Whether it is that folder at the top, or something below it.
+    fn lies_in(&self, folder: &str) -> bool {
+        self.parts[0] == folder && (self.parts.len() > 1 || self.entry.is_folder)
+    }
+}
