@@ -4,148 +4,118 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::stage::Staged;
-use super::{Builder, Source, keep};
+use super::read::Files;
+use super::staged::Staged;
+use super::{Builder, Source, analysis};
 use crate::support::digest::Digest;
-use crate::support::error::Result;
 use crate::support::parallel::lock;
 
 /// Precompiling costs about what it saves on four builds.
-const PAYS_FROM: usize = 6;
-const INCLUDE: &str = "#include <bits/stdc++.h>\n";
+const BUILDS_THAT_PAY: usize = 6;
+const HEADER: &str = "<bits/stdc++.h>";
+/// The file that is precompiled. It only includes the real header.
+const WRAPPER: &str = "bits/all.h";
 
-/// The headers that would pay and that nobody has begun, by the hash of their compiler and flags.
+/// The keys of the headers that would pay, and that no thread has begun to precompile.
 #[derive(Default)]
-pub struct Headers(Mutex<HashSet<String>>);
+pub struct DueHeaders(Mutex<HashSet<String>>);
+
+impl DueHeaders {
+    fn add(&self, key: &Digest) {
+        lock(&self.0).insert(key.hex());
+    }
+
+    /// Is true for only one of the threads that ask.
+    fn claim(&self, key: &Digest) -> bool {
+        lock(&self.0).remove(&key.hex())
+    }
+}
 
 impl Builder {
     /// Says that these sources will be built soon.
     pub fn anticipate<'a>(&self, sources: impl ExactSizeIterator<Item = &'a Source>) {
-        if sources.len() < PAYS_FROM {
+        if sources.len() < BUILDS_THAT_PAY {
             return;
         }
-        let mut users: HashMap<String, HashSet<String>> = HashMap::new();
-        let may_include = |source: &&Source| {
-            self.languages
-                .of_file(&source.path)
-                .is_none_or(|language| !language.precompile.is_empty())
-        };
-        for staged in sources
-            .filter(may_include)
-            .filter_map(|source| self.stage(source).ok())
-        {
-            let Some(header) =
-                header_key(&staged).filter(|_| self.cache.get(&self.key_of(&staged)).is_none())
-            else {
+        let mut builds_by_header: HashMap<String, HashSet<String>> = HashMap::new();
+        for source in sources {
+            let Some(staged) = self.stage_if_it_may_gain(source) else {
                 continue;
             };
-            let builds = users.entry(header.clone().hex()).or_default();
+            let Some(header) = header_key(&staged) else {
+                continue;
+            };
+            let builds = builds_by_header.entry(header.hex()).or_default();
             builds.insert(staged.key().hex());
-            if builds.len() == PAYS_FROM {
-                lock(&self.headers.0).insert(header.hex());
+            if builds.len() == BUILDS_THAT_PAY {
+                self.due_headers.add(&header);
                 return;
             }
         }
     }
 
-    /// The folder to search first. While one thread makes it, the others build without.
+    /// A source gains nothing if its language has no such header, or if it is built already.
+    fn stage_if_it_may_gain(&self, source: &Source) -> Option<Staged<'_>> {
+        if let Some(language) = self.languages.of_file(&source.path)
+            && language.precompile.is_empty()
+        {
+            return None;
+        }
+        let staged = self.stage(source).ok()?;
+        if staged.language?.precompile.is_empty() {
+            return None;
+        }
+        if self.cache.get(&self.cache_key(&staged)).is_some() {
+            return None;
+        }
+        Some(staged)
+    }
+
+    /// The folder that holds the header. While one thread makes it, the others build without.
     pub(super) fn precompiled_header(&self, staged: &Staged<'_>) -> Option<PathBuf> {
         let key = header_key(staged)?;
-        let is_due = lock(&self.headers.0).remove(&key.clone().hex());
-        self.cache
-            .get(&key)
-            .or_else(|| is_due.then(|| self.precompile(staged, &key).ok()?)?)
-    }
-
-    fn precompile(&self, user: &Staged<'_>, key: &Digest) -> Result<Option<PathBuf>> {
-        let entry = "bits/all.h".to_owned();
-        let files = [(entry.clone(), INCLUDE.into())].into();
-        let (language, toolchain, sanitize) =
-            (user.language, user.toolchain.clone(), user.sanitize);
-        let staged = Staged {
-            language,
-            toolchain,
-            sanitize,
-            files,
-            entry,
-            ..Staged::default()
-        };
-        let command = language
-            .map(|language| language.precompile.clone())
-            .unwrap_or_default();
-        let (mut slot, run) = self.run_compiler(&staged, &command, None)?;
-        run.facts
-            .succeeded()
-            .then(|| {
-                self.cache
-                    .get_or_fill(key, |folder| keep(slot.folder(), folder))
-            })
-            .transpose()
-    }
-}
-
-/// None unless the precompiled header is sure to mean the same as the real one: a lone file,
-/// with nothing before the include that could affect it.
-fn header_key(staged: &Staged<'_>) -> Option<Digest> {
-    let language = staged
-        .language
-        .filter(|language| !language.precompile.is_empty())?;
-    let only_file = staged
-        .files
-        .values()
-        .next()
-        .filter(|_| staged.files.len() == 1)?;
-    let key = staged
-        .toolchain_key()
-        .with(format!("{:?}", language.precompile));
-    starts_with_include(&String::from_utf8_lossy(only_file)).then_some(key)
-}
-
-fn starts_with_include(mut code: &str) -> bool {
-    loop {
-        code = code.trim_start();
-        let after_comment = match code.get(..2) {
-            Some("//") => code
-                .split_once('\n')
-                .filter(|(comment, _)| !comment.trim_end().ends_with('\\')),
-            Some("/*") => code[2..]
-                .split_once("*/")
-                .filter(|(comment, _)| !comment.contains("\\\n")),
-            _ => {
-                return code
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .replace([' ', '\t'], "")
-                    .starts_with(&INCLUDE.trim().replace(' ', ""));
-            }
-        };
-        let Some((_, rest)) = after_comment else {
-            return false;
-        };
-        code = rest;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::starts_with_include;
-
-    #[test]
-    fn only_comments_may_come_first() {
-        assert!(starts_with_include(
-            "// a\n/* b\n */\n# include<bits/stdc++.h> // all\n"
-        ));
-        for before in [
-            "#define int long\n",
-            "#pragma GCC optimize(\"O3\")\n",
-            "// a \\\n",
-            "/* ",
-        ] {
-            assert!(
-                !starts_with_include(&format!("{before}#include <bits/stdc++.h>\n")),
-                "{before}"
-            );
+        let is_due = self.due_headers.claim(&key);
+        match self.cache.get(&key) {
+            Some(folder) => Some(folder),
+            None if is_due => self.precompile(staged, &key),
+            None => None,
         }
     }
+
+    /// A failure is no error, since every program can be built without the header.
+    fn precompile(&self, includer: &Staged<'_>, key: &Digest) -> Option<PathBuf> {
+        let language = includer.language?;
+        let wrapper = format!("#include {HEADER}\n");
+        let staged = Staged {
+            language: Some(language),
+            toolchain: includer.toolchain.clone(),
+            sanitize: includer.sanitize,
+            files: Files::from([(WRAPPER.into(), wrapper.into_bytes())]),
+            entry: Some(WRAPPER.into()),
+            ..Staged::default()
+        };
+        let mut compilation = self
+            .run_compiler(&staged, &language.precompile, None)
+            .ok()?;
+        if !compilation.succeeded() {
+            return None;
+        }
+        self.cache
+            .get_or_fill(key, |entry| compilation.move_to(entry))
+            .ok()
+    }
+}
+
+/// Gives a key only if the precompiled header is sure to mean the same as the real one. That takes
+/// a lone file, with nothing before the include that could affect it.
+fn header_key(staged: &Staged<'_>) -> Option<Digest> {
+    let command = &staged.language?.precompile;
+    if command.is_empty() || staged.files.len() != 1 {
+        return None;
+    }
+    let content = staged.files.values().next()?;
+    if !analysis::starts_with_include(content, HEADER) {
+        return None;
+    }
+    Some(staged.toolchain_key().with(command))
 }

@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
-use super::read::{Files, imports};
+use super::analysis::{self, Analyser};
+use super::language::Language;
+use super::read::Files;
+use super::script::Shebang;
+use super::staged::Staged;
 use super::{BuildError, Builder, Source};
-use crate::build::language::Language;
-use crate::support::error::{Error, Result};
-use crate::support::files;
+
+const ELF_MAGIC: &[u8] = b"\x7fELF";
+const MACH_O_MAGIC: &[u8] = b"\xcf\xfa\xed\xfe";
 
 impl Builder {
     /// None for a ready executable.
@@ -15,53 +19,35 @@ impl Builder {
         source: &Source,
         files: &Files,
     ) -> Result<Option<&Language>, BuildError> {
-        let unrecognised = |message: String, help: &str| {
-            Err(BuildError::Unrecognised(
-                Error::in_file(&source.path, message).with_help(help),
-            ))
-        };
-        let mut found: Vec<&Language> = match &source.language {
+        let languages = match &source.language {
             Some(id) => vec![self.languages.named(id).map_err(BuildError::Unrecognised)?],
-            None => files
-                .keys()
-                .filter_map(|name| self.languages.of_file(Path::new(name)))
-                .collect(),
+            None => self.languages_among(files),
         };
+        if is_one_file_starting_with(files, ELF_MAGIC)
+            || is_one_file_starting_with(files, MACH_O_MAGIC)
+        {
+            return Ok(None);
+        }
+        match languages[..] {
+            [language] => Ok(Some(self.variant_of(language, source, files))),
+            [] if is_one_file_starting_with(files, b"#!") => Ok(None),
+            [] => Err(self.no_known_language(source)),
+            _ => Err(mixed_languages(source, &languages)),
+        }
+    }
+
+    fn languages_among(&self, files: &Files) -> Vec<&Language> {
+        let mut found: Vec<&Language> = files
+            .keys()
+            .filter_map(|name| self.languages.of_file(Path::new(name)))
+            .collect();
         found.sort_by_key(|language| &language.id);
         found.dedup_by_key(|language| &language.id);
         if found.len() > 1 {
             // A build or test script beside the code is not the submission.
             found.retain(|language| language.id != "shell");
         }
-        let only_file = files.values().next().filter(|_| files.len() == 1);
-        match found[..] {
-            _ if only_file.is_some_and(|content| is_binary_program(content)) => Ok(None),
-            [language] => Ok(Some(self.variant_of(language, source, files))),
-            [] if only_file.is_some_and(|content| content.starts_with(b"#!")) => Ok(None),
-            [] => {
-                let known: Vec<_> = self
-                    .languages
-                    .iter()
-                    .filter_map(|language| language.extensions.first())
-                    .map(|e| format!(".{e}"))
-                    .collect();
-                let help = format!(
-                    "give a source ({}), a binary or a script with #!; judge.toml can add languages",
-                    known.join(" ")
-                );
-                unrecognised("not a program in a known language".into(), &help)
-            }
-            _ => {
-                let names: Vec<&str> = found
-                    .iter()
-                    .map(|language| language.name.as_str())
-                    .collect();
-                unrecognised(
-                    format!("mixes {}", names.join(" and ")),
-                    "give one file, or choose with --language",
-                )
-            }
-        }
+        found
     }
 
     /// Python's first line may ask for PyPy or for version 2, and some problems prefer PyPy.
@@ -71,95 +57,100 @@ impl Builder {
         source: &Source,
         files: &Files,
     ) -> &'a Language {
-        let asks_for = |name| {
-            files.values().any(|content| {
-                shebang(content)
-                    .first()
-                    .is_some_and(|tool| tool.contains(name))
-            })
-        };
-        let pypy = || {
-            self.languages
-                .get("pypy")
-                .filter(|pypy| pypy.toolchain(&self.cache).is_ok())
-        };
-        let variant = match language.id.as_str() {
-            "python" if asks_for("python2") => self.languages.get("python2"),
-            "python"
-                if source.build_rules.prefers_pypy
-                    || (source.language.is_none() && asks_for("pypy")) =>
-            {
-                pypy()
+        if language.id != "python" {
+            return language;
+        }
+        if asks_for_interpreter(files, "python2") {
+            return self.languages.get("python2").unwrap_or(language);
+        }
+        let wants_pypy = source.build_rules.prefers_pypy
+            || (source.language.is_none() && asks_for_interpreter(files, "pypy"));
+        if wants_pypy
+            && let Some(pypy) = self.languages.get("pypy")
+            && pypy.toolchain(&self.cache).is_ok()
+        {
+            return pypy;
+        }
+        language
+    }
+
+    fn no_known_language(&self, source: &Source) -> BuildError {
+        let mut known = Vec::new();
+        for language in self.languages.iter() {
+            if let Some(extension) = language.extensions.first() {
+                known.push(format!(".{extension}"));
             }
-            _ => None,
-        };
-        variant.unwrap_or(language)
+        }
+        let help = format!(
+            "give a source ({}), a binary or a script with #!; judge.toml can add languages",
+            known.join(" ")
+        );
+        BuildError::unrecognised(&source.path, "not a program in a known language", &help)
     }
 }
 
-/// `main.*`, else the submission's only file, else the only one that no other imports.
+fn mixed_languages(source: &Source, languages: &[&Language]) -> BuildError {
+    let names: Vec<&str> = languages
+        .iter()
+        .map(|language| language.name.as_str())
+        .collect();
+    let message = format!("mixes {}", names.join(" and "));
+    let help = "give one file, or choose with --language";
+    BuildError::unrecognised(&source.path, &message, help)
+}
+
+fn is_one_file_starting_with(files: &Files, start: &[u8]) -> bool {
+    files.len() == 1 && files.values().all(|content| content.starts_with(start))
+}
+
+fn asks_for_interpreter(files: &Files, name: &str) -> bool {
+    let mut shebangs = files.values().filter_map(|content| Shebang::of(content));
+    shebangs.any(|shebang| shebang.interpreter.contains(name))
+}
+
+/// The file that was asked for, else the topmost `main.*`, else the only source that no other imports.
+///
+/// `own_sources` are those that came with the submission. They go before any that the problem adds.
 pub fn find_entry(
     source: &Source,
-    files: &Files,
-    sources: &[String],
-    own: &[String],
+    staged: &Staged<'_>,
+    own_sources: &[String],
 ) -> Result<String, BuildError> {
-    let is_main = |name: &&String| {
-        matches!(
-            files::stem_of(Path::new(name)).to_lowercase().as_str(),
-            "main" | "__main__" | "index"
-        )
-    };
-    let is_root = |name: &&String| {
-        !sources
-            .iter()
-            .any(|other| other != *name && imports(&files[other], Path::new(name)))
-    };
-    let mut roots: Vec<&String> = sources
-        .iter()
-        .filter(is_root)
-        .filter(|name| !name.ends_with("__init__.py"))
-        .collect();
-    if roots.len() > 1 && roots.iter().any(|name| own.contains(name)) {
-        roots.retain(|name| own.contains(name));
+    if let Some(entry) = &source.entry
+        && staged.files.contains_key(entry)
+    {
+        return Ok(entry.clone());
     }
-    match (
-        sources
-            .iter()
-            .filter(is_main)
-            .min_by_key(|name| name.matches('/').count()),
-        &roots[..],
-    ) {
-        (Some(entry), _) | (None, &[entry]) => Ok(entry.clone()),
-        _ => {
-            let error = Error::in_file(
-                &source.path,
-                format!(
-                    "cannot tell which file to start from: {}",
-                    sources.join(", ")
-                ),
-            );
-            Err(BuildError::Unrecognised(
-                error.with_help("give that file alone, or name it `main`"),
-            ))
-        }
+    let sources = staged.sources.iter();
+    let named_main = sources.filter(|name| analysis::is_named_main(Path::new(name)));
+    if let Some(topmost) = named_main.min_by_key(|name| name.matches('/').count()) {
+        return Ok(topmost.clone());
     }
+
+    let mut roots = sources_that_none_imports(staged);
+    roots.retain(|name| !name.ends_with("__init__.py"));
+    if roots.iter().any(|name| own_sources.contains(name)) {
+        roots.retain(|name| own_sources.contains(name));
+    }
+    if let [entry] = &roots[..] {
+        return Ok(entry.clone());
+    }
+    let names = staged.sources.join(", ");
+    let message = format!("cannot tell which file to start from: {names}");
+    let help = "give that file alone, or name it `main`";
+    Err(BuildError::unrecognised(&source.path, &message, help))
 }
 
-fn is_binary_program(content: &[u8]) -> bool {
-    [b"\x7fELF", b"\xcf\xfa\xed\xfe"]
-        .iter()
-        .any(|magic| content.starts_with(*magic))
-}
-
-/// The interpreter that a script's first line names, and its arguments.
-pub fn shebang(content: &[u8]) -> Vec<String> {
-    let line = content
-        .strip_prefix(b"#!")
-        .and_then(|rest| rest.split(|&byte| byte == b'\n').next());
-    let line = String::from_utf8_lossy(line.unwrap_or_default());
-    line.split_whitespace()
-        .skip_while(|word| word.ends_with("/env") || *word == "-S")
-        .map(String::from)
-        .collect()
+fn sources_that_none_imports(staged: &Staged<'_>) -> Vec<String> {
+    let mut roots = staged.sources.clone();
+    if roots.len() == 1 {
+        return roots;
+    }
+    let grammar = staged.language.and_then(|language| language.grammar);
+    let analyser = Analyser::new();
+    for importer in &staged.sources {
+        let outline = analyser.outline(grammar, &staged.files[importer]);
+        roots.retain(|name| name == importer || !outline.imports_file(Path::new(name)));
+    }
+    roots
 }

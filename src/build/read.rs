@@ -5,8 +5,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use memchr::memmem;
+
+use super::analysis::{self, Analyser, Grammar};
+use super::language::Language;
 use super::{BuildError, Source};
-use crate::build::language::Language;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 use crate::support::quantities::{MIB, Size};
@@ -14,114 +17,132 @@ use crate::support::text;
 
 const LARGEST_PROGRAM: Size = Size(256 * MIB);
 const MOST_FILES: usize = 2000;
-const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 
+/// Contents by relative path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-fn too_large(path: &Path) -> Error {
-    Error::in_file(
-        path,
-        format!("a program may have at most {MOST_FILES} files and {LARGEST_PROGRAM}"),
+/// The file or folder of a source, without anything that its problem adds.
+pub fn own_files(source: &Source) -> Result<Files, BuildError> {
+    if let Some(text) = &source.text {
+        let name = files::name_of(&source.path);
+        return Ok(Files::from([(name, text.as_bytes().to_vec())]));
+    }
+    // Links inside a submission's folder are passed over, because they could lead to the answers.
+    let follow_links = source.is_tool;
+    file_or_folder(&source.path, follow_links)
+}
+
+/// The files that a problem lays over each submission in this language.
+pub fn included_files(source: &Source, language: &Language) -> Result<Files, BuildError> {
+    let includes = &source.build_rules.includes;
+    match includes.get(&language.id).or(includes.get("default")) {
+        Some(folder) if !source.is_tool => file_or_folder(folder, true),
+        _ => Ok(Files::new()),
+    }
+}
+
+/// The headers beside a problem's own program, and the modules there that it imports.
+pub fn neighbours(tool: &Path, content: &[u8], language: &Language) -> Result<Files> {
+    let mut wanted = Vec::new();
+    let mut modules = Vec::new();
+    for path in files::children(files::parent_of(tool))? {
+        if !path.is_file() {
+            continue;
+        }
+        if analysis::is_header(&path) {
+            wanted.push(path);
+        } else if path != tool && path.extension() == tool.extension() {
+            modules.push(path);
+        }
+    }
+    if !modules.is_empty() && imports_sibling_sources(language) {
+        let outline = Analyser::new().outline(language.grammar, content);
+        modules.retain(|module| outline.imports_file(module));
+        wanted.extend(modules);
+    }
+
+    let mut neighbours = Files::new();
+    for path in wanted {
+        neighbours.insert(files::name_of(&path), file(&path)?);
+    }
+    Ok(neighbours)
+}
+
+/// The imports of the other languages name headers or packages, so Go's `"sort"` is not `sort.go`.
+fn imports_sibling_sources(language: &Language) -> bool {
+    !matches!(
+        language.grammar,
+        Some(Grammar::C | Grammar::Cpp | Grammar::Go | Grammar::Java)
     )
 }
 
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+fn file_or_folder(path: &Path, follow_links: bool) -> Result<Files, BuildError> {
+    if !path.is_dir() {
+        let content = file(path).map_err(BuildError::Unrecognised)?;
+        return Ok(Files::from([(files::name_of(path), content)]));
+    }
+    let members = files::descendants(path, follow_links)?;
+    let metadata = members.iter().flat_map(|member| member.metadata());
+    let size: u64 = metadata.map(|metadata| metadata.len()).sum();
+    if members.len() > MOST_FILES || size > LARGEST_PROGRAM.0 {
+        return Err(BuildError::Unrecognised(too_large(path)));
+    }
+    let mut contents = Files::new();
+    for member in members {
+        contents.insert(files::relative(&member, path), file(&member)?);
+    }
+    Ok(contents)
+}
+
+pub fn file(path: &Path) -> Result<Vec<u8>> {
     let file = File::open(path).reading(path)?;
-    let size = file.metadata().reading(path)?.len();
+    if file.metadata().reading(path)?.len() > LARGEST_PROGRAM.0 {
+        return Err(too_large(path));
+    }
+    // A pipe or a device has no size until it is read.
     let mut content = Vec::new();
-    if size > LARGEST_PROGRAM.0
-        || file
-            .take(LARGEST_PROGRAM.0 + 1)
-            .read_to_end(&mut content)
-            .reading(path)? as u64
-            > LARGEST_PROGRAM.0
-    {
+    file.take(LARGEST_PROGRAM.0 + 1)
+        .read_to_end(&mut content)
+        .reading(path)?;
+    if content.len() as u64 > LARGEST_PROGRAM.0 {
         return Err(too_large(path));
     }
     Ok(content)
 }
 
-/// Links inside a submission's folder are passed over: they could lead to the answers.
-pub fn read_files(path: &Path, follow_links: bool) -> Result<Files, BuildError> {
-    if !path.is_dir() {
-        return Ok(Files::from([(
-            files::name_of(path),
-            read_file(path).map_err(BuildError::Unrecognised)?,
-        )]));
-    }
-    let paths = files::descendants(path, follow_links)?;
-    if paths.len() > MOST_FILES
-        || paths
-            .iter()
-            .flat_map(|path| path.metadata())
-            .map(|file| file.len())
-            .sum::<u64>()
-            > LARGEST_PROGRAM.0
-    {
-        return Err(BuildError::Unrecognised(too_large(path)));
-    }
-    paths
-        .iter()
-        .map(|file| Ok((files::relative(file, path), read_file(file)?)))
-        .collect()
+fn too_large(path: &Path) -> Error {
+    let message = format!("a program may have at most {MOST_FILES} files and {LARGEST_PROGRAM}");
+    Error::in_file(path, message)
 }
 
-pub fn included_files(source: &Source, language: &Language) -> Result<Files, BuildError> {
-    let includes = &source.build_rules.includes;
-    let folder = includes
-        .get(&language.id)
-        .or(includes.get("default"))
-        .filter(|_| !source.is_tool);
-    folder.map_or(Ok(Files::new()), |folder| read_files(folder, true))
-}
-
-/// The headers beside a problem's own program, and the modules there that it names.
-pub fn neighbours(source: &Source, content: &[u8]) -> Result<Files> {
-    if !source.is_tool {
-        return Ok(Files::new());
-    }
-    let is_module = |path: &Path| {
-        *path != source.path
-            && path.extension() == source.path.extension()
-            && imports(content, path)
-    };
-    let siblings = files::children(files::parent_of(&source.path))?;
-    let wanted = siblings
-        .iter()
-        .filter(|path| path.is_file() && (is_header(path) || is_module(path)));
-    wanted
-        .map(|path| Ok((files::name_of(path), read_file(path)?)))
-        .collect()
-}
-
-pub fn is_header(path: &Path) -> bool {
-    HEADER_EXTENSIONS.contains(&files::extension_of(path).as_str())
-}
-
-pub fn imports(content: &[u8], module: &Path) -> bool {
-    let stem = files::stem_of(module);
-    String::from_utf8_lossy(content).lines().any(|line| {
-        let mut words =
-            line.split(|character: char| !character.is_alphanumeric() && character != '_');
-        words
-            .clone()
-            .any(|word| matches!(word, "import" | "require" | "mod" | "source"))
-            && words.any(|word| word == stem)
-    })
-}
-
-pub fn as_the_compiler_needs(content: &[u8], language: &Language) -> Vec<u8> {
+/// A source without the marks of the editor that saved it, such as a BOM or CRLF.
+pub fn cleaned(content: &[u8]) -> Vec<u8> {
     let mut clean = Vec::new();
+    // Reading from memory cannot fail.
     let _ = text::Clean::new(content).read_to_end(&mut clean);
-    let declares_encoding = clean.split(|&byte| byte == b'\n').take(2).any(|line| {
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        line.starts_with('#')
-            && (line.contains("coding:") || line.contains("coding="))
-            && !line.contains("utf")
-    });
-    if language.any_encoding || declares_encoding {
-        clean
-    } else {
-        text::to_utf8(&clean).into_owned().into_bytes()
+    clean
+}
+
+/// A source that is clean, and in UTF-8 unless the compiler can read it as it is.
+pub fn as_the_compiler_needs(content: &[u8], language: &Language) -> Vec<u8> {
+    let clean = cleaned(content);
+    if language.any_encoding || declares_legacy_encoding(&clean) {
+        return clean;
     }
+    text::decode(&clean).text.into_owned().into_bytes()
+}
+
+/// Python obeys a comment such as `# coding: latin-1` in the first two lines.
+fn declares_legacy_encoding(code: &[u8]) -> bool {
+    for line in code.split(|&byte| byte == b'\n').take(2) {
+        if !line.starts_with(b"#") {
+            continue;
+        }
+        let comment = line.to_ascii_lowercase();
+        let says = |word: &[u8]| memmem::find(&comment, word).is_some();
+        if (says(b"coding:") || says(b"coding=")) && !says(b"utf") {
+            return true;
+        }
+    }
+    false
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::build::language::Language;
+use super::language::Language;
 use crate::support::quantities::{Size, Time};
 
 /// A source file, a folder of them, or a ready executable.
@@ -23,6 +23,7 @@ pub struct Source {
     pub build_rules: Arc<BuildRules>,
 }
 
+/// What a problem adds to its programs, and what it asks of them.
 #[derive(Debug, Clone, Default)]
 pub struct BuildRules {
     /// Folders copied over a submission, by language id or `default`.
@@ -63,26 +64,27 @@ impl Source {
 
     /// The language's program that prints `hello`.
     pub fn hello(language: &Language) -> Self {
-        let extension = language.extensions.first().map_or("txt", String::as_str);
-        let (text, language) = (
-            Some(language.hello.as_str().into()),
-            Some(language.id.clone()),
-        );
         Self {
-            text,
-            language,
-            ..Self::at(format!("hello.{extension}"))
+            text: Some(language.hello.as_str().into()),
+            language: Some(language.id.clone()),
+            ..Self::at(format!("hello.{}", language.usual_extension()))
         }
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        self.text.is_none() && self.path.is_dir()
     }
 }
 
 impl BuildRules {
+    /// Replaces each `{{name}}` by the value of that constant.
     pub fn substitute(&self, mut content: Vec<u8>) -> Vec<u8> {
         for (name, value) in &self.constants {
-            let pattern = format!("{{{{{name}}}}}");
-            let places: Vec<usize> = memchr::memmem::find_iter(&content, &pattern).collect();
-            for place in places.into_iter().rev() {
-                content.splice(place..place + pattern.len(), value.bytes());
+            let pattern = ["{{", name, "}}"].concat();
+            let offsets: Vec<usize> = memchr::memmem::find_iter(&content, &pattern).collect();
+            // Going backwards keeps the offsets that are left valid.
+            for offset in offsets.into_iter().rev() {
+                content.splice(offset..offset + pattern.len(), value.bytes());
             }
         }
         content

@@ -336,7 +336,7 @@ impl Plan<'_> {
                         &language.id,
                         &language.flags,
                         &language.compile,
-                        language.how_it_runs()
+                        language.digest().hex()
                     )
                 ))
             },

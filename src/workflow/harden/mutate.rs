@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
+
+use crate::build::analysis::{Grammar, Syntax};
 
 /// Each operator, and what a slip turns it into.
 const OPERATORS: [(&str, &str); 19] = [
@@ -42,6 +44,8 @@ const NARROWER_TYPES: [(&str, &str); 13] = [
     ("u32", "u16"),
     ("f64", "f32"),
 ];
+const OPPOSITE_FUNCTIONS: [(&str, &str); 2] = [("min", "max"), ("max", "min")];
+/// The kinds of node whose unnamed children are operators.
 const OPERATIONS: [&str; 7] = [
     "binary_expression",
     "binary_operator",
@@ -52,6 +56,7 @@ const OPERATIONS: [&str; 7] = [
     "compound_assignment_expr",
 ];
 
+/// One change to a program's code.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutation {
     pub range: Range<usize>,
@@ -59,126 +64,167 @@ pub struct Mutation {
 }
 
 impl Mutation {
+    fn replacing(node: Node<'_>, replacement: &str) -> Self {
+        Self {
+            range: node.byte_range(),
+            replacement: replacement.into(),
+        }
+    }
+
     pub fn apply(&self, code: &str) -> String {
-        [
-            &code[..self.range.start],
-            &self.replacement,
-            &code[self.range.end..],
-        ]
-        .concat()
+        let mut mutant = code.to_owned();
+        mutant.replace_range(self.range.clone(), &self.replacement);
+        mutant
     }
 
     /// The number of the line, and its text before and after.
     pub fn change_in(&self, code: &str) -> (usize, String, String) {
         let index = code[..self.range.start].matches('\n').count();
-        let line = |code: &str| {
-            code.lines()
-                .nth(index)
-                .unwrap_or_default()
-                .trim()
-                .to_owned()
-        };
-        (index + 1, line(code), line(&self.apply(code)))
+        let before = trimmed_line(code, index);
+        let after = trimmed_line(&self.apply(code), index);
+        (index + 1, before, after)
     }
 }
 
-/// None for a language with no parser here.
+fn trimmed_line(code: &str, index: usize) -> String {
+    code.lines().nth(index).unwrap_or_default().trim().into()
+}
+
+/// All the mutations of `code`, in its order. None for a language whose faults are not known here.
 pub fn mutations(language: &str, code: &str) -> Option<Vec<Mutation>> {
-    let (grammar, never) = match language {
-        "c" => (tree_sitter_c::LANGUAGE, "(0)"),
-        "cpp" => (tree_sitter_cpp::LANGUAGE, "(false)"),
-        "java" => (tree_sitter_java::LANGUAGE, "(false)"),
-        "python" | "pypy" => (tree_sitter_python::LANGUAGE, "False"),
-        "rust" => (tree_sitter_rust::LANGUAGE, "false"),
-        _ => return None,
+    let grammar = Grammar::of_built_in(language)?;
+    let false_condition = false_condition(grammar)?;
+    let syntax = Syntax::parse(grammar, code)?;
+    let mut mutator = Mutator {
+        syntax: &syntax,
+        false_condition,
+        found: Vec::new(),
     };
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
-    let tree = parser.parse(code, None)?;
-    let (mut found, mut pending) = (Vec::new(), vec![tree.root_node()]);
+
+    let mut pending = vec![syntax.root()];
     while let Some(node) = pending.pop() {
-        found.extend(mutations_at(node, code, never));
+        mutator.visit(node);
         // The words of `long long` are not types by themselves.
         if node.kind() != "sized_type_specifier" {
             pending.extend(node.children(&mut node.walk()));
         }
     }
+    let mut found = mutator.found;
     found.sort_by_key(|mutation| (mutation.range.start, mutation.range.end));
     found.dedup();
     Some(found)
 }
 
-fn mutations_at(node: Node<'_>, code: &str, never: &str) -> Vec<Mutation> {
-    let text_of = |node: Node<'_>| &code[node.byte_range()];
-    let instead_of = |node: Node<'_>, text: &str| Mutation {
-        range: node.byte_range(),
-        replacement: text.into(),
-    };
-    let look_up = |table: &[(&str, &str)]| {
-        table
-            .iter()
-            .find(|(from, _)| *from == text_of(node))
-            .map(|(_, to)| instead_of(node, to))
-    };
-    let Some(parent) = node.parent() else {
-        return Vec::new();
-    };
-    match node.kind() {
-        _ if !node.is_named() && OPERATIONS.contains(&parent.kind()) => {
-            let sides = ["left", "right"]
-                .into_iter()
-                .filter(|_| CONNECTIVES.contains(&text_of(node)));
-            let one_side = sides.filter_map(|side| {
-                Some(instead_of(
-                    parent,
-                    text_of(parent.child_by_field_name(side)?),
-                ))
-            });
-            one_side.chain(look_up(&OPERATORS)).collect()
+/// A condition that never holds. In some grammars a condition includes its brackets.
+fn false_condition(grammar: Grammar) -> Option<&'static str> {
+    match grammar {
+        Grammar::C => Some("(0)"),
+        Grammar::Cpp | Grammar::Java => Some("(false)"),
+        Grammar::Python => Some("False"),
+        Grammar::Rust => Some("false"),
+        Grammar::Bash | Grammar::Go | Grammar::JavaScript => None,
+    }
+}
+
+struct Mutator<'a> {
+    syntax: &'a Syntax<'a>,
+    false_condition: &'static str,
+    found: Vec<Mutation>,
+}
+
+impl Mutator<'_> {
+    fn visit(&mut self, node: Node<'_>) {
+        let Some(parent) = node.parent() else {
+            return;
+        };
+        if !node.is_named() && OPERATIONS.contains(&parent.kind()) {
+            self.change_operator(node, parent);
+            return;
         }
+        match node.kind() {
+            "number_literal" | "integer" | "integer_literal" | "decimal_integer_literal" => {
+                self.shift_number(node, parent);
+            }
+            "primitive_type" | "sized_type_specifier" | "integral_type" | "floating_point_type" => {
+                self.narrow_type(node, parent);
+            }
+            "identifier" | "field_identifier" => self.swap(node, &OPPOSITE_FUNCTIONS),
+            "if_statement" | "if_expression" | "elif_clause" => self.disable_branch(node),
+            _ => {}
+        }
+    }
+
+    /// Swaps the operator. Of `a && b` and its like, also drops each side in turn.
+    fn change_operator(&mut self, operator: Node<'_>, operation: Node<'_>) {
+        if CONNECTIVES.contains(&self.syntax.text_of(operator)) {
+            for field in ["left", "right"] {
+                if let Some(side) = self.syntax.text_of_field(operation, field) {
+                    self.found.push(Mutation::replacing(operation, side));
+                }
+            }
+        }
+        self.swap(operator, &OPERATORS);
+    }
+
+    /// Makes a decimal integer off by one, but never negative.
+    fn shift_number(&mut self, number: Node<'_>, parent: Node<'_>) {
         // In Rust, the 0 of `pair.0` is a number too.
-        "number_literal" | "integer" | "integer_literal" | "decimal_integer_literal"
-            if parent.kind() != "field_expression" =>
+        if parent.kind() == "field_expression" {
+            return;
+        }
+        let text = self.syntax.text_of(number);
+        let digits_end = text.find(char::is_alphabetic).unwrap_or(text.len());
+        let (digits, suffix) = text.split_at(digits_end);
+        // These letters mark another base or an exponent.
+        if suffix.starts_with(['x', 'X', 'b', 'o', 'e', 'E']) {
+            return;
+        }
+        let Ok(value) = digits.replace(['_', '\''], "").parse::<i128>() else {
+            return;
+        };
+        if let Some(larger) = value.checked_add(1) {
+            self.found
+                .push(Mutation::replacing(number, &format!("{larger}{suffix}")));
+        }
+        if value != 0
+            && let Some(smaller) = value.checked_sub(1)
         {
-            let (digits, suffix) = text_of(node).split_at(
-                text_of(node)
-                    .find(char::is_alphabetic)
-                    .unwrap_or(text_of(node).len()),
-            );
-            let value = digits
-                .replace(['_', '\''], "")
-                .parse::<i128>()
-                .ok()
-                .filter(|_| !suffix.starts_with(['x', 'X', 'b', 'o', 'e', 'E']));
-            let neighbours = value.into_iter().flat_map(|value| {
-                [
-                    value.checked_add(1),
-                    value.checked_sub(1).filter(|_| value != 0),
-                ]
-            });
-            neighbours
-                .flatten()
-                .map(|value| instead_of(node, &format!("{value}{suffix}")))
-                .collect()
+            self.found
+                .push(Mutation::replacing(number, &format!("{smaller}{suffix}")));
         }
-        "primitive_type" | "sized_type_specifier" | "integral_type" | "floating_point_type"
-            if !text_of(parent).contains(" main(") =>
+    }
+
+    /// The type that `main` returns is left alone, since another would not compile.
+    fn narrow_type(&mut self, type_name: Node<'_>, declaration: Node<'_>) {
+        if self.declared_function(declaration) != Some("main") {
+            self.swap(type_name, &NARROWER_TYPES);
+        }
+    }
+
+    /// The name of the function that a C or C++ declaration declares.
+    fn declared_function(&self, declaration: Node<'_>) -> Option<&str> {
+        let signature = declaration.child_by_field_name("declarator")?;
+        if signature.kind() != "function_declarator" {
+            return None;
+        }
+        self.syntax.text_of_field(signature, "declarator")
+    }
+
+    /// An `if let` is left alone, since its body needs the names that it binds.
+    fn disable_branch(&mut self, branch: Node<'_>) {
+        if let Some(condition) = branch.child_by_field_name("condition")
+            && !condition.kind().starts_with("let_")
         {
-            look_up(&NARROWER_TYPES).into_iter().collect()
+            self.found
+                .push(Mutation::replacing(condition, self.false_condition));
         }
-        "identifier" | "field_identifier" => look_up(&[("min", "max"), ("max", "min")])
-            .into_iter()
-            .collect(),
-        "if_statement" | "if_expression" | "elif_clause" => {
-            let condition = node
-                .child_by_field_name("condition")
-                .filter(|condition| !condition.kind().starts_with("let_"));
-            condition
-                .map(|condition| instead_of(condition, never))
-                .into_iter()
-                .collect()
+    }
+
+    fn swap(&mut self, node: Node<'_>, table: &[(&str, &str)]) {
+        let text = self.syntax.text_of(node);
+        if let Some((_, replacement)) = table.iter().find(|(original, _)| *original == text) {
+            self.found.push(Mutation::replacing(node, replacement));
         }
-        _ => Vec::new(),
     }
 }
 
@@ -243,5 +289,13 @@ mod tests {
             [""; 0]
         );
         assert!(mutations("go", "package main").is_none());
+    }
+
+    #[test]
+    fn the_type_of_main_is_left_alone() {
+        assert_eq!(
+            mutants("c", "int main() { int a; }"),
+            ["int main() { short a; }"]
+        );
     }
 }

@@ -1,0 +1,155 @@
+//! Fills in the placeholders of a language's commands, such as `{tool}` and `{sources}`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::compile::COMPILER_MEMORY;
+use super::language::{Toolchain, find_on_path};
+use super::staged::Staged;
+use crate::sandbox::{Launch, Limits, SYSTEM_PATH};
+use crate::support::error::{Error, Result};
+use crate::support::quantities::MIB;
+
+const KIB: u64 = 1024;
+/// The JVM takes no more.
+const LARGEST_STACK: u64 = 1024 * MIB;
+
+/// What the placeholders stand for.
+#[derive(Clone)]
+pub struct Placeholders {
+    toolchain: Option<Toolchain>,
+    pub folder: PathBuf,
+    pub flags: Vec<String>,
+    pub sources: Vec<String>,
+    entry: Option<String>,
+    pub class: Option<String>,
+    pub shared_folder: Option<PathBuf>,
+    pub memory_limit: u64,
+    pub memory_allowance: u64,
+}
+
+impl Placeholders {
+    /// The values for a compiler that works in `folder`.
+    pub fn new(staged: &Staged<'_>, folder: &Path) -> Self {
+        Self {
+            toolchain: staged.toolchain.clone(),
+            folder: folder.to_owned(),
+            flags: staged.flags(),
+            sources: staged
+                .sources
+                .iter()
+                .map(|name| as_argument(name))
+                .collect(),
+            entry: staged.entry.as_deref().map(as_argument),
+            class: None,
+            shared_folder: None,
+            memory_limit: COMPILER_MEMORY,
+            memory_allowance: 0,
+        }
+    }
+
+    pub fn launch(
+        &self,
+        command: &[String],
+        env: &BTreeMap<String, String>,
+        limits: Limits,
+    ) -> Result<Launch> {
+        let readable = match &self.toolchain {
+            Some(toolchain) => toolchain.readable.clone(),
+            None => Vec::new(),
+        };
+        Ok(Launch {
+            argv: self.fill_command(command)?,
+            env: self.fill_env(env),
+            readable,
+            writable: Vec::new(),
+            limits,
+        })
+    }
+
+    fn fill_command(&self, command: &[String]) -> Result<Vec<String>> {
+        let mut argv = Vec::new();
+        for word in command {
+            match word.as_str() {
+                "{flags}" => argv.extend(self.flags.iter().map(|flag| self.fill(flag))),
+                "{sources}" => argv.extend_from_slice(&self.sources),
+                _ => argv.push(self.fill(word)),
+            }
+        }
+        if let Some(program) = argv.first_mut()
+            && !program.contains('/')
+        {
+            let Some(path) = find_on_path(program) else {
+                let message = format!("`{program}` is not installed or not on PATH");
+                return Err(Error::host(message));
+            };
+            *program = path.display().to_string();
+        }
+        Ok(argv)
+    }
+
+    fn fill_env(&self, env: &BTreeMap<String, String>) -> Vec<(String, String)> {
+        let mut filled = Vec::new();
+        for (name, value) in env {
+            filled.push((name.clone(), self.fill(value)));
+        }
+        if let Some(toolchain) = &self.toolchain
+            && !env.contains_key("PATH")
+        {
+            let path = format!("{}:{SYSTEM_PATH}", toolchain.bin().display());
+            filled.push(("PATH".into(), path));
+        }
+        filled
+    }
+
+    /// Makes one pass, so that braces in a user's file name stay as they are.
+    fn fill(&self, word: &str) -> String {
+        let mut pieces = word.split('{');
+        let mut filled = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            if let Some((name, rest)) = piece.split_once('}')
+                && let Some(value) = self.value_of(name)
+            {
+                filled.push_str(&value);
+                filled.push_str(rest);
+            } else {
+                filled.push('{');
+                filled.push_str(piece);
+            }
+        }
+        filled
+    }
+
+    fn value_of(&self, name: &str) -> Option<String> {
+        let memory = self.memory_limit;
+        let value = match name {
+            "tool" => self.toolchain.as_ref()?.tool.display().to_string(),
+            "bin" => self.toolchain.as_ref()?.bin().display().to_string(),
+            "dir" => self.folder.display().to_string(),
+            "entry" => self.entry.clone().unwrap_or_default(),
+            "class" => self.class.clone().unwrap_or_default(),
+            "shared" => self
+                .shared_folder
+                .clone()
+                .unwrap_or_default()
+                .display()
+                .to_string(),
+            "memory_mib" => memory.div_ceil(MIB).to_string(),
+            "heap_mib" => (memory + self.memory_allowance / 2)
+                .div_ceil(MIB)
+                .to_string(),
+            "stack_kib" => (memory.clamp(MIB, LARGEST_STACK) / KIB).to_string(),
+            _ => return None,
+        };
+        Some(value)
+    }
+}
+
+/// Keeps a file's name from being taken for an option.
+fn as_argument(name: &str) -> String {
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.into()
+    }
+}

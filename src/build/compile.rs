@@ -1,0 +1,163 @@
+//! Runs a compiler in the sandbox, and keeps either what it built or what it said.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command::Placeholders;
+use super::staged::Staged;
+use super::{BuildError, Builder};
+use crate::sandbox::{Captured, Limits, Slot, Stop};
+use crate::support::digest::Digest;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::quantities::MIB;
+use crate::support::spool::Spool;
+use crate::support::text;
+
+pub const COMPILER_MEMORY: u64 = 2048 * MIB;
+const COMPILER_OUTPUT: u64 = 512 * MIB;
+/// A compiler with a cache of its own, such as Go's, first has to build its standard library.
+const COLD_CACHE_TIME_FACTOR: u32 = 4;
+
+const MESSAGE_LINES: usize = 30;
+const STDOUT_BYTES_READ: u64 = 16 * 1024;
+const STDERR_BYTES_READ: u64 = 256 * 1024;
+
+/// A compiler's finished run. Its files last as long as the slot.
+pub struct Compilation<'a> {
+    slot: Slot<'a>,
+    run: Captured,
+}
+
+impl Builder {
+    /// Gives the cache's new entry.
+    pub(super) fn compile_into_cache(
+        &self,
+        staged: &Staged<'_>,
+        key: &Digest,
+    ) -> Result<PathBuf, BuildError> {
+        if staged.compile.is_empty() {
+            let entry = self
+                .cache
+                .get_or_fill(key, |entry| staged.write_to(entry))?;
+            return Ok(entry);
+        }
+        let header_folder = self.precompiled_header(staged);
+        let mut compilation =
+            self.run_compiler(staged, &staged.compile, header_folder.as_deref())?;
+        if !compilation.succeeded() && header_folder.is_some() {
+            // Only the plain compiler may reject a program.
+            compilation = self.run_compiler(staged, &staged.compile, None)?;
+        }
+        if !compilation.succeeded() {
+            return Err(BuildError::Rejected(compilation.messages(staged)));
+        }
+        let entry = self
+            .cache
+            .get_or_fill(key, |entry| compilation.move_to(entry))?;
+        Ok(entry)
+    }
+
+    /// The compiler looks in `header_folder` first, where it finds a precompiled header.
+    pub(super) fn run_compiler(
+        &self,
+        staged: &Staged<'_>,
+        command: &[String],
+        header_folder: Option<&Path>,
+    ) -> Result<Compilation<'_>> {
+        let mut slot = self.sandbox.slot()?;
+        staged.write_to(slot.folder())?;
+
+        let shared_folder = self.shared_folder(staged, command)?;
+        let mut usual_time = self.time_limit;
+        if shared_folder.is_some() {
+            usual_time *= COLD_CACHE_TIME_FACTOR;
+        }
+        let rules = &staged.build_rules;
+        let time = rules.compile_time_limit.map_or(usual_time, |time| time.0);
+        let memory = rules
+            .compile_memory_limit
+            .map_or(COMPILER_MEMORY, |size| size.0);
+        let limits = Limits::for_tool(time, memory, COMPILER_OUTPUT);
+
+        let mut placeholders = Placeholders::new(staged, slot.folder());
+        placeholders.shared_folder.clone_from(&shared_folder);
+        if let Some(folder) = header_folder {
+            placeholders.flags.push(format!("-I{}", folder.display()));
+        }
+        let mut launch = placeholders.launch(command, &staged.env(), limits)?;
+        launch.writable.extend(shared_folder);
+        launch.readable.extend(header_folder.map(Path::to_owned));
+
+        let run = slot.run_tool(&launch, &Spool::empty()?)?;
+        if run.facts.stop == Some(Stop::Starved) {
+            let error = Error::host("the host is too busy to compile");
+            return Err(error.with_help("try again with a lower -j"));
+        }
+        Ok(Compilation { slot, run })
+    }
+
+    /// The folder for the compiler's own cache, if its command or environment asks for one.
+    fn shared_folder(&self, staged: &Staged<'_>, command: &[String]) -> Result<Option<PathBuf>> {
+        let env = staged.env();
+        let mut words = command.iter().chain(env.values());
+        if !words.any(|word| word.contains("{shared}")) {
+            return Ok(None);
+        }
+        let key = staged.toolchain_key().with("shared");
+        let folder = self.cache.get_or_fill(&key, |_| Ok(()))?;
+        Ok(Some(folder))
+    }
+}
+
+impl Compilation<'_> {
+    pub fn succeeded(&self) -> bool {
+        self.run.facts.succeeded()
+    }
+
+    /// Moves what the compiler left. Links are dropped, because they could lead anywhere.
+    pub fn move_to(&mut self, entry: &Path) -> Result<()> {
+        let built = self.slot.folder();
+        for file in files::descendants(built, false)? {
+            let target = entry.join(file.strip_prefix(built).unwrap_or(&file));
+            fs::create_dir_all(files::parent_of(&target)).writing(&target)?;
+            // The cache may lie on another file system.
+            if fs::rename(&file, &target).is_err() {
+                fs::copy(&file, &target).writing(&target)?;
+            }
+            files::make_executable(&target)?;
+        }
+        Ok(())
+    }
+
+    /// What the compiler said, shortened and with the user's own file names.
+    fn messages(&mut self, staged: &Staged<'_>) -> String {
+        let mut printed = self.run.stdout.start(STDOUT_BYTES_READ);
+        printed.extend(self.run.stderr.start(STDERR_BYTES_READ));
+        let folder = format!("{}/", self.slot.folder().display());
+        let printed = String::from_utf8_lossy(&printed).replace(&folder, "");
+        let printed = staged.renaming.undo(&without_leading_warnings(&printed));
+        let messages = text::head(printed.as_bytes(), MESSAGE_LINES);
+
+        let facts = &self.run.facts;
+        if facts.stop.is_none() && !messages.is_empty() {
+            return messages;
+        }
+        let account = format!("the compiler {}\n{messages}", facts.ending());
+        account.trim_end().into()
+    }
+}
+
+/// Pages of warnings must not push the first error out of sight.
+fn without_leading_warnings(printed: &str) -> String {
+    let lines: Vec<&str> = printed.lines().collect();
+    let first_error = lines
+        .iter()
+        .position(|line| line.contains("error:") || line.starts_with("error"));
+    let start = match first_error {
+        // The line before an error often names its function.
+        Some(index) if index > MESSAGE_LINES / 2 => index - 1,
+        _ => 0,
+    };
+    lines[start..].join("\n")
+}
