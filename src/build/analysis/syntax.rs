@@ -11,7 +11,7 @@ use super::{Grammar, hazards};
 const PIECE_BYTES: usize = 256;
 /// A step is one piece read, or one report of progress. Steps are counted in place of time, so that
 /// a busy host never changes which files are graded.
-const STEPS_FOR_ANY_FILE: usize = 200;
+const STEPS_FOR_ANY_FILE: usize = 1000;
 const STEPS_FOR_EACH_PIECE: usize = 24;
 
 /// A source and its syntax tree. Code with errors has a tree too.
@@ -36,23 +36,30 @@ impl<'a> Syntax<'a> {
         let input = hazards::safe_input(grammar, code)?;
         let most_steps = STEPS_FOR_ANY_FILE + STEPS_FOR_EACH_PIECE * code.len() / PIECE_BYTES;
         let steps = Cell::new(0);
-        let mut read_piece = |offset: usize, _: Point| {
+        let may_take_step = || {
             steps.set(steps.get() + 1);
-            let rest = input.get(offset..).unwrap_or_default();
-            &rest[..rest.len().min(PIECE_BYTES)]
+            steps.get() <= most_steps
+        };
+        let mut read_piece = |offset: usize, _: Point| match input.get(offset..) {
+            Some(rest) if may_take_step() => &rest[..rest.len().min(PIECE_BYTES)],
+            // The parser reports no progress within a token, so only the input's end stops it there.
+            _ => &[],
         };
         let mut check_progress = |_: &ParseState| {
-            steps.set(steps.get() + 1);
-            if steps.get() > most_steps {
-                return ControlFlow::Break(());
+            if may_take_step() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
             }
-            ControlFlow::Continue(())
         };
 
         let mut parser = Parser::new();
         parser.set_language(&grammar.tables()).ok()?;
         let options = ParseOptions::new().progress_callback(&mut check_progress);
         let tree = parser.parse_with_options(&mut read_piece, None, Some(options))?;
+        if steps.get() > most_steps {
+            return None;
+        }
         Some(Self { code, tree })
     }
 

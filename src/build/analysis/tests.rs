@@ -204,6 +204,19 @@ fn the_parser_gives_up_on_code_that_takes_quadratic_work() {
 }
 
 #[test]
+fn pages_of_commented_out_code_are_no_reason_to_give_up() {
+    let comments = "  # print('a line that was tried once')\n".repeat(3000);
+    let code = format!("def f():\n  '''\n# end'''\n{comments}  import util\n");
+    assert!(imports_util(Python, code));
+}
+
+#[test]
+fn an_endless_list_of_types_takes_little_memory() {
+    let code = format!("public class Sum {{}} {}", "a<".repeat(20_000));
+    assert_eq!(public_class(&code).as_deref(), Some("Sum"));
+}
+
+#[test]
 fn hostile_code_does_no_harm() {
     for grammar in GRAMMARS {
         for piece in [
