@@ -1,33 +1,58 @@
-//! A table for spreadsheets: a row for each student, else for each finding, else for each result.
+//! A table for spreadsheets. Its rows are the students of a class, the findings of a check, or else the results.
 
 use std::io::{self, Write};
 
+use super::grades::{self, ResultsByStudent};
 use super::terminal::name;
-use super::wording::{self, Marks};
+use super::wording;
 use crate::model::finding::Finding;
-use crate::model::results::{Course, Report};
+use crate::model::results::{Course, Report, Skipped, Student, SubmissionResult};
 use crate::model::verdict::Verdict;
 use crate::support::text::number;
 
 type Table<'a> = csv::Writer<&'a mut dyn Write>;
 
+const BLANK: String = String::new();
+const STUDENT_HEADINGS: [&str; 5] = ["id", "name", "grade", "max_grade", "late"];
+const FINDING_HEADINGS: [&str; 6] = ["severity", "code", "file", "line", "message", "help"];
+const RESULT_HEADINGS: [&str; 12] = [
+    "problem",
+    "submission",
+    "verdict",
+    "score",
+    "max_score",
+    "passed",
+    "tests",
+    "cpu_ms",
+    "memory_kib",
+    "expected",
+    "as_expected",
+    "note",
+];
+
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    let written = match (&report.course, &report.findings) {
-        (Some(course), _) => gradebook(course, &Marks::of(report), &mut table),
-        (None, Some(found)) => findings(found, &mut table),
-        (None, None) => results(report, &mut table),
+    let written = if let Some(course) = &report.course {
+        write_gradebook(course, &ResultsByStudent::of(report), &mut table)
+    } else if let Some(findings) = &report.findings {
+        write_findings(findings, &mut table)
+    } else {
+        write_results(report, &mut table)
     };
-    // The kind of an I/O error tells a full disk from a reader that has left.
-    written.map_err(|error| match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
-    })?;
+    written.map_err(to_io_error)?;
     table.flush()
 }
 
+/// Keeps the kind of an I/O error, which tells a full disk from a reader that has left.
+fn to_io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::other(error),
+    }
+}
+
 /// A user's text on one line, and never as a formula.
-pub fn cell(text: &str) -> String {
+fn cell(text: &str) -> String {
     let line = name(text);
     if line.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{line}")
@@ -36,85 +61,90 @@ pub fn cell(text: &str) -> String {
     }
 }
 
-fn optional(text: &Option<String>) -> String {
-    text.as_deref().map(cell).unwrap_or_default()
-}
+fn write_gradebook(
+    course: &Course,
+    results: &ResultsByStudent<'_>,
+    table: &mut Table<'_>,
+) -> csv::Result<()> {
+    let mut headings = Vec::from(STUDENT_HEADINGS.map(String::from));
+    for problem in &course.problems {
+        headings.push(cell(&problem.id));
+    }
+    headings.push("reason".into());
+    table.write_record(headings)?;
 
-fn gradebook<'a>(course: &'a Course, marks: &Marks<'a>, table: &mut Table<'_>) -> csv::Result<()> {
-    let problems = course.problems.iter().map(|problem| cell(&problem.id));
-    let heads = ["id", "name", "grade", "max_grade", "late"].map(String::from);
-    table.write_record(heads.into_iter().chain(problems).chain(["reason".into()]))?;
-    let or_blank = |points: Option<f64>| points.map(number).unwrap_or_default();
     for student in &course.students {
-        let (full_marks, late) = (
-            number(wording::full_marks(course)),
-            if student.late { "late" } else { "" },
-        );
-        let start = [
-            cell(&student.id),
-            cell(&student.name),
-            or_blank(student.grade),
-            full_marks,
-            late.into(),
-        ];
-        let points = course
-            .problems
-            .iter()
-            .map(|problem| or_blank(marks.points(student, problem)));
-        table.write_record(
-            start
-                .into_iter()
-                .chain(points)
-                .chain([optional(&student.reason)]),
-        )?;
+        table.write_record(student_row(student, course, results))?;
     }
     Ok(())
 }
 
-fn findings(findings: &[Finding], table: &mut Table<'_>) -> csv::Result<()> {
-    table.write_record(["severity", "code", "file", "line", "message", "help"])?;
-    findings.iter().try_for_each(|finding| {
-        table.write_record([
-            wording::severity(finding),
-            finding.code.name(),
-            cell(finding.file.as_deref().unwrap_or_default()),
-            finding
-                .line
-                .map(|line| line.to_string())
-                .unwrap_or_default(),
-            cell(&finding.message),
-            optional(&finding.help),
-        ])
-    })
+fn student_row(student: &Student, course: &Course, results: &ResultsByStudent<'_>) -> Vec<String> {
+    let mut row = vec![
+        cell(&student.id),
+        cell(&student.name),
+        student.grade.map_or(BLANK, number),
+        number(grades::max_grade(course)),
+        if student.late { "late".into() } else { BLANK },
+    ];
+    for problem in &course.problems {
+        row.push(results.points(student, problem).map_or(BLANK, number));
+    }
+    row.push(student.reason.as_deref().map_or(BLANK, cell));
+    row
 }
 
-fn results(report: &Report, table: &mut Table<'_>) -> csv::Result<()> {
-    let heads = "problem,submission,verdict,score,max_score,passed,tests,cpu_ms,memory_kib,expected,as_expected,note";
-    table.write_record(heads.split(','))?;
-    for result in &report.results {
+fn write_findings(findings: &[Finding], table: &mut Table<'_>) -> csv::Result<()> {
+    table.write_record(FINDING_HEADINGS)?;
+    for finding in findings {
         table.write_record([
-            cell(&result.problem),
-            cell(&result.submission),
-            result.verdict.to_string(),
-            if result.verdict == Verdict::JudgeError {
-                String::new()
-            } else {
-                number(result.score)
-            },
-            number(result.max_score),
-            result.passed().to_string(),
-            result.test_count.to_string(),
-            result.slowest_ms().to_string(),
-            result.peak_kib().to_string(),
-            optional(&result.expected),
-            result.is_as_expected().to_string(),
-            cell(&wording::cause(result)),
+            wording::severity(finding.severity).into(),
+            finding.code.name(),
+            finding.file.as_deref().map_or(BLANK, cell),
+            finding.line.map_or(BLANK, |line| line.to_string()),
+            cell(&finding.message),
+            finding.help.as_deref().map_or(BLANK, cell),
         ])?;
     }
-    report.skipped.iter().try_for_each(|skipped| {
-        let mut row = vec![cell(&skipped.problem), cell(&skipped.submission)];
-        row.resize(heads.split(',').count() - 1, String::new());
-        row.push(cell(&format!("skipped: {}", skipped.reason)));
-        table.write_record(row)
-    })
+    Ok(())
+}
+
+fn write_results(report: &Report, table: &mut Table<'_>) -> csv::Result<()> {
+    table.write_record(RESULT_HEADINGS)?;
+    for result in &report.results {
+        table.write_record(result_row(result))?;
+    }
+    for skipped in &report.skipped {
+        table.write_record(skipped_row(skipped))?;
+    }
+    Ok(())
+}
+
+fn result_row(result: &SubmissionResult) -> [String; RESULT_HEADINGS.len()] {
+    let score = match result.verdict {
+        Verdict::JudgeError => BLANK,
+        _ => number(result.score),
+    };
+    [
+        cell(&result.problem),
+        cell(&result.submission),
+        result.verdict.to_string(),
+        score,
+        number(result.max_score),
+        result.passed().to_string(),
+        result.test_count.to_string(),
+        result.slowest_ms().to_string(),
+        result.peak_kib().to_string(),
+        result.expected.as_deref().map_or(BLANK, cell),
+        result.is_as_expected().to_string(),
+        cell(&wording::cause(result)),
+    ]
+}
+
+/// Every column is blank between the submission and the note, which is the last.
+fn skipped_row(skipped: &Skipped) -> Vec<String> {
+    let mut row = vec![cell(&skipped.problem), cell(&skipped.submission)];
+    row.resize(RESULT_HEADINGS.len() - 1, BLANK);
+    row.push(cell(&format!("skipped: {}", skipped.reason)));
+    row
 }

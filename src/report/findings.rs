@@ -1,97 +1,142 @@
-//! Findings as a compiler would print them, and which tests catch which submissions.
+//! What `check` prints: findings as a compiler would show them, and which tests catch which submissions.
 
-use std::fmt::Write;
+use std::ops::Range;
 
-use anstyle::AnsiColor;
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::adapter::strip_str;
+use anstyle::{AnsiColor, Style};
 
-use super::terminal::{bold, dim, hanging, name, tick, verdict};
+use super::terminal::{dim, hanging, name, tick, verdict};
+use super::wording;
 use crate::model::finding::{Finding, Severity};
 use crate::model::results::SubmissionResult;
 use crate::support::text::{count, printable};
 
 const CATCHERS_NAMED: usize = 3;
+const MESSAGE_INDENT: usize = 4;
+/// Excerpts are cut when they are made. None is this wide, so none is cut again when it is drawn.
+const WIDEST_DRAWING: usize = 1000;
 
 pub fn finding(finding: &Finding) -> String {
-    let (label, colour) = match finding.severity {
-        Severity::Error => ("error", AnsiColor::Red),
-        Severity::Warning => ("warning", AnsiColor::Yellow),
-        Severity::Note => ("note", AnsiColor::Cyan),
-    };
-    let style = colour.on_default().bold();
-    let place: String = finding
-        .line
-        .iter()
-        .chain(&finding.column)
-        .map(|number| format!(":{number}"))
-        .collect();
-    let line = finding
-        .line
-        .map(|line| line.to_string())
-        .unwrap_or_default();
-    let gutter = " ".repeat(line.len().max(1));
-    let mut out = format!(
-        "{style}{label}[{}]{style:#}: {}\n",
-        finding.code.name(),
-        hanging(&finding.message, 4)
-    );
-    let _ = writeln!(
-        out,
-        "{gutter}{} {}{place}",
-        dim("-->"),
-        name(finding.file.as_deref().unwrap_or_default())
-    );
-    if let Some(excerpt) = &finding.excerpt {
-        let _ = writeln!(out, "{} {}", dim(format!("{line} |")), printable(excerpt));
-        if let Some(column) = finding
-            .column
-            .filter(|column| *column <= excerpt.chars().count() + 1)
-        {
-            let _ = writeln!(
-                out,
-                "{gutter} {} {style}{:>column$}{style:#}",
-                dim("|"),
-                "^"
-            );
-        }
-    }
-    if let Some(help) = &finding.help {
-        let _ = writeln!(
-            out,
-            "{gutter} {} {}",
-            bold("= help:"),
-            hanging(help, gutter.len() + 9)
-        );
-    }
-    out + "\n"
+    let style = style_of(finding.severity);
+    let severity = wording::severity(finding.severity);
+    let code = finding.code.name();
+    let message = hanging(&finding.message, MESSAGE_INDENT);
+    let drawing = drawing(finding, style);
+    format!("{style}{severity}[{code}]{style:#}: {message}\n{drawing}\n")
 }
 
-/// A line for each submission, with the tests that it fails. A fault that one test alone catches stands out.
+fn style_of(severity: Severity) -> Style {
+    let colour = match severity {
+        Severity::Error => AnsiColor::Red,
+        Severity::Warning => AnsiColor::Yellow,
+        Severity::Note => AnsiColor::Cyan,
+    };
+    colour.on_default().bold()
+}
+
+/// The lines below the message: the place, the line of the file with a caret, and the help.
+fn drawing(finding: &Finding, caret_style: Style) -> String {
+    // The place is a group of its own, because a snippet names its line only if it has a caret.
+    let new_group = || Group::with_level(Level::ERROR);
+    let mut groups = Vec::new();
+    if let Some(origin) = origin(finding) {
+        groups.push(new_group().element(origin));
+    }
+    let snippet = snippet(finding);
+    // Only a snippet brings a margin with it, for its line number.
+    let margin = if snippet.is_some() { "" } else { " " };
+    if let Some(snippet) = snippet {
+        groups.push(new_group().element(snippet));
+    }
+    if let Some(help) = &finding.help {
+        groups.push(new_group().element(Level::HELP.message(printable(help))));
+    }
+
+    let renderer = Renderer::styled()
+        .term_width(WIDEST_DRAWING)
+        .line_num(Style::new().dimmed())
+        .error(caret_style);
+    let mut drawing = String::new();
+    for line in renderer.render(&groups).lines() {
+        if !is_spacer(line) {
+            drawing += &format!("{margin}{line}\n");
+        }
+    }
+    drawing
+}
+
+/// The renderer sets its parts apart with bare bars, which would double the length of a list of findings.
+fn is_spacer(line: &str) -> bool {
+    strip_str(line).to_string().trim() == "|"
+}
+
+fn origin(finding: &Finding) -> Option<Origin<'_>> {
+    let mut origin = Origin::path(name(finding.file.as_ref()?));
+    if let Some(line) = finding.line {
+        origin = origin.line(line);
+    }
+    if let Some(column) = finding.column {
+        origin = origin.char_column(column);
+    }
+    Some(origin)
+}
+
+fn snippet(finding: &Finding) -> Option<Snippet<'_, Annotation<'_>>> {
+    let line = finding.line?;
+    let excerpt = printable(finding.excerpt.as_ref()?);
+    let caret = finding.column.and_then(|column| span_at(&excerpt, column));
+    let mut snippet = Snippet::source(excerpt).line_start(line).fold(false);
+    if let Some(span) = caret {
+        snippet = snippet.annotation(AnnotationKind::Primary.span(span));
+    }
+    Some(snippet)
+}
+
+/// An empty span at `column`, which counts from 1 and may lie just after the last character.
+fn span_at(excerpt: &str, column: usize) -> Option<Range<usize>> {
+    let starts = excerpt.char_indices().map(|(start, _)| start);
+    let start = starts.chain([excerpt.len()]).nth(column.checked_sub(1)?)?;
+    Some(start..start)
+}
+
+/// A line for each submission, with the tests that it fails.
 pub fn catchers(results: &[SubmissionResult]) -> String {
-    let width = results
+    let widths = results
         .iter()
-        .map(|result| result.submission.chars().count())
-        .max()
-        .unwrap_or(0);
-    let row = |result: &SubmissionResult| {
-        let names: Vec<&str> = result.failures().map(|test| test.name.as_str()).collect();
-        let listed = name(&names[..names.len().min(CATCHERS_NAMED)].join(", "))
-            + if names.len() > CATCHERS_NAMED {
-                ", …"
-            } else {
-                ""
-            };
-        let note = match names.len() {
-            0 => dim(format!("passes {}", count(result.tests.len(), "test"))),
-            _ if result.tests.len() < result.test_count => dim(format!("first caught by {listed}")),
-            1 => format!("caught only by {listed}"),
-            amount => dim(format!("caught by {amount}: {listed}")),
-        };
-        format!(
-            "  {} {} {:width$}  {note}\n",
+        .map(|result| result.submission.chars().count());
+    let width = widths.max().unwrap_or(0);
+    let mut lines = String::new();
+    for result in results {
+        lines += &format!(
+            "  {} {} {:width$}  {}\n",
             tick(result.is_as_expected()),
             verdict(result.verdict),
-            name(&result.submission)
-        )
-    };
-    results.iter().map(row).collect()
+            name(&result.submission),
+            caught_by(result)
+        );
+    }
+    lines
+}
+
+/// A fault that one test alone catches stands out, because every other note is dim.
+fn caught_by(result: &SubmissionResult) -> String {
+    let failed: Vec<&str> = result.failures().map(|test| test.name.as_str()).collect();
+    if failed.is_empty() {
+        return dim(format!("passes {}", count(result.tests.len(), "test")));
+    }
+
+    let named = &failed[..failed.len().min(CATCHERS_NAMED)];
+    let mut list = name(&named.join(", "));
+    if named.len() < failed.len() {
+        list += ", …";
+    }
+
+    if result.tests.len() < result.test_count {
+        dim(format!("first caught by {list}"))
+    } else if failed.len() == 1 {
+        format!("caught only by {list}")
+    } else {
+        dim(format!("caught by {}: {list}", failed.len()))
+    }
 }

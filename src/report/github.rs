@@ -6,127 +6,141 @@ use crate::model::finding::{Finding, Severity};
 use crate::model::results::{Report, Student, SubmissionResult};
 use crate::support::text::printable;
 
-/// GitHub shows this many of each level for a step.
-const MOST_OF_A_LEVEL: usize = 10;
-/// It cuts messages at 4096 UTF-16 units, and a character may take two.
+/// GitHub shows this many annotations of each severity for a step.
+const MOST_OF_A_SEVERITY: usize = 10;
+/// GitHub cuts messages at 4096 UTF-16 units, and a character may take two.
 const LONGEST_MESSAGE: usize = 2000;
+const LONGEST_PROPERTY: usize = 240;
+const FAILURES_IN_FULL: usize = 1;
 
 struct Annotation {
     severity: Severity,
-    properties: Vec<(&'static str, String)>,
+    title: String,
     message: String,
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
 }
 
 pub fn annotations(report: &Report) -> String {
-    let findings = report.findings.iter().flatten().map(of_finding);
-    let students = report
-        .course
-        .iter()
-        .flat_map(|course| &course.students)
-        .filter_map(of_student);
+    let all = annotations_of(report);
+    let mut commands = String::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        commands += &commands_of_severity(&all, severity);
+    }
+    commands
+}
+
+fn annotations_of(report: &Report) -> Vec<Annotation> {
+    let mut all = Vec::new();
+    if let Some(findings) = &report.findings {
+        all.extend(findings.iter().map(Annotation::of_finding));
+    }
+    if let Some(course) = &report.course {
+        all.extend(course.students.iter().filter_map(Annotation::of_student));
+    }
     // `check` has a finding for each unexpected verdict already.
-    let rejected = report
-        .results
-        .iter()
-        .filter(|result| report.findings.is_none() && !result.is_as_expected());
-    let all: Vec<Annotation> = findings
-        .chain(students)
-        .chain(rejected.map(of_result))
-        .collect();
-    let mut lines = String::new();
-    for (severity, level) in [
-        (Severity::Error, "error"),
-        (Severity::Warning, "warning"),
-        (Severity::Note, "notice"),
-    ] {
-        let alike: Vec<_> = all
-            .iter()
-            .filter(|annotation| annotation.severity == severity)
-            .collect();
-        let shown = if alike.len() > MOST_OF_A_LEVEL {
-            MOST_OF_A_LEVEL - 1
-        } else {
-            alike.len()
-        };
-        lines.extend(
-            alike[..shown]
-                .iter()
-                .map(|annotation| command(level, annotation)),
-        );
-        if shown < alike.len() {
-            lines += &format!(
-                "::{level} title=judge::{} more are in the step summary\n",
-                alike.len() - shown
-            );
+    if report.findings.is_none() {
+        for result in &report.results {
+            if !result.is_as_expected() {
+                all.push(Annotation::of_result(result));
+            }
         }
     }
-    lines
+    all
 }
 
-fn of_finding(finding: &Finding) -> Annotation {
-    let mut properties = vec![("title", finding.code.name())];
-    properties.extend(finding.file.clone().map(|file| ("file", file)));
-    properties.extend(finding.line.map(|line| ("line", line.to_string())));
-    properties.extend(finding.column.map(|column| ("col", column.to_string())));
-    Annotation {
-        severity: finding.severity,
-        properties,
-        message: wording::finding_in_full(finding),
+/// If there are more than GitHub shows, the last one that it shows counts the rest.
+fn commands_of_severity(all: &[Annotation], severity: Severity) -> String {
+    let chosen: Vec<&Annotation> = all
+        .iter()
+        .filter(|annotation| annotation.severity == severity)
+        .collect();
+    if chosen.len() <= MOST_OF_A_SEVERITY {
+        return chosen.into_iter().map(Annotation::command).collect();
+    }
+    let (shown, left_out) = chosen.split_at(MOST_OF_A_SEVERITY - 1);
+    let commands: String = shown.iter().copied().map(Annotation::command).collect();
+    let message = format!("{} more are in the step summary", left_out.len());
+    commands + &Annotation::new(severity, "judge".into(), message).command()
+}
+
+impl Annotation {
+    fn new(severity: Severity, title: String, message: String) -> Self {
+        Self {
+            severity,
+            title,
+            message,
+            file: None,
+            line: None,
+            column: None,
+        }
+    }
+
+    fn of_finding(finding: &Finding) -> Self {
+        Self {
+            severity: finding.severity,
+            title: finding.code.name(),
+            message: wording::finding_in_full(finding),
+            file: finding.file.clone(),
+            line: finding.line,
+            column: finding.column,
+        }
+    }
+
+    /// None if there is nothing to say about the student.
+    fn of_student(student: &Student) -> Option<Self> {
+        let reason = student.reason.clone()?;
+        if student.grade.is_some() {
+            return Some(Self::new(Severity::Warning, student.id.clone(), reason));
+        }
+        let title = format!("{} is not graded", student.id);
+        Some(Self::new(Severity::Error, title, reason))
+    }
+
+    fn of_result(result: &SubmissionResult) -> Self {
+        // A student's wrong answer is no fault in grading a class.
+        let severity = match result.student {
+            Some(_) => Severity::Warning,
+            None => Severity::Error,
+        };
+        let author = wording::author(result);
+        let title = format!("{author} on {}: {}", result.problem, result.verdict);
+        let message = wording::result_in_full(result, FAILURES_IN_FULL);
+        let mut annotation = Self::new(severity, title, message);
+        // Only a submission named on the command line is known by its path.
+        if result.expected.is_none() && result.student.is_none() {
+            annotation.file = Some(result.submission.clone());
+        }
+        annotation
+    }
+
+    fn command(&self) -> String {
+        let level = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "notice",
+        };
+        let mut properties = format!("title={}", encode_property(&self.title));
+        if let Some(file) = &self.file {
+            properties += &format!(",file={}", encode_property(file));
+        }
+        if let Some(line) = self.line {
+            properties += &format!(",line={line}");
+        }
+        if let Some(column) = self.column {
+            properties += &format!(",col={column}");
+        }
+        let message = wording::shortened(&printable(&self.message), LONGEST_MESSAGE);
+        format!("::{level} {properties}::{}\n", encode(&message))
     }
 }
 
-fn of_student(student: &Student) -> Option<Annotation> {
-    let (severity, title) = match student.grade {
-        None => (Severity::Error, format!("{} is not graded", student.id)),
-        Some(_) => (Severity::Warning, student.id.clone()),
-    };
-    Some(Annotation {
-        severity,
-        properties: vec![("title", title)],
-        message: student.reason.clone()?,
-    })
+fn encode(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
 }
 
-fn of_result(result: &SubmissionResult) -> Annotation {
-    let title = format!(
-        "{} on {}: {}",
-        wording::author(result),
-        result.problem,
-        result.verdict
-    );
-    let mut properties = vec![("title", title)];
-    // Only a submission named on the command line is known by its path.
-    let is_path = result.expected.is_none() && result.student.is_none();
-    properties.extend(is_path.then(|| ("file", result.submission.clone())));
-    // A student's wrong answer is no fault in grading a class.
-    let severity = if result.student.is_some() {
-        Severity::Warning
-    } else {
-        Severity::Error
-    };
-    Annotation {
-        severity,
-        properties,
-        message: wording::account(result, 1),
-    }
-}
-
-fn command(level: &str, annotation: &Annotation) -> String {
-    let encoded = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
-    let properties = annotation.properties.iter().map(|(key, value)| {
-        format!(
-            "{key}={}",
-            encoded(&wording::shortened(&name(value), 240))
-                .replace(':', "%3A")
-                .replace(',', "%2C")
-        )
-    });
-    let message = encoded(&wording::shortened(
-        &printable(&annotation.message),
-        LONGEST_MESSAGE,
-    ));
-    format!(
-        "::{level} {}::{message}\n",
-        properties.collect::<Vec<_>>().join(",")
-    )
+fn encode_property(value: &str) -> String {
+    let line = wording::shortened(&name(value), LONGEST_PROPERTY);
+    encode(&line).replace(':', "%3A").replace(',', "%2C")
 }

@@ -5,62 +5,97 @@
 
 use serde::Serialize;
 
-use super::privacy::Detail;
+use super::grades::{self, ResultsByStudent};
+use super::privacy::{Detail, is_judge_fault};
 use super::terminal::name;
-use super::wording::{self, Marks};
-use crate::model::results::{Course, Report, Student, SubmissionResult};
+use super::wording;
+use crate::model::results::{AssignedProblem, Course, Report, State, Student, SubmissionResult};
 use crate::model::verdict::Verdict;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, printable, to_hundredths};
 
+const NOT_STARTED: &str =
+    "Grading stopped before the first test had run. Submit again, or tell the course staff.";
 const UNFINISHED: &str =
     "Grading stopped before its end. Finished tests keep their points; the others earn nothing.";
+const JUDGE_FAILED: &str = "The judge failed, through no fault of yours. Tell the course staff.";
+const ERROR_WITHHELD: &str =
+    "The judge stopped with an error, which the course staff can read here. Tell them.";
 const NOT_A_GRADE: &str =
     "This submission has not been graded, and any score shown is not its grade.";
+const NOT_A_GRADE_FOR_STAFF: &str =
+    "The score is not a grade. The autograder's log has the cause; mend it and regrade.";
 
 #[derive(Serialize)]
 pub struct Results {
     score: f64,
     output: String,
-    /// The default would render HTML.
-    output_format: &'static str,
-    test_output_format: &'static str,
-    test_name_format: &'static str,
-    /// The log shows hidden tests.
-    stdout_visibility: &'static str,
-    tests: Vec<Entry>,
+    output_format: TextFormat,
+    test_output_format: TextFormat,
+    test_name_format: TextFormat,
+    stdout_visibility: Visibility,
+    tests: Vec<TestEntry>,
 }
 
-#[derive(Default, Serialize)]
-struct Entry {
+/// What Gradescope calls a test: a problem, one of its tests, or a note for the staff.
+#[derive(Serialize)]
+struct TestEntry {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
-    status: &'static str,
+    status: EntryStatus,
     output: String,
-    visibility: &'static str,
+    visibility: Visibility,
 }
 
-impl Entry {
-    fn new(title: &str, has_passed: bool, output: &str) -> Self {
-        let status = if has_passed { "passed" } else { "failed" };
+/// The format is always named, because Gradescope's default would render HTML.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum TextFormat {
+    Text,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum EntryStatus {
+    Passed,
+    Failed,
+}
+
+/// Whether the student sees something. The staff see everything.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Visibility {
+    Visible,
+    Hidden,
+}
+
+impl EntryStatus {
+    fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Passed,
+            _ => Self::Failed,
+        }
+    }
+}
+
+impl TestEntry {
+    fn new(title: &str, status: EntryStatus, output: &str) -> Self {
         Self {
             name: name(title),
+            score: None,
+            max_score: None,
             status,
             output: printable(output),
-            visibility: "visible",
-            ..Self::default()
+            visibility: Visibility::Visible,
         }
     }
 
-    fn scored(self, score: f64, max_score: f64) -> Self {
-        Self {
-            score: Some(to_hundredths(score)),
-            max_score: Some(to_hundredths(max_score)),
-            ..self
-        }
+    fn set_score(&mut self, score: f64, max_score: f64) {
+        self.score = Some(to_hundredths(score));
+        self.max_score = Some(to_hundredths(max_score));
     }
 }
 
@@ -69,10 +104,11 @@ impl Results {
         Self {
             score: 0.0,
             output: String::new(),
-            output_format: "text",
-            test_output_format: "text",
-            test_name_format: "text",
-            stdout_visibility: "hidden",
+            output_format: TextFormat::Text,
+            test_output_format: TextFormat::Text,
+            test_name_format: TextFormat::Text,
+            // The log shows hidden tests.
+            stdout_visibility: Visibility::Hidden,
             tests: Vec::new(),
         }
     }
@@ -80,150 +116,143 @@ impl Results {
     /// What stands if the judge is killed before any test has run.
     pub fn before_any_test() -> Self {
         let mut results = Self::blank();
-        results.withhold("Grading stopped before the first test had run. Submit again, or tell the course staff.");
+        results.withhold_total(NOT_STARTED);
         results
     }
 
     pub fn of(report: &Report, detail: Detail) -> Result<Self> {
         let report = report.for_students(detail);
         let mut results = Self::blank();
-        let student = report.course.as_ref().map(only_student).transpose()?;
-        match report.course.as_ref().zip(student) {
-            Some((course, student)) => results.add_assignment(course, student, &Marks::of(&report)),
-            None => report
-                .results
-                .iter()
-                .for_each(|result| results.add_problem(result, result.max_score)),
+        if let Some(course) = &report.course {
+            let student = only_student(course)?;
+            results.add_assignment(course, student, &ResultsByStudent::of(&report));
+            results.warn_if_not_final(&report.results, Some(student));
+        } else {
+            for result in &report.results {
+                results.add_problem(result, result.max_score);
+            }
+            results.warn_if_not_final(&report.results, None);
         }
-        results.score = to_hundredths(
-            student
-                .and_then(|student| student.grade)
-                .unwrap_or(results.score),
-        );
-        let (unfinished, finished): (Vec<_>, Vec<_>) = report
-            .results
-            .iter()
-            .partition(|result| wording::is_unfinished(result));
-        if finished
-            .iter()
-            .any(|result| result.verdict == Verdict::JudgeError)
-        {
-            results.withhold("The judge failed, through no fault of yours. Tell the course staff.");
-        } else if !unfinished.is_empty() {
-            results.say(UNFINISHED);
-        } else if let Some(student) = student.filter(|student| student.grade.is_none()) {
-            results.withhold(
-                student
-                    .reason
-                    .as_deref()
-                    .unwrap_or("Tell the course staff."),
-            );
-        } else if student.is_none() && finished.is_empty() {
-            results.withhold("No submission was judged.");
-        }
+        results.score = to_hundredths(results.score);
         Ok(results)
     }
 
     /// Notes that the command failed. Points that were earned before then stay.
     pub fn add_error(&mut self, error: &Error, may_be_shown: bool) {
-        if self.tests.iter().all(|entry| entry.visibility == "hidden") {
+        let has_results = self
+            .tests
+            .iter()
+            .any(|entry| entry.visibility == Visibility::Visible);
+        if !has_results {
             *self = Self::blank();
-            self.say(NOT_A_GRADE);
+            self.tell_student(NOT_A_GRADE);
         }
-        self.say(&match may_be_shown {
-            true => format!("error: {error}"),
-            false => {
-                "The judge stopped with an error, which the course staff can read here. Tell them."
-                    .into()
-            }
-        });
-        self.tell_staff(&format!("error: {error}"));
+        let message = format!("error: {error}");
+        if may_be_shown {
+            self.tell_student(&message);
+        } else {
+            self.tell_student(ERROR_WITHHELD);
+        }
+        self.tell_staff(&message);
     }
 
-    fn add_assignment<'a>(&mut self, course: &'a Course, student: &'a Student, marks: &Marks<'a>) {
+    fn add_assignment(
+        &mut self,
+        course: &Course,
+        student: &Student,
+        results: &ResultsByStudent<'_>,
+    ) {
         for problem in &course.problems {
-            match marks.result(student, problem) {
+            match results.find(student, problem) {
                 Some(result) => self.add_problem(result, problem.weight),
-                None => {
-                    let entry = Entry::new(
-                        &problem.id,
-                        false,
-                        student.reason.as_deref().unwrap_or("not judged"),
-                    );
-                    self.tests.push(if student.grade.is_some() {
-                        entry.scored(0.0, problem.weight)
-                    } else {
-                        entry
-                    });
-                }
+                None => self.add_unjudged_problem(problem, student),
             }
-            self.tests
-                .extend(student.counterexamples.get(&problem.id).map(|found| {
-                    Entry::new(
-                        &format!("{}: a generated input", problem.id),
-                        false,
-                        &wording::test_in_full(found),
-                    )
-                }));
+            if let Some(test) = student.counterexamples.get(&problem.id) {
+                let title = format!("{}: a generated input", problem.id);
+                let output = wording::test_in_full(test);
+                let entry = TestEntry::new(&title, EntryStatus::Failed, &output);
+                self.tests.push(entry);
+            }
         }
-        student
-            .notes
-            .iter()
-            .for_each(|note| self.say(&format!("note: {note}")));
+        for note in &student.notes {
+            self.tell_student(&format!("note: {note}"));
+        }
+        // Until there is a grade, the score is the sum of the points so far.
+        if let Some(grade) = student.grade {
+            self.score = grade;
+        }
     }
 
     fn add_problem(&mut self, result: &SubmissionResult, weight: f64) {
-        let entry = Entry::new(
-            &result.problem,
-            result.verdict.is_accepted(),
-            &wording::overview(result),
-        );
-        if result.verdict == Verdict::JudgeError && !wording::is_unfinished(result) {
-            self.tests.push(entry);
-        } else {
-            let points = wording::points(result, weight);
+        let status = EntryStatus::of(result.verdict);
+        let mut entry = TestEntry::new(&result.problem, status, &wording::overview(result));
+        if !is_judge_fault(result) {
+            let points = grades::points(result, weight);
+            entry.set_score(points, weight);
             self.score += points;
-            self.tests.push(entry.scored(points, weight));
         }
-        self.tests.extend(result.tests.iter().map(|test| {
+        self.tests.push(entry);
+
+        for test in &result.tests {
             let title = format!("{}: {}", result.problem, test.name);
-            Entry::new(
-                &title,
-                test.verdict.is_accepted(),
-                &wording::test_in_full(test),
-            )
-        }));
+            let output = wording::test_in_full(test);
+            let entry = TestEntry::new(&title, EntryStatus::of(test.verdict), &output);
+            self.tests.push(entry);
+        }
     }
 
-    fn say(&mut self, text: &str) {
-        self.output += &(printable(text) + "\n");
+    fn add_unjudged_problem(&mut self, problem: &AssignedProblem, student: &Student) {
+        let reason = student.reason.as_deref().unwrap_or("not judged");
+        let mut entry = TestEntry::new(&problem.id, EntryStatus::Failed, reason);
+        if student.grade.is_some() {
+            entry.set_score(0.0, problem.weight);
+        }
+        self.tests.push(entry);
+    }
+
+    /// Says so if the score is not the whole grade. There is no `student` outside a course.
+    fn warn_if_not_final(&mut self, judged: &[SubmissionResult], student: Option<&Student>) {
+        if judged.iter().any(is_judge_fault) {
+            self.withhold_total(JUDGE_FAILED);
+        } else if judged
+            .iter()
+            .any(|result| result.state == State::Unfinished)
+        {
+            self.tell_student(UNFINISHED);
+        } else if let Some(student) = student {
+            if student.grade.is_none() {
+                let reason = student.reason.as_deref();
+                self.withhold_total(reason.unwrap_or("Tell the course staff."));
+            }
+        } else if judged.is_empty() {
+            self.withhold_total("No submission was judged.");
+        }
     }
 
     /// Gradescope needs a score in any case, but shows students no total while an entry is hidden.
-    fn withhold(&mut self, why: &str) {
-        self.say(&format!("{NOT_A_GRADE}\n{why}"));
-        self.tell_staff(
-            "The score is not a grade. The autograder's log has the cause; mend it and regrade.",
-        );
+    fn withhold_total(&mut self, why: &str) {
+        self.tell_student(NOT_A_GRADE);
+        self.tell_student(why);
+        self.tell_staff(NOT_A_GRADE_FOR_STAFF);
+    }
+
+    fn tell_student(&mut self, text: &str) {
+        self.output += &printable(text);
+        self.output += "\n";
     }
 
     fn tell_staff(&mut self, text: &str) {
-        self.tests.push(Entry {
-            visibility: "hidden",
-            ..Entry::new("For the course staff", false, text)
-        });
+        let mut entry = TestEntry::new("For the course staff", EntryStatus::Failed, text);
+        entry.visibility = Visibility::Hidden;
+        self.tests.push(entry);
     }
 }
 
 fn only_student(course: &Course) -> Result<&Student> {
-    match &course.students[..] {
-        [student] => Ok(student),
-        class => {
-            let students = count(class.len(), "student");
-            let error = Error::input(format!(
-                "a Gradescope file is for one student, but the class has {students}"
-            ));
-            Err(error.with_help("use --csv for a whole class"))
-        }
+    if let [student] = course.students.as_slice() {
+        return Ok(student);
     }
+    let students = count(course.students.len(), "student");
+    let message = format!("a Gradescope file is for one student, but the class has {students}");
+    Err(Error::input(message).with_help("use --csv for a whole class"))
 }

@@ -2,19 +2,33 @@
 
 use std::io::{self, Write};
 
+use super::grades::{self, ResultsByStudent};
 use super::terminal::{name, seconds};
-use super::wording::{self, Marks};
+use super::wording;
 use crate::model::finding::Finding;
-use crate::model::results::{Course, Report, SubmissionResult};
+use crate::model::results::{AssignedProblem, Course, Report, Skipped, Student, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::support::quantities::Size;
 use crate::support::text::{count, number, printable};
 
-/// GitHub drops a step summary of more than 1 MiB whole.
+/// GitHub drops the whole of a step summary that is over 1 MiB.
 pub const LARGEST: usize = 1_000_000;
 const FAILURES_IN_FULL: usize = 3;
+const LONGEST_REASON: usize = 200;
 const NOTICE_OF_CUT: &str =
     "\n**The rest is cut to fit the size limit.** `--json` and `--html` hold everything.\n";
+
+const BLANK: String = String::new();
+const RESULT_HEADINGS: [&str; 9] = [
+    "",
+    "Problem",
+    "Submission",
+    "Verdict",
+    "Score",
+    "Passed",
+    "Slowest",
+    "Memory",
+    "Note",
+];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(within(report, LARGEST).as_bytes())
@@ -25,226 +39,239 @@ pub fn within(report: &Report, largest: usize) -> String {
     let Some(room) = largest.checked_sub(NOTICE_OF_CUT.len()) else {
         return String::new();
     };
-    let mut page = Page {
+    let mut document = Document {
         text: String::new(),
         room,
     };
-    if page.fill(report).is_none() {
-        page.text += NOTICE_OF_CUT;
+    match document.add_report(report) {
+        Ok(()) => document.text,
+        Err(NoRoom) => document.text + NOTICE_OF_CUT,
     }
-    page.text
 }
 
-/// Its methods give None once it is full.
-struct Page {
+/// Text that grows by whole blocks, until one does not fit.
+struct Document {
     text: String,
+    /// How many more bytes it can take.
     room: usize,
 }
 
-impl Page {
-    fn add(&mut self, block: String) -> Option<()> {
-        self.room = self.room.checked_sub(block.len())?;
-        self.text += &block;
-        Some(())
+struct NoRoom;
+
+impl Document {
+    fn add(&mut self, block: &str) -> Result<(), NoRoom> {
+        self.room = self.room.checked_sub(block.len()).ok_or(NoRoom)?;
+        self.text += block;
+        Ok(())
     }
 
-    fn row(&mut self, cells: impl IntoIterator<Item = String>) -> Option<()> {
-        // Parsers disagree about a bar after a backslash, so that one is spelt out.
-        let guarded = cells
-            .into_iter()
-            .map(|cell| cell.replace("\\|", "\\\\x7c").replace('|', "\\|"));
-        self.add(format!("| {} |\n", guarded.collect::<Vec<_>>().join(" | ")))
+    fn add_row(&mut self, cells: &[impl AsRef<str>]) -> Result<(), NoRoom> {
+        let mut row = String::from("|");
+        for cell in cells {
+            row += &format!(" {} |", escape_bars(cell.as_ref()));
+        }
+        row += "\n";
+        self.add(&row)
     }
 
-    fn table(&mut self, heads: Vec<String>) -> Option<()> {
-        let rule = vec!["---".into(); heads.len()];
-        self.row(heads)?;
-        self.row(rule)
+    fn start_table(&mut self, headings: &[impl AsRef<str>]) -> Result<(), NoRoom> {
+        self.add_row(headings)?;
+        self.add_row(&vec!["---"; headings.len()])
     }
 
-    fn fill(&mut self, report: &Report) -> Option<()> {
+    fn add_report(&mut self, report: &Report) -> Result<(), NoRoom> {
         if let Some(findings) = &report.findings {
-            self.findings(findings)?;
+            self.add_findings(findings)?;
         }
-        match &report.course {
-            Some(course) => self.class(course, &Marks::of(report))?,
-            None if report.findings.is_some() && report.results.is_empty() => {}
-            None => self.results(report)?,
+        let has_only_findings = report.findings.is_some() && report.results.is_empty();
+        if let Some(course) = &report.course {
+            self.add_class_table(course, &ResultsByStudent::of(report))?;
+        } else if !has_only_findings {
+            self.add_results_table(report)?;
         }
-        report
-            .results
-            .iter()
-            .filter(|result| !result.is_as_expected())
-            .try_for_each(|result| {
-                let title = format!(
-                    "{} on {}",
-                    code(wording::author(result)),
-                    code(&result.problem)
-                );
-                self.add(format!(
-                    "\n### {title}\n\n{}",
-                    fenced(&wording::account(result, FAILURES_IN_FULL))
-                ))
-            })
+        for result in &report.results {
+            if !result.is_as_expected() {
+                self.add_details(result)?;
+            }
+        }
+        Ok(())
     }
 
-    fn findings(&mut self, findings: &[Finding]) -> Option<()> {
-        self.add(format!(
-            "## Check: {}\n\n",
-            count(findings.len(), "finding")
-        ))?;
-        findings.iter().try_for_each(|finding| {
-            let (severity, place) = (wording::severity(finding), code(&wording::place(finding)));
-            let body = fenced(&wording::finding_in_full(finding));
-            self.add(format!(
-                "**{severity}** {} {place}\n\n{body}\n",
-                finding.code.name()
-            ))
-        })
+    fn add_findings(&mut self, findings: &[Finding]) -> Result<(), NoRoom> {
+        let amount = count(findings.len(), "finding");
+        self.add(&format!("## Check: {amount}\n\n"))?;
+        for finding in findings {
+            let severity = wording::severity(finding.severity);
+            let kind = finding.code.name();
+            let place = wording::place(finding).as_deref().map_or(BLANK, code_span);
+            let body = code_block(&wording::finding_in_full(finding));
+            self.add(&format!("**{severity}** {kind} {place}\n\n{body}\n"))?;
+        }
+        Ok(())
     }
 
-    fn class<'a>(&mut self, course: &'a Course, marks: &Marks<'a>) -> Option<()> {
-        let graded = course
-            .students
-            .iter()
-            .filter(|student| student.grade.is_some())
-            .count();
+    fn add_class_table(
+        &mut self,
+        course: &Course,
+        results: &ResultsByStudent<'_>,
+    ) -> Result<(), NoRoom> {
+        let title = code_span(&wording::title(course));
+        let graded = grades::given(course).len();
         let students = count(course.students.len(), "student");
-        self.add(format!(
-            "## {}: {graded} of {students} graded\n\n",
-            code(&wording::title(course))
-        ))?;
-        let grade = format!("Grade (of {})", number(wording::full_marks(course)));
-        let problems = course.problems.iter().map(|problem| code(&problem.id));
-        let heads = ["Student".into(), "Name".into(), grade]
-            .into_iter()
-            .chain(problems);
-        self.table(heads.chain(["Note".into()]).collect())?;
-        course.students.iter().try_for_each(|student| {
-            let grade = student.grade.map_or("not graded".into(), number)
-                + if student.late { " (late)" } else { "" };
-            let problems = course.problems.iter().map(|problem| {
-                let verdict = marks
-                    .result(student, problem)
-                    .map(|result| result.verdict.to_string());
-                marks
-                    .points(student, problem)
-                    .map(number)
-                    .into_iter()
-                    .chain(verdict)
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            });
-            let reason = code(&wording::shortened(
-                student.reason.as_deref().unwrap_or_default(),
-                200,
-            ));
-            self.row(
-                [code(&student.id), code(&student.name), grade]
-                    .into_iter()
-                    .chain(problems)
-                    .chain([reason]),
-            )
-        })
+        self.add(&format!("## {title}: {graded} of {students} graded\n\n"))?;
+
+        let grade = format!("Grade (of {})", number(grades::max_grade(course)));
+        let mut headings = vec!["Student".into(), "Name".into(), grade];
+        for problem in &course.problems {
+            headings.push(code_span(&problem.id));
+        }
+        headings.push("Note".into());
+        self.start_table(&headings)?;
+
+        for student in &course.students {
+            self.add_row(&student_row(student, course, results))?;
+        }
+        Ok(())
     }
 
-    fn results(&mut self, report: &Report) -> Option<()> {
-        let met = report
-            .results
-            .iter()
-            .filter(|result| result.is_as_expected())
-            .count();
-        let has_expectations = report
-            .results
-            .iter()
-            .any(|result| result.expected.is_some());
-        let goal = if has_expectations {
-            "as expected"
-        } else {
-            "accepted"
-        };
-        self.add(format!(
-            "## {met} of {} {goal}\n\n",
-            count(report.results.len(), "submission")
-        ))?;
-        let heads = [
-            "",
-            "Problem",
-            "Submission",
-            "Verdict",
-            "Score",
-            "Passed",
-            "Slowest",
-            "Memory",
-            "Note",
-        ];
-        self.table(heads.map(String::from).into())?;
-        report
-            .results
-            .iter()
-            .try_for_each(|result| self.row(cells(result)))?;
-        report.skipped.iter().try_for_each(|skipped| {
-            let mut cells = vec![
-                String::new(),
-                code(&skipped.problem),
-                code(&skipped.submission),
-                "skipped".into(),
-            ];
-            cells.resize(heads.len() - 1, String::new());
-            self.row(cells.into_iter().chain([code(&skipped.reason)]))
-        })
+    fn add_results_table(&mut self, report: &Report) -> Result<(), NoRoom> {
+        self.add(&format!("## {}\n\n", tally(&report.results)))?;
+        self.start_table(&RESULT_HEADINGS)?;
+        for result in &report.results {
+            self.add_row(&result_row(result))?;
+        }
+        for skipped in &report.skipped {
+            self.add_row(&skipped_row(skipped))?;
+        }
+        Ok(())
+    }
+
+    fn add_details(&mut self, result: &SubmissionResult) -> Result<(), NoRoom> {
+        let author = code_span(wording::author(result));
+        let problem = code_span(&result.problem);
+        let body = code_block(&wording::result_in_full(result, FAILURES_IN_FULL));
+        self.add(&format!("\n### {author} on {problem}\n\n{body}"))
     }
 }
 
-fn cells(result: &SubmissionResult) -> [String; 9] {
-    let only_if = |is_known: bool, text: String| if is_known { text } else { String::new() };
-    let was_run = !result.tests.is_empty();
-    let is_measured = was_run && result.tests.iter().all(wording::is_measured);
-    [
-        if result.is_as_expected() {
-            "✓"
-        } else {
-            "✗"
+fn student_row(student: &Student, course: &Course, results: &ResultsByStudent<'_>) -> Vec<String> {
+    let mut grade = student.grade.map_or("not graded".into(), number);
+    if student.late {
+        grade += " (late)";
+    }
+    let mut row = vec![code_span(&student.id), code_span(&student.name), grade];
+    for problem in &course.problems {
+        row.push(problem_cell(student, problem, results));
+    }
+    row.push(match &student.reason {
+        Some(reason) => code_span(&wording::shortened(reason, LONGEST_REASON)),
+        None => BLANK,
+    });
+    row
+}
+
+/// The points and the verdict, where the student has them.
+fn problem_cell(
+    student: &Student,
+    problem: &AssignedProblem,
+    results: &ResultsByStudent<'_>,
+) -> String {
+    let mut words = Vec::new();
+    if let Some(points) = results.points(student, problem) {
+        words.push(number(points));
+    }
+    if let Some(result) = results.find(student, problem) {
+        words.push(result.verdict.to_string());
+    }
+    words.join(" ")
+}
+
+/// Such as `2 of 3 submissions accepted`.
+fn tally(results: &[SubmissionResult]) -> String {
+    let met = results.iter().filter(|result| result.is_as_expected());
+    let submissions = count(results.len(), "submission");
+    let goal = if results.iter().any(|result| result.expected.is_some()) {
+        "as expected"
+    } else {
+        "accepted"
+    };
+    format!("{} of {submissions} {goal}", met.count())
+}
+
+fn result_row(result: &SubmissionResult) -> [String; RESULT_HEADINGS.len()] {
+    let tick = if result.is_as_expected() {
+        "✓"
+    } else {
+        "✗"
+    };
+    let score = match result.verdict {
+        Verdict::JudgeError => BLANK,
+        _ => wording::score(result.score, result.max_score),
+    };
+    let mut passed = BLANK;
+    let mut slowest = BLANK;
+    let mut memory = BLANK;
+    if !result.tests.is_empty() {
+        passed = wording::tests_passed(result);
+        // The most that only some of the tests took would pass for the most that any took.
+        if result.tests.iter().all(|test| test.usage.is_some()) {
+            slowest = seconds(result.slowest_ms());
+            memory = wording::memory(result.peak_kib());
         }
-        .into(),
-        code(&result.problem),
-        code(&result.submission),
+    }
+    [
+        tick.into(),
+        code_span(&result.problem),
+        code_span(&result.submission),
         result.verdict.to_string(),
-        only_if(
-            result.verdict != Verdict::JudgeError,
-            format!("{}/{}", number(result.score), number(result.max_score)),
-        ),
-        only_if(
-            was_run,
-            format!("{}/{}", result.passed(), result.test_count),
-        ),
-        only_if(is_measured, seconds(result.slowest_ms())),
-        only_if(is_measured, Size(result.peak_kib() * 1024).to_string()),
-        code(&wording::cause(result)),
+        score,
+        passed,
+        slowest,
+        memory,
+        code_span(&wording::cause(result)),
     ]
 }
 
-/// More backticks than any run of them in `text`, and `least` at least.
-fn fence(text: &str, least: usize) -> String {
-    let longest = text
-        .split(|character| character != '`')
-        .map(str::len)
-        .max()
-        .unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
+/// Every column is blank between the verdict and the note, which is the last.
+fn skipped_row(skipped: &Skipped) -> Vec<String> {
+    let mut row = vec![
+        BLANK,
+        code_span(&skipped.problem),
+        code_span(&skipped.submission),
+        "skipped".into(),
+    ];
+    row.resize(RESULT_HEADINGS.len() - 1, BLANK);
+    row.push(code_span(&skipped.reason));
+    row
 }
 
-fn code(text: &str) -> String {
+/// A bar would end a table's cell. Parsers disagree about a bar after a backslash, so that one is spelt out.
+fn escape_bars(cell: &str) -> String {
+    cell.replace(r"\|", r"\\x7c").replace('|', r"\|")
+}
+
+/// A run of backticks that is longer than any in `text`, and no shorter than `shortest`.
+fn fence(text: &str, shortest: usize) -> String {
+    let runs = text.split(|character| character != '`');
+    let longest_run = runs.map(str::len).max().unwrap_or(0);
+    "`".repeat(shortest.max(longest_run + 1))
+}
+
+fn code_span(text: &str) -> String {
     let line = name(text);
-    let (fence, gap) = (fence(&line, 1), if line.contains('`') { " " } else { "" });
     if line.is_empty() {
-        line
+        return line;
+    }
+    let fence = fence(&line, 1);
+    if line.contains('`') {
+        // The spaces keep a backtick at either end from joining the fence.
+        format!("{fence} {line} {fence}")
     } else {
-        format!("{fence}{gap}{line}{gap}{fence}")
+        format!("{fence}{line}{fence}")
     }
 }
 
-fn fenced(text: &str) -> String {
+fn code_block(text: &str) -> String {
     let fence = fence(text, 3);
     format!("{fence}text\n{}\n{fence}\n", printable(text))
 }

@@ -1,9 +1,10 @@
-//! One `Report` in, one file per format out. Users' text stays text in all of them.
+//! Turns a `Report` into each format. Users' text stays text in all of them.
 
 pub mod class;
 pub mod csv;
 pub mod findings;
 pub mod github;
+mod grades;
 pub mod gradescope;
 pub mod html;
 pub mod json;

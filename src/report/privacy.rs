@@ -3,15 +3,15 @@
 //! A program can copy a hidden test into its output, exit code, time or memory. So a hidden test is
 //! rebuilt from the few fields that are safe, and a field added later is withheld until it is named here.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::wording::is_unfinished;
 use crate::model::finding::Finding;
-use crate::model::results::{Report, SubmissionResult, TestResult};
+use crate::model::results::{Course, Report, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 
 const JUDGE_FAULT: &str =
     "the judge could not finish, through no fault of the submission; tell the course staff";
+const FINDING_WITHHELD: &str = "the details are withheld; `--detail full` shows them";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Detail {
@@ -31,161 +31,186 @@ impl Report {
             return self.clone();
         }
         let aliases = Aliases::of(self);
-        let mut course = self.course.clone();
-        for problem in course.iter_mut().flat_map(|course| &mut course.problems) {
-            problem.tests = problem
-                .tests
-                .iter()
-                .map(|test| aliases.shown(&problem.id, test))
-                .collect();
-            if detail == Detail::Score {
-                (problem.tests, problem.samples) = Default::default();
-            }
-        }
-        // A reason may repeat the message of a JE.
-        let broken = self
-            .results
-            .iter()
-            .filter(|result| result.verdict == Verdict::JudgeError && !is_unfinished(result));
-        let wronged: Vec<_> = broken
-            .filter_map(|result| result.student.as_ref())
-            .collect();
-        for student in course.iter_mut().flat_map(|course| &mut course.students) {
-            if wronged.contains(&&student.id) {
-                student.reason = Some(JUDGE_FAULT.into());
-            }
-            if detail == Detail::Score {
-                student.counterexamples.clear();
-            }
-        }
-        Report {
+        let mut redacted = Report {
             schema: self.schema,
-            results: self
-                .results
-                .iter()
-                .map(|result| veiled_result(result, detail, &aliases))
-                .collect(),
+            results: Vec::with_capacity(self.results.len()),
             skipped: self.skipped.clone(),
-            findings: self
-                .findings
-                .as_ref()
-                .map(|findings| findings.iter().map(veiled_finding).collect()),
-            course,
+            findings: None,
+            course: None,
+        };
+        for result in &self.results {
+            redacted
+                .results
+                .push(redact_result(result, detail, &aliases));
         }
+        if let Some(findings) = &self.findings {
+            redacted.findings = Some(findings.iter().map(redact_finding).collect());
+        }
+        if let Some(course) = &self.course {
+            redacted.course = Some(redact_course(course, &self.results, detail, &aliases));
+        }
+        redacted
     }
+}
+
+/// Whether the judge failed on this result. An unfinished result has the verdict JE too, but no fault.
+pub(super) fn is_judge_fault(result: &SubmissionResult) -> bool {
+    result.verdict == Verdict::JudgeError && result.state.is_finished()
 }
 
 /// Numbers for each problem's hidden tests, since a name such as `n-equals-1` gives the test away.
-struct Aliases<'a>(HashMap<&'a str, HashMap<&'a str, usize>>);
+#[derive(Default)]
+struct Aliases<'a> {
+    by_problem: HashMap<&'a str, HashMap<&'a str, usize>>,
+}
 
 impl<'a> Aliases<'a> {
     fn of(report: &'a Report) -> Self {
-        let assigned = report
-            .course
-            .iter()
-            .flat_map(|course| &course.problems)
-            .flat_map(|problem| {
-                problem
-                    .tests
-                    .iter()
-                    .filter(|test| !problem.samples.contains(test))
-                    .map(|test| (&problem.id, test))
-            });
-        let run = report.results.iter().flat_map(|result| {
-            result
-                .tests
-                .iter()
-                .filter(|test| !test.sample)
-                .map(|test| (&result.problem, &test.name))
-        });
-        let mut problems: HashMap<_, HashMap<_, _>> = HashMap::new();
-        for (problem, test) in assigned.chain(run) {
-            let numbers = problems.entry(problem.as_str()).or_default();
-            let next = numbers.len() + 1;
-            numbers.entry(test.as_str()).or_insert(next);
+        let mut aliases = Self::default();
+        if let Some(course) = &report.course {
+            for problem in &course.problems {
+                for test in &problem.tests {
+                    if !problem.samples.contains(test) {
+                        aliases.add(&problem.id, test);
+                    }
+                }
+            }
         }
-        Self(problems)
+        for result in &report.results {
+            for test in &result.tests {
+                if !test.sample {
+                    aliases.add(&result.problem, &test.name);
+                }
+            }
+        }
+        aliases
     }
 
-    fn shown(&self, problem: &str, name: &str) -> String {
-        let number = self.0.get(problem).and_then(|numbers| numbers.get(name));
-        number.map_or_else(|| name.into(), |number| format!("hidden {number}"))
+    fn add(&mut self, problem: &'a str, test: &'a str) {
+        let numbers = self.by_problem.entry(problem).or_default();
+        let next = numbers.len() + 1;
+        numbers.entry(test).or_insert(next);
+    }
+
+    /// The alias if `name` is that of a hidden test, or else the name itself.
+    fn public_name(&self, problem: &str, name: &str) -> String {
+        if let Some(numbers) = self.by_problem.get(problem)
+            && let Some(number) = numbers.get(name)
+        {
+            format!("hidden {number}")
+        } else {
+            name.into()
+        }
     }
 }
 
-fn veiled_result(
+fn redact_course(
+    course: &Course,
+    results: &[SubmissionResult],
+    detail: Detail,
+    aliases: &Aliases<'_>,
+) -> Course {
+    let mut course = course.clone();
+    for problem in &mut course.problems {
+        if detail == Detail::Score {
+            problem.tests.clear();
+            problem.samples.clear();
+        }
+        for test in &mut problem.tests {
+            *test = aliases.public_name(&problem.id, test);
+        }
+    }
+
+    let struck_by_fault: HashSet<&String> = results
+        .iter()
+        .filter(|result| is_judge_fault(result))
+        .filter_map(|result| result.student.as_ref())
+        .collect();
+    for student in &mut course.students {
+        // The reason may repeat the message of the JE, which may quote a hidden test.
+        if struck_by_fault.contains(&student.id) {
+            student.reason = Some(JUDGE_FAULT.into());
+        }
+        if detail == Detail::Score {
+            student.counterexamples.clear();
+        }
+    }
+    course
+}
+
+fn redact_result(
     result: &SubmissionResult,
     detail: Detail,
     aliases: &Aliases<'_>,
 ) -> SubmissionResult {
-    let shows_tests = detail == Detail::Samples;
-    let veiled = |test: &TestResult| {
-        if test.sample {
-            return test.clone();
-        }
-        let (usage, sample, rerun, message, evidence) = Default::default();
-        let (name, verdict, score) = (
-            aliases.shown(&result.problem, &test.name),
-            test.verdict,
-            test.score,
-        );
-        TestResult {
-            name,
-            verdict,
-            usage,
-            score,
-            sample,
-            rerun,
-            message,
-            evidence,
-        }
+    let mut redacted = SubmissionResult {
+        message: public_message(result, detail),
+        unmet: None,
+        groups: Vec::new(),
+        tests: Vec::new(),
+        ..result.clone()
     };
+    if result.unmet.is_some() {
+        let expected = result.expected.as_deref().unwrap_or("");
+        redacted.unmet = Some(format!("not the expected {expected}"));
+    }
+    if detail == Detail::Score {
+        return redacted;
+    }
+
+    // A group may have the name of a hidden test.
+    redacted.groups = result.groups.clone();
+    for group in &mut redacted.groups {
+        group.name = aliases.public_name(&result.problem, &group.name);
+    }
+    for test in &result.tests {
+        redacted
+            .tests
+            .push(redact_test(test, &result.problem, aliases));
+    }
+    redacted
+}
+
+fn public_message(result: &SubmissionResult, detail: Detail) -> Option<String> {
     let broke_on_sample = result
         .tests
         .iter()
-        .any(|test| test.verdict == Verdict::JudgeError && test.sample);
-    let message = match result.verdict {
+        .any(|test| test.sample && test.verdict == Verdict::JudgeError);
+    let may_see_fault = detail == Detail::Samples && broke_on_sample;
+    match result.verdict {
         Verdict::CompileError => result.message.clone(),
-        Verdict::JudgeError if shows_tests && broke_on_sample => result.message.clone(),
-        Verdict::JudgeError if !is_unfinished(result) => Some(JUDGE_FAULT.into()),
+        Verdict::JudgeError if may_see_fault => result.message.clone(),
+        Verdict::JudgeError if result.state.is_finished() => Some(JUDGE_FAULT.into()),
         _ => None,
-    };
-    let mut groups = if shows_tests {
-        result.groups.clone()
-    } else {
-        Vec::new()
-    };
-    groups
-        .iter_mut()
-        .for_each(|group| group.name = aliases.shown(&result.problem, &group.name));
-    let expected = result.expected.as_deref().unwrap_or_default();
-    SubmissionResult {
-        message,
-        unmet: result
-            .unmet
-            .as_ref()
-            .map(|_| format!("not the expected {expected}")),
-        groups,
-        tests: result
-            .tests
-            .iter()
-            .filter(|_| shows_tests)
-            .map(veiled)
-            .collect(),
-        ..result.clone()
+    }
+}
+
+fn redact_test(test: &TestResult, problem: &str, aliases: &Aliases<'_>) -> TestResult {
+    if test.sample {
+        return test.clone();
+    }
+    TestResult {
+        name: aliases.public_name(problem, &test.name),
+        verdict: test.verdict,
+        score: test.score,
+        usage: None,
+        sample: false,
+        rerun: false,
+        message: None,
+        evidence: None,
     }
 }
 
 /// Any finding may name or quote a hidden test.
-fn veiled_finding(finding: &Finding) -> Finding {
-    let withheld = Finding::new(
-        finding.code,
-        "".as_ref(),
-        "the details are withheld; `--detail full` shows them",
-    );
+fn redact_finding(finding: &Finding) -> Finding {
     Finding {
         severity: finding.severity,
+        code: finding.code,
+        message: FINDING_WITHHELD.into(),
         file: None,
-        ..withheld
+        line: None,
+        column: None,
+        excerpt: None,
+        help: None,
     }
 }

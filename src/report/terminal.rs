@@ -1,18 +1,25 @@
 //! Results as people read them. The colours are ANSI codes, which the printer drops where unwanted.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
+use super::wording;
 use crate::model::results::{Evidence, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
-use crate::support::quantities::{Size, Time};
+use crate::support::quantities::Time;
 use crate::support::text::{count, escape, number, printable, quote};
 
 const GREEN: Style = AnsiColor::Green.on_default();
 const RED: Style = AnsiColor::Red.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
+const MAGENTA: Style = AnsiColor::Magenta.on_default();
+
 const FAILURES_IN_FULL: usize = 3;
+const LONGEST_NOTE: usize = 64;
+const TEST_MESSAGE_INDENT: usize = 6;
+const RESULT_MESSAGE_INDENT: usize = 8;
 
 fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -39,13 +46,13 @@ pub fn name(text: &str) -> String {
     printable(&escape(text))
 }
 
-/// Three columns wide.
+/// The verdict in its colour, three columns wide.
 pub fn verdict(verdict: Verdict) -> String {
     let colour = match verdict {
         Verdict::Accepted => GREEN,
         Verdict::WrongAnswer | Verdict::RunTimeError | Verdict::CompileError => RED,
-        Verdict::JudgeError => AnsiColor::Magenta.on_default(),
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => YELLOW,
+        Verdict::JudgeError => MAGENTA,
     };
     paint(colour.bold(), format!("{verdict:3}"))
 }
@@ -56,183 +63,175 @@ pub fn seconds(millis: u64) -> String {
 
 /// A user's text, with every line after the first moved in by `indent`.
 pub fn hanging(text: &str, indent: usize) -> String {
-    printable(text).replace('\n', &format!("\n{:indent$}", ""))
+    let line_break = format!("\n{}", " ".repeat(indent));
+    printable(text).replace('\n', &line_break)
 }
 
-/// Labelled excerpts, each line ending in a newline.
+/// Labelled excerpts. Each line ends in a newline.
 pub fn evidence(evidence: &Evidence) -> String {
     let mut out = String::new();
     for (label, text) in evidence.parts() {
         for (index, line) in printable(text).split('\n').enumerate() {
-            let line = match (label, line.get(..2)) {
-                ("diff", Some("- ")) => paint(GREEN, line),
-                ("diff", Some("+ ")) => paint(RED, line),
-                ("hint", _) => paint(YELLOW, line),
-                _ => line.into(),
-            };
-            let _ = writeln!(
-                out,
-                "    {} {line}",
-                dim(format!("{:9}", if index == 0 { label } else { "" }))
-            );
+            let margin = if index == 0 { label } else { "" };
+            let margin = dim(format!("{margin:9}"));
+            out += &format!("    {margin} {}\n", evidence_line(label, line));
         }
     }
     out
 }
 
+fn evidence_line(label: &str, line: &str) -> String {
+    match label {
+        "diff" if line.starts_with("- ") => paint(GREEN, line),
+        "diff" if line.starts_with("+ ") => paint(RED, line),
+        "hint" => paint(YELLOW, line),
+        _ => line.into(),
+    }
+}
+
+/// The line that names a failed test and says what went wrong.
 pub fn failure(test: &TestResult) -> String {
-    let message = hanging(test.message.as_deref().unwrap_or_default(), 6);
-    let rerun = if test.rerun {
-        dim("  (run again alone)")
-    } else {
-        String::new()
-    };
-    format!(
-        "  {} {} {}  {message}{rerun}\n",
-        tick(false),
-        verdict(test.verdict),
-        name(&test.name)
-    )
+    let verdict = verdict(test.verdict);
+    let mut line = format!("  {} {verdict} {}  ", tick(false), name(&test.name));
+    if let Some(message) = &test.message {
+        line += &hanging(message, TEST_MESSAGE_INDENT);
+    }
+    if test.rerun {
+        line += &dim("  (run again alone)");
+    }
+    line + "\n"
 }
 
 /// Everything about one submission. `next` is a command worth trying if it failed.
 pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
-    let limits = format!(
-        "{}, {}",
-        Time(std::time::Duration::from_millis(result.time_limit_ms)),
-        Size(result.memory_limit_kib * 1024)
-    );
-    let language = if result.language.is_empty() {
-        String::new()
-    } else {
-        format!("{}, ", name(&result.language))
-    };
-    let mut out = format!(
+    let mut out = heading(result);
+    if result.passed() > 0 {
+        out += &passed_line(result);
+    }
+    out += &failures(result);
+    if let Some(line) = groups_line(result) {
+        out += &line;
+    }
+    out += &conclusion(result);
+    if let Some(command) = next {
+        out += &format!("  Next: {}", name(command));
+    }
+    out + "\n"
+}
+
+fn heading(result: &SubmissionResult) -> String {
+    let mut facts = Vec::new();
+    if !result.language.is_empty() {
+        facts.push(name(&result.language));
+    }
+    facts.push(Time(Duration::from_millis(result.time_limit_ms)).to_string());
+    facts.push(wording::memory(result.memory_limit_kib));
+    format!(
         "{}  {}  {}\n",
         bold(name(&result.problem)),
         bold(name(&result.submission)),
-        dim(format!("({language}{limits})"))
-    );
-    let passed = || {
-        result
-            .tests
-            .iter()
-            .filter(|test| test.verdict.is_accepted())
-    };
-    if let Some((slowest, peak)) = passed().map(|test| test.cpu_ms()).max().zip(
-        passed()
-            .map(|test| test.usage.unwrap_or_default().memory_kib)
-            .max(),
-    ) {
-        let reruns = Some(passed().filter(|test| test.rerun).count()).filter(|&reruns| reruns > 0);
-        let reruns = reruns.map_or(String::new(), |reruns| {
-            format!(", {reruns} run again alone")
-        });
-        // Nothing runs in no memory, so then the figures have been withheld.
-        let figures = if peak == 0 {
-            String::new()
-        } else {
-            dim(format!(
-                "slowest {}, {}{reruns}",
-                seconds(slowest),
-                Size(peak * 1024)
-            ))
-        };
-        let _ = writeln!(
-            out,
-            "  {} {:<36} {figures}",
-            tick(true),
-            count(result.passed(), "test") + " passed"
-        );
-    }
-    for (index, test) in result.failures().enumerate() {
-        out += &failure(test);
-        if let Some(found) = test.evidence.as_ref().filter(|_| index < FAILURES_IN_FULL) {
-            out += &evidence(found);
-        }
-    }
-    if let Some(message) = result.message.as_ref().filter(|_| {
-        result
-            .failures()
-            .all(|test| test.verdict != Verdict::JudgeError)
-    }) {
-        let _ = writeln!(
-            out,
-            "  {} {} {}",
-            tick(false),
-            verdict(result.verdict),
-            hanging(message, 8)
-        );
-    }
-    let groups = result
-        .groups
-        .iter()
-        .filter(|group| group.max_score > 0.0 && result.score < result.max_score);
-    let groups: Vec<_> = groups
-        .map(|group| {
-            format!(
-                "{} {}/{}",
-                name(&group.name),
-                number(group.score),
-                number(group.max_score)
-            )
-        })
-        .collect();
-    if !groups.is_empty() {
-        let _ = writeln!(out, "  {}", dim(format!("groups: {}", groups.join(", "))));
-    }
-    let _ = write!(
-        out,
-        "{} {}/{} passed",
-        verdict(result.verdict),
-        result.passed(),
-        result.test_count
-    );
-    if !result.groups.is_empty() || (result.score != 0.0 && result.score != result.max_score) {
-        let _ = write!(
-            out,
-            ", score {}/{}",
-            number(result.score),
-            number(result.max_score)
-        );
-    }
-    out + "."
-        + &next.map_or(String::new(), |command| {
-            format!("  Next: {}", name(command))
-        })
-        + "\n"
+        dim(format!("({})", facts.join(", ")))
+    )
 }
 
-/// One line of a table of submissions whose names take `width` columns.
-pub fn row(result: &SubmissionResult, width: usize) -> String {
-    let first_failure = result
+/// One line for all the tests that passed.
+fn passed_line(result: &SubmissionResult) -> String {
+    let passed: Vec<&TestResult> = result
+        .tests
+        .iter()
+        .filter(|test| test.verdict.is_accepted())
+        .collect();
+    let summary = format!("{} passed", count(passed.len(), "test"));
+    let mut line = format!("  {} {summary:<36} ", tick(true));
+    if let Some(figures) = figures(&passed) {
+        line += &dim(figures);
+    }
+    line + "\n"
+}
+
+/// The most time and memory that any of the tests took. None if all of their figures are withheld.
+fn figures(tests: &[&TestResult]) -> Option<String> {
+    let usages = || tests.iter().filter_map(|test| test.usage);
+    let slowest = usages().map(|usage| usage.cpu_ms).max()?;
+    let peak = usages().map(|usage| usage.memory_kib).max()?;
+    let mut figures = format!("slowest {}, {}", seconds(slowest), wording::memory(peak));
+    let reruns = tests.iter().filter(|test| test.rerun).count();
+    if reruns > 0 {
+        figures += &format!(", {reruns} run again alone");
+    }
+    Some(figures)
+}
+
+/// Each failed test, and then what went wrong with the submission as a whole.
+fn failures(result: &SubmissionResult) -> String {
+    let mut out = String::new();
+    for (index, test) in result.failures().enumerate() {
+        out += &failure(test);
+        if let Some(excerpts) = &test.evidence
+            && index < FAILURES_IN_FULL
+        {
+            out += &evidence(excerpts);
+        }
+    }
+
+    // A test with a JE has already given the cause that the result's message repeats.
+    let is_explained = result
         .failures()
-        .find(|test| test.verdict == result.verdict)
-        .map(|test| {
-            format!(
-                "{}: {}",
-                test.name,
-                test.message.as_deref().unwrap_or_default()
-            )
-        });
-    let first_line = |text: &str| {
-        quote(text.lines().next().unwrap_or_default().as_bytes(), 64).replace(" (cut)", "")
-    };
+        .any(|test| test.verdict == Verdict::JudgeError);
+    if let Some(message) = &result.message
+        && !is_explained
+    {
+        let message = hanging(message, RESULT_MESSAGE_INDENT);
+        out += &format!("  {} {} {message}\n", tick(false), verdict(result.verdict));
+    }
+    out
+}
+
+/// The score of each group that is worth any. None unless some points were lost.
+fn groups_line(result: &SubmissionResult) -> Option<String> {
+    let mut scores = Vec::new();
+    for group in &result.groups {
+        if group.max_score > 0.0 {
+            let score = wording::score(group.score, group.max_score);
+            scores.push(format!("{} {score}", name(&group.name)));
+        }
+    }
+    if scores.is_empty() || result.score >= result.max_score {
+        return None;
+    }
+    let list = dim(format!("groups: {}", scores.join(", ")));
+    Some(format!("  {list}\n"))
+}
+
+fn conclusion(result: &SubmissionResult) -> String {
+    let passed = wording::tests_passed(result);
+    let mut sentence = format!("{} {passed} passed", verdict(result.verdict));
+    let is_partial = result.score != 0.0 && result.score != result.max_score;
+    if is_partial || !result.groups.is_empty() {
+        sentence += &format!(", score {}", wording::score(result.score, result.max_score));
+    }
+    sentence + "."
+}
+
+/// The headings of a table of submissions whose names take `width` columns.
+pub fn table_head(width: usize) -> String {
+    let figures = figure_columns(["passed", "score", "slowest", "memory"]);
+    let head = format!("        {:width$} {figures}  first failure", "submission");
+    dim(head) + "\n"
+}
+
+/// One line of that table.
+pub fn row(result: &SubmissionResult, width: usize) -> String {
+    let figures = figure_columns([
+        &wording::tests_passed(result),
+        &number(result.score),
+        &seconds(result.slowest_ms()),
+        &wording::memory(result.peak_kib()),
+    ]);
     let note = match &result.unmet {
         Some(unmet) => paint(RED, name(unmet)),
-        None => dim(name(&first_line(
-            &first_failure.or(result.message.clone()).unwrap_or_default(),
-        ))),
+        None => dim(name(&first_failure(result))),
     };
-    let (tests, memory) = (
-        format!("{}/{}", result.passed(), result.test_count),
-        Size(result.peak_kib() * 1024).to_string(),
-    );
-    let figures = format!(
-        "{tests:>7} {:>6} {:>9} {memory:>10}",
-        number(result.score),
-        seconds(result.slowest_ms())
-    );
     format!(
         "  {} {} {:width$} {figures}  {note}\n",
         tick(result.is_as_expected()),
@@ -241,18 +240,29 @@ pub fn row(result: &SubmissionResult, width: usize) -> String {
     )
 }
 
-pub fn table_head(width: usize) -> String {
-    dim(format!(
-        "        {:width$} {:>7} {:>6} {:>9} {:>10}  first failure",
-        "submission", "passed", "score", "slowest", "memory"
-    )) + "\n"
+fn figure_columns([passed, score, slowest, memory]: [&str; 4]) -> String {
+    format!("{passed:>7} {score:>6} {slowest:>9} {memory:>10}")
+}
+
+/// A few words on the test that gave the result its verdict, or else the start of the result's message.
+fn first_failure(result: &SubmissionResult) -> String {
+    let decisive = result
+        .failures()
+        .find(|test| test.verdict == result.verdict);
+    let text = if let Some(test) = decisive {
+        format!("{}: {}", test.name, test.message.as_deref().unwrap_or(""))
+    } else if let Some(message) = &result.message {
+        message.clone()
+    } else {
+        return String::new();
+    };
+    // The ellipsis alone is enough of a mark in a narrow column.
+    let line = wording::first_line(&text);
+    quote(line.as_bytes(), LONGEST_NOTE).replace(" (cut)", "")
 }
 
 pub fn skipped_row(submission: &str, reason: &str, width: usize) -> String {
-    dim(format!(
-        "  - {:3} {:width$} skipped: {}",
-        "",
-        name(submission),
-        name(reason)
-    )) + "\n"
+    let submission = name(submission);
+    let line = format!("  -     {submission:width$} skipped: {}", name(reason));
+    dim(line) + "\n"
 }

@@ -1,56 +1,87 @@
-//! Whole classes and size limits, on reports made by hand.
+//! Whole classes and size limits, on reports that are written out here.
 
+use anstream::adapter::strip_str;
 use serde_json::{Value, json};
 
 use super::privacy::Detail;
-use super::{csv, github, gradescope, junit, markdown};
+use super::{csv, findings, github, gradescope, junit, markdown};
 use crate::model::finding::{Code, Finding};
 use crate::model::results::{Report, Shard};
 
+/// A result that passes its sample and gets `verdict` on its hidden test.
 fn result(student: &str, problem: &str, verdict: &str, score: u32) -> Value {
-    let message = (verdict != "AC").then_some("expected SECRET");
-    json!({"problem": problem, "submission": "a.py", "student": student, "verdict": verdict, "score": score,
-        "max_score": 100, "test_count": 2, "message": message.filter(|_| verdict == "JE"), "tests": [
-        {"name": "sample/1", "verdict": "AC", "cpu_ms": 1, "wall_ms": 2, "memory_kib": 3, "sample": true},
-        {"name": "SECRET-1", "verdict": verdict, "cpu_ms": 4321, "wall_ms": 4321, "memory_kib": 4321,
-            "message": message, "evidence": {"input": "SECRET ".repeat(100)}}]})
+    let mut result = json!({
+        "problem": problem,
+        "submission": "a.py",
+        "student": student,
+        "verdict": verdict,
+        "score": score,
+        "max_score": 100,
+        "test_count": 2,
+        "tests": [
+            {
+                "name": "sample/1",
+                "verdict": "AC",
+                "cpu_ms": 1, "wall_ms": 2, "memory_kib": 3,
+                "sample": true,
+            },
+            {
+                "name": "SECRET-1",
+                "verdict": verdict,
+                "cpu_ms": 4321, "wall_ms": 4321, "memory_kib": 4321,
+                "evidence": {"input": "SECRET ".repeat(100)},
+            },
+        ],
+    });
+    if verdict != "AC" {
+        result["tests"][1]["message"] = json!("expected SECRET");
+    }
+    if verdict == "JE" {
+        result["message"] = json!("expected SECRET");
+    }
+    result
 }
 
-fn class(students: Value, results: Vec<Value>) -> Report {
-    let problem = |id, weight| json!({"id": id, "weight": weight, "tests": ["sample/1", "SECRET-1"], "samples": ["sample/1"]});
-    let course = json!({"assignment": "hw1", "problems": [problem("sum", 30), problem("max", 10)], "students": students});
+fn problem(id: &str, weight: u32) -> Value {
+    json!({"id": id, "weight": weight, "tests": ["sample/1", "SECRET-1"], "samples": ["sample/1"]})
+}
+
+fn class(students: Vec<Value>, results: Vec<Value>) -> Report {
+    let problems = [problem("sum", 30), problem("max", 10)];
+    let course = json!({"assignment": "hw1", "problems": problems, "students": students});
     serde_json::from_value(json!({"schema": 1, "results": results, "course": course})).unwrap()
 }
 
 fn small_class() -> Report {
-    let students = json!([
-        {"id": "s1", "name": "Student, One", "late": true, "grade": 25, "notes": ["a link was passed over"],
-            "counterexamples": {"sum": {"name": "random", "verdict": "WA", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1}}},
-        {"id": "s2", "name": "=1+1", "late": false, "grade": 30, "reason": "max: no file"},
-        {"id": "s3", "name": "Student Three", "late": false, "grade": null, "reason": "JE: expected SECRET"},
-        {"id": "s4", "name": "Student Four", "late": false, "grade": null, "reason": "sent nothing"},
-    ]);
-    let results = [
-        ("s1", "sum", "WA", 50),
-        ("s1", "max", "AC", 100),
-        ("s2", "sum", "AC", 100),
-        ("s3", "sum", "JE", 0),
+    let counterexample =
+        json!({"name": "random", "verdict": "WA", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1});
+    let students = vec![
+        json!({"id": "s1", "name": "Student, One", "late": true, "grade": 25,
+            "notes": ["a link was passed over"], "counterexamples": {"sum": counterexample}}),
+        json!({"id": "s2", "name": "=1+1", "late": false, "grade": 30, "reason": "max: no file"}),
+        json!({"id": "s3", "name": "Student Three", "late": false, "grade": null,
+            "reason": "JE: expected SECRET"}),
+        json!({"id": "s4", "name": "Student Four", "late": false, "grade": null,
+            "reason": "sent nothing"}),
     ];
-    class(
-        students,
-        results
-            .map(|(student, problem, verdict, score)| result(student, problem, verdict, score))
-            .into(),
-    )
+    let results = vec![
+        result("s1", "sum", "WA", 50),
+        result("s1", "max", "AC", 100),
+        result("s2", "sum", "AC", 100),
+        result("s3", "sum", "JE", 0),
+    ];
+    class(students, results)
 }
 
 fn large_class(size: usize) -> Report {
-    let ids = || (0..size).map(|index| format!("s{index}"));
-    let students = ids().map(|id| json!({"id": id, "name": "", "late": false, "grade": 0}));
-    class(
-        students.collect(),
-        ids().map(|id| result(&id, "sum", "WA", 0)).collect(),
-    )
+    let mut students = Vec::new();
+    let mut results = Vec::new();
+    for index in 0..size {
+        let id = format!("s{index}");
+        students.push(json!({"id": id, "name": "", "late": false, "grade": 0}));
+        results.push(result(&id, "sum", "WA", 0));
+    }
+    class(students, results)
 }
 
 fn text(write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
@@ -64,12 +95,8 @@ fn gradescope_of(id: &str) -> Value {
     report
         .results
         .retain(|result| result.student.as_deref() == Some(id));
-    report
-        .course
-        .as_mut()
-        .unwrap()
-        .students
-        .retain(|student| student.id == id);
+    let course = report.course.as_mut().unwrap();
+    course.students.retain(|student| student.id == id);
     json!(gradescope::Results::of(&report, Detail::Samples).unwrap())
 }
 
@@ -122,13 +149,8 @@ fn gradescope_entries_add_up_to_the_weighted_grade() {
     for (id, scores, grade) in [("s1", [15.0, 10.0], 25.0), ("s2", [30.0, 0.0], 30.0)] {
         let file = gradescope_of(id);
         let entries = file["tests"].as_array().unwrap();
-        assert_eq!(
-            entries
-                .iter()
-                .filter_map(|entry| entry["score"].as_f64())
-                .collect::<Vec<_>>(),
-            scores
-        );
+        let shown = entries.iter().filter_map(|entry| entry["score"].as_f64());
+        assert_eq!(shown.collect::<Vec<_>>(), scores);
         assert!(
             file["score"] == grade && entries.iter().all(|entry| entry["visibility"] == "visible"),
             "{file}"
@@ -147,7 +169,8 @@ fn gradescope_passes_on_notes_and_counterexamples() {
 fn part_of_a_class_does_not_pass_for_the_whole() {
     let mut report = small_class();
     let course = report.course.as_mut().unwrap();
-    (course.shard, course.unfinished) = (Some(Shard { index: 2, count: 4 }), true);
+    course.shard = Some(Shard { index: 2, count: 4 });
+    course.unfinished = true;
     assert!(
         text(|out| markdown::write(&report, out)).starts_with("## `hw1, shard 2/4 (unfinished)`")
     );
@@ -178,18 +201,11 @@ fn junit_gives_up_details_before_it_gives_up_students() {
     for (cases, has_evidence) in [(200, true), (201, false), (101, false), (51, false)] {
         let xml = text(|out| junit::write_within(&report, largest, out));
         let document = roxmltree::Document::parse(&xml).unwrap();
-        assert_eq!(
-            document
-                .descendants()
-                .filter(|node| node.has_tag_name("testcase"))
-                .count(),
-            cases,
-            "{largest}"
-        );
-        assert_eq!(
-            (xml.contains("input:"), xml.contains("report cut")),
-            (has_evidence, !has_evidence)
-        );
+        let nodes = document.descendants();
+        let written = nodes.filter(|node| node.has_tag_name("testcase")).count();
+        assert_eq!(written, cases, "{largest}");
+        assert_eq!(xml.contains("input:"), has_evidence);
+        assert_eq!(xml.contains("report cut"), !has_evidence);
         largest = xml.len() - 1;
     }
 }
@@ -228,11 +244,42 @@ fn annotations_keep_within_the_limits() {
             .contains("\nerror,invalid-input,\"a,b:c.in\",1,100%\\n")
     );
     let xml = text(|out| junit::write(&report, out));
+    assert_eq!(xml.matches("</failure>").count(), 25);
+    assert_eq!(xml.matches("name=\"invalid-input a,b:c.in:1\"").count(), 1);
+}
+
+/// The lines below a finding's message, without their colours.
+fn drawing_of(finding: &Finding) -> String {
+    let shown = strip_str(&findings::finding(finding)).to_string();
+    let drawing = shown.strip_prefix("error[invalid-input]: bad\n").unwrap();
+    drawing.to_owned()
+}
+
+fn bad_input() -> Finding {
+    Finding::new(Code::InvalidInput, "1.in".as_ref(), "bad")
+}
+
+#[test]
+fn a_finding_shows_as_much_of_its_place_as_is_known() {
+    let whole_file = bad_input().with_help("mend\nit");
     assert_eq!(
-        (
-            xml.matches("</failure>").count(),
-            xml.matches("name=\"invalid-input a,b:c.in:1\"").count()
-        ),
-        (25, 1)
+        drawing_of(&whole_file),
+        " --> 1.in\n  = help: mend\n          it\n\n"
     );
+
+    let tenth_line = "\n".repeat(9) + "1 2";
+    let whole_line = bad_input().at(tenth_line.as_bytes(), 10, None);
+    assert_eq!(
+        drawing_of(&whole_line.with_help("mend it")),
+        "  --> 1.in:10\n10 | 1 2\n   = help: mend it\n\n"
+    );
+}
+
+#[test]
+fn a_caret_may_follow_the_line_but_not_lie_beyond_it() {
+    let drawn = |line: &str, column| drawing_of(&bad_input().at(line.as_bytes(), 1, Some(column)));
+    assert_eq!(drawn("é x", 3), " --> 1.in:1:3\n1 | é x\n  |   ^\n\n");
+    assert_eq!(drawn("12", 3), " --> 1.in:1:3\n1 | 12\n  |   ^\n\n");
+    assert_eq!(drawn("12", 4), " --> 1.in:1:4\n1 | 12\n\n");
+    assert_eq!(drawn("", 1), " --> 1.in:1:1\n1 |\n  | ^\n\n");
 }

@@ -1,82 +1,103 @@
 // The three charts. Every bar carries its number, so none depends on colour or on a pointer.
 
 const MOST_FAILED_SHOWN = 7;
+const BAND_COUNT = 10;
+const TALLEST_BAR_PX = 110;
+const SHORTEST_BAR_PX = 2;
+/** Keeps a fraction that lies on a bound from falling into the band below through rounding. */
+const ROUNDING_SLACK = 1e-9;
 
-/** A band holds its lower bound, and the last one also its upper. */
-function tenths(fractions) {
-  const bands = Array.from({ length: 10 }, (_, index) => ({ label: `${index * 10}`, amount: 0 }));
-  for (const fraction of fractions) bands[Math.max(0, Math.min(9, Math.floor(fraction * 10 + 1e-9)))].amount++;
+/** Counts fractions in bands of equal width. A band holds its lower bound, and the last one also its upper. */
+function bandsOf(fractions) {
+  const bands = [];
+  for (let index = 0; index < BAND_COUNT; index++) {
+    const percent = (index * 100) / BAND_COUNT;
+    bands.push({ label: `${percent}`, spokenLabel: `from ${percent}%`, amount: 0, kind: null });
+  }
+  for (const fraction of fractions) {
+    const index = Math.floor(fraction * BAND_COUNT + ROUNDING_SLACK);
+    bands[clamp(index, 0, BAND_COUNT - 1)].amount += 1;
+  }
   return bands;
 }
 
-function histogram(bands) {
-  const tallest = Math.max(1, ...bands.map((band) => band.amount));
-  const column = ({ label, amount, kind }) =>
-    html(
-      "li",
-      { class: kind, "aria-label": `${kind ? label : `from ${label}%`}: ${amount}` },
-      html("b", {}, amount || ""),
-      html("i", { style: `height: ${amount && Math.max(2, (110 * amount) / tallest)}px` }),
-      html("span", {}, label),
-    );
-  return html("ol", { class: "histogram" }, bands.map(column));
+/** A band that follows the others, in the colour of its `kind`. */
+function namedBand(label, kind, amount) {
+  return { label, spokenLabel: label, amount, kind };
 }
 
-/** A JE says nothing about the submission, so it is in no chart. */
-const judged = (problem) => problem.rows.filter(({ result }) => result && result.verdict !== "JE");
-
-function drawScores(problem, course) {
-  const fractions = course
-    ? course.students.filter(({ grade }) => grade !== null).map(({ grade }) => grade / (course.fullMarks || 1))
-    : judged(problem).map(({ result }) =>
-        result.score / (result.maxScore || 1),
-      );
-  const full = fractions.filter((fraction) => fraction >= 1).length;
-  const bands = [
-    ...tenths(fractions.filter((fraction) => fraction < 1)),
-    { label: "full", amount: full, kind: "full" },
-  ];
-  fill(
-    byId("scores"),
-    html("h2", {}, course ? "Grades for the assignment" : "Scores"),
-    histogram(bands),
-    quiet("% of full marks"),
+function histogramBar({ label, spokenLabel, amount, kind }, largestAmount) {
+  const isEmpty = amount === 0;
+  const height = isEmpty ? 0 : Math.max(SHORTEST_BAR_PX, (TALLEST_BAR_PX * amount) / largestAmount);
+  return html(
+    "li",
+    { class: kind, "aria-label": `${spokenLabel}: ${amount}` },
+    html("b", {}, isEmpty ? null : amount),
+    html("i", { style: `height: ${height}px` }),
+    html("span", {}, label),
   );
 }
 
-function drawTimes(problem) {
-  const run = judged(problem).filter((row) => row.cells.length);
-  const isOver = (row) => row.cells.some((cell) => cell.verdict === "TLE");
-  const within = run.filter((row) => !isOver(row)).map((row) => row.slowestMs / (row.result.limitMs || 1));
-  const bands = [...tenths(within), { label: "TLE", amount: run.length - within.length, kind: "over" }];
-  const chart =
-    run.length && run.every((row) => row.slowestMs !== null)
-      ? [histogram(bands), quiet("Each submission's slowest test, as % of its time limit")]
-      : quiet(run.length ? "The times of hidden tests are withheld." : "There are no times to show.");
-  fill(byId("times"), html("h2", {}, "Time against the limit"), chart);
+function histogram(bands) {
+  const largestAmount = Math.max(...bands.map((band) => band.amount));
+  const bars = bands.map((band) => histogramBar(band, largestAmount));
+  return html("ol", { class: "histogram" }, bars);
 }
 
-function drawMostFailed(problem, choose) {
-  const tallies = problem.tests.map((test, column) => {
-    const cells = judged(problem)
-      .map((row) => row.cells[column])
-      .filter(Boolean);
-    return { test, column, run: cells.length, failed: cells.filter((cell) => cell.verdict !== "AC").length };
-  });
-  const worst = tallies
-    .filter(({ failed }) => failed)
-    .sort((a, b) => b.failed - a.failed)
-    .slice(0, MOST_FAILED_SHOWN);
-  const line = ({ test, column, run, failed }) =>
-    html(
-      "li",
-      {},
-      html("button", { click: () => choose(column), title: `Show who failed ${test.name}` }, test.name),
-      html("i", { style: `width: ${(100 * failed) / judged(problem).length}%` }),
-      html("span", {}, `${failed} of ${run}`),
-    );
-  const chart = worst.length
-    ? html("ol", { class: "ranking" }, worst.map(line))
-    : quiet("There is no failed test to show.");
+/** A whole of zero counts as one, so that the fraction is always a number. */
+function fractionOf(part, whole) {
+  return whole === 0 ? part : part / whole;
+}
+
+function scoreFractions(problem, course) {
+  if (course) return gradesOf(course).map((grade) => fractionOf(grade, course.fullMarks));
+  return problem.rows.filter(isJudged).map(({ result }) => fractionOf(result.score, result.maxScore));
+}
+
+function drawScores(problem, course) {
+  const fractions = scoreFractions(problem, course);
+  const partial = fractions.filter((fraction) => fraction < 1);
+  const bands = [...bandsOf(partial), namedBand("full", "full", fractions.length - partial.length)];
+  const title = course ? "Grades for the assignment" : "Scores";
+  fill(byId("scores"), html("h2", {}, title), histogram(bands), quiet("% of full marks"));
+}
+
+function timesChart(problem) {
+  const rows = problem.rows.filter((row) => isJudged(row) && row.cells.length > 0);
+  if (rows.length === 0) return quiet("There are no times to show.");
+  if (rows.some((row) => row.slowestMs === null)) return quiet("The times of hidden tests are withheld.");
+
+  const inTime = rows.filter((row) => !hasTestWith(row, "TLE"));
+  const fractions = inTime.map((row) => fractionOf(row.slowestMs, row.result.limitMs));
+  const bands = [...bandsOf(fractions), namedBand("TLE", "over", rows.length - inTime.length)];
+  return [histogram(bands), quiet("Each submission's slowest test, as % of its time limit")];
+}
+
+function drawTimes(problem) {
+  fill(byId("times"), html("h2", {}, "Time against the limit"), timesChart(problem));
+}
+
+/** The tests that the most rows failed, worst first. */
+function mostFailed(tests, rows) {
+  const tallies = [];
+  for (const [column, test] of tests.entries()) {
+    const run = rows.filter((row) => row.cells[column]).length;
+    const failed = rows.filter((row) => hasFailed(row, column)).length;
+    if (failed > 0) tallies.push({ name: test.name, column, run, failed });
+  }
+  tallies.sort((first, second) => second.failed - first.failed);
+  return tallies.slice(0, MOST_FAILED_SHOWN);
+}
+
+/** A click on a test's name calls `onChoose` with its column. */
+function drawMostFailed(problem, onChoose) {
+  const rows = problem.rows.filter(isJudged);
+  const items = [];
+  for (const { name, column, run, failed } of mostFailed(problem.tests, rows)) {
+    const button = html("button", { click: () => onChoose(column), title: `Show who failed ${name}` }, name);
+    const bar = html("i", { style: `width: ${(100 * failed) / rows.length}%` });
+    items.push(html("li", {}, button, bar, html("span", {}, `${failed} of ${run}`)));
+  }
+  const chart = items.length > 0 ? html("ol", { class: "ranking" }, items) : quiet("There is no failed test to show.");
   fill(byId("most-failed"), html("h2", {}, "Most-failed tests"), chart);
 }

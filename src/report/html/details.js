@@ -1,6 +1,7 @@
 // The dialog that a cell opens.
 
-const PARTS = {
+/** The heading of each note that a test may have, in the order to show them. */
+const NOTE_HEADINGS = {
   diff: "Difference (- expected, + printed)",
   input: "Input",
   output: "Output",
@@ -10,54 +11,87 @@ const PARTS = {
   timing: "Timing",
 };
 
-function openDialog(title, ...body) {
+function openDialog(title, body) {
   fill(byId("details-title"), title);
-  fill(byId("details-body"), ...body);
+  fill(byId("details-body"), body);
   byId("details").showModal();
 }
 
-function excerpt(part, text) {
-  const kindOf = (line) => (part === "diff" ? { "- ": "expected", "+ ": "printed" }[line.slice(0, 2)] : null);
-  const lines = text.split("\n").map((line) => html("span", { class: kindOf(line) }, `${line}\n`));
-  return html("section", { class: part }, html("h3", {}, PARTS[part]), html("pre", {}, lines));
+/** A click on the backdrop has the dialog itself as its target. */
+function closeOnBackdrop(event) {
+  const dialog = byId("details");
+  if (event.target === dialog) dialog.close();
 }
 
-function showTest(problem, row, column) {
-  const test = problem.tests[column];
+function messageParagraph(text) {
+  return html("p", { class: "message" }, text);
+}
+
+function classOfDiffLine(line) {
+  if (line.startsWith("- ")) return "expected";
+  if (line.startsWith("+ ")) return "printed";
+  return null;
+}
+
+function noteSection(label, text) {
+  const lines = [];
+  for (const line of text.split("\n")) {
+    const kind = label === "diff" ? classOfDiffLine(line) : null;
+    lines.push(html("span", { class: kind }, `${line}\n`));
+  }
+  return html("section", { class: label }, html("h3", {}, NOTE_HEADINGS[label]), html("pre", {}, lines));
+}
+
+function figuresOf(cell, result) {
+  if (cell.cpuMs === null) return "the details of a hidden test are withheld";
+  const limit = rounded(result.limitMs / 1000);
+  const mebibytes = (cell.kib / 1024).toFixed(1);
+  return `${seconds(cell.cpuMs)} of ${limit} s · ${mebibytes} MiB`;
+}
+
+function aboutTest(problem, row, column) {
   const cell = row.cells[column];
-  const title = `${row.label} · ${test.name}`;
-  if (!cell) return openDialog(title, html("p", {}, "This test was not run."), aboutRow(row));
-  const hasFailed = cell.verdict !== "AC";
-  const notes = { input: hasFailed && test.input, ...cell.notes };
-  const figures =
-    cell.cpuMs === null
-      ? "the details of a hidden test are withheld"
-      : `${seconds(cell.cpuMs)} of ${rounded(row.result.limitMs / 1000)} s · ${(cell.kib / 1024).toFixed(1)} MiB`;
-  openDialog(
-    title,
-    html("p", {}, badge(cell.verdict), ` ${MEANINGS[cell.verdict]} · ${figures}`),
-    notes.message && html("p", { class: "message" }, notes.message),
-    html(
-      "div",
-      { class: "parts" },
-      Object.keys(PARTS).map((part) => (notes[part] ? excerpt(part, notes[part]) : null)),
-    ),
-    hasFailed && notes.message && !notes.input && quiet("No excerpt of this test's input was kept."),
-    pictureOf(problem, notes.input, notes.message),
-  );
+  const isFailure = hasFailed(row, column);
+  const notes = { ...cell.notes };
+  // An input is stored once, with its test, and not with each failure.
+  if (isFailure) notes.input ??= problem.tests[column].input;
+
+  const outcome = ` ${MEANINGS[cell.verdict]} · ${figuresOf(cell, row.result)}`;
+  const body = [html("p", {}, badge(cell.verdict), outcome)];
+  if (notes.message) body.push(messageParagraph(notes.message));
+
+  const labels = Object.keys(NOTE_HEADINGS).filter((label) => notes[label]);
+  const sections = labels.map((label) => noteSection(label, notes[label]));
+  body.push(html("div", { class: "parts" }, sections));
+
+  if (isFailure && notes.message && !notes.input) {
+    body.push(quiet("No excerpt of this test's input was kept."));
+  }
+  body.push(pictureOf(problem, notes.input, notes.message));
+  return body;
 }
 
 function aboutRow({ result, student, reason }) {
-  const facts = [student?.id, result?.submission, result?.language, student?.late && "late"];
-  return [
-    quiet([...facts, result?.expected && `expected: ${result.expected}`].filter(Boolean).join(" · ")),
-    reason && html("p", { class: "message" }, reason),
-    student?.notes && html("p", { class: "message" }, student.notes),
-    result && html("pre", {}, result.overview),
-  ];
+  const facts = [student?.id, result?.submission, result?.language].filter(Boolean);
+  if (student?.late) facts.push("late");
+  if (result?.expected) facts.push(`expected: ${result.expected}`);
+
+  const body = [quiet(facts.join(" · "))];
+  if (reason) body.push(messageParagraph(reason));
+  if (student?.notes) body.push(messageParagraph(student.notes));
+  if (result) body.push(html("pre", {}, result.overview));
+  return body;
 }
 
-const showRow = (problem, row) => openDialog(`${row.label} · ${problem.id}`, aboutRow(row));
+function showTest(problem, row, column) {
+  const title = `${row.label} · ${problem.tests[column].name}`;
+  if (row.cells[column]) {
+    openDialog(title, aboutTest(problem, row, column));
+  } else {
+    openDialog(title, [html("p", {}, "This test was not run."), aboutRow(row)]);
+  }
+}
 
-// A click on the backdrop has the dialog itself as its target.
-byId("details").addEventListener("click", ({ target }) => target === byId("details") && target.close());
+function showRow(problem, row) {
+  openDialog(`${row.label} · ${problem.id}`, aboutRow(row));
+}

@@ -1,202 +1,218 @@
 // The grid of one problem: filtered, sorted, and drawn a page at a time so that a large class stays quick.
 
-const PAGE_ROWS = 100;
+const ROWS_PER_PAGE = 100;
 const TESTS_IN_VIEW = 30;
-const LONGEST_NAME = 32;
-const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
-const severityOf = (verdict) => (verdict ? Object.keys(MEANINGS).indexOf(verdict) : null);
+const ASCENDING = 1;
+const DESCENDING = -1;
+/** The table's row of headings comes before the rows of results. */
+const FIRST_BODY_ROW = 1;
+const NATURAL_ORDER = new Intl.Collator(undefined, { numeric: true });
 
-const hasFailed =
-  (column) =>
-  ({ cells }) =>
-    cells[column] && cells[column].verdict !== "AC";
-// The end of a path says more than its start.
-const clipped = (name) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name);
+/** How far each key moves the focus. */
+const MOVES = {
+  ArrowUp: { down: -1, right: 0 },
+  ArrowDown: { down: 1, right: 0 },
+  ArrowLeft: { down: 0, right: -1 },
+  ArrowRight: { down: 0, right: 1 },
+  PageUp: { down: -15, right: 0 },
+  PageDown: { down: 15, right: 0 },
+  Home: { down: 0, right: -Infinity },
+  End: { down: 0, right: Infinity },
+};
 
 const grid = {
   problem: null,
   allColumns: [],
-  columns: [],
   filters: [],
-  rows: [],
   sortedBy: null,
-  direction: 1,
+  direction: ASCENDING,
   page: 0,
+  shownColumns: [],
+  shownRows: [],
 };
 
-function columnsOf(problem, course) {
-  const plain = (title, value, text) => ({
-    title,
-    value,
-    kind: "figure",
-    draw: (row) => (value(row) === null ? "–" : text(value(row), row)),
-  });
-  const name = (row) => [clipped(row.label), row.student?.late && html("span", { class: "tag" }, "late")];
-  const expectation = ({ isGood }) =>
-    html("span", { class: isGood ? "tag" : "tag error" }, isGood ? "as expected" : "✗ unexpected");
-  const verdict = ({ result, student }) =>
-    result
-      ? [badge(result.verdict), result.expected && expectation(result)]
-      : html("span", { class: "quiet" }, student ? "not judged" : "skipped");
-  const score = ({ result }) => (result && result.verdict !== "JE" ? result.score : null);
-  const tests = problem.tests.map((test, column) => ({
-    title: test.name,
-    kind: "test",
-    test: column,
-    isFailed: problem.rows.some(hasFailed(column)),
-    value: (row) => severityOf(row.cells[column]?.verdict),
-    draw: (row) => (row.cells[column]?.verdict ?? "").replace("AC", "✓"),
-  }));
-  return [
-    { title: course ? "Student" : "Submission", kind: "name", value: (row) => row.label, draw: name },
-    course && plain("Grade", (row) => row.student.grade, rounded),
-    { title: "Verdict", kind: "verdict", value: (row) => severityOf(row.result?.verdict), draw: verdict },
-    plain("Score", score, (value, row) => `${rounded(value)}/${rounded(row.result.maxScore)}`),
-    plain("Slowest", (row) => row.slowestMs, seconds),
-    ...tests,
-  ].filter(Boolean);
-}
-
-/** Only those that would leave some row. */
-function filtersOf(problem) {
-  const hasVerdict = (verdict) => (row) =>
-    row.result?.verdict === verdict || row.cells.some((cell) => cell.verdict === verdict);
-  const filters = [
-    { title: "not accepted", keeps: (row) => row.result?.verdict !== "AC" },
-    { title: "not as expected", keeps: (row) => row.result?.expected && !row.result.isGood },
-    { title: "not graded", keeps: (row) => row.student?.grade === null },
-    { title: "late", keeps: (row) => row.student?.late },
-    { title: "accepted", keeps: (row) => row.result?.verdict === "AC" },
-    ...Object.keys(MEANINGS)
-      .slice(1)
-      .map((verdict) => ({ title: `with ${verdict}`, keeps: hasVerdict(verdict) })),
-    ...problem.tests.map((test, column) => ({ title: `failed ${test.name}`, keeps: hasFailed(column), test: column })),
-  ];
-  return [{ title: "all", keeps: () => true }, ...filters.filter(({ keeps }) => problem.rows.some(keeps))];
-}
-
 function startGrid(problem, course) {
-  Object.assign(grid, { problem, allColumns: columnsOf(problem, course), filters: filtersOf(problem), sortedBy: null });
+  grid.problem = problem;
+  grid.allColumns = columnsOf(problem, course);
+  grid.filters = filtersOf(problem);
+  grid.sortedBy = null;
+
   // Failures must not lie out of sight behind a screenful of passes.
-  byId("only-failed").checked =
-    problem.tests.length > TESTS_IN_VIEW && grid.allColumns.some(({ isFailed }) => isFailed);
-  fill(
-    byId("show"),
-    grid.filters.map(({ title }) => html("option", {}, title)),
-  );
-  turnTo(0);
+  const hasFailures = grid.allColumns.some((column) => column.hasFailures);
+  byId("only-failed").checked = hasFailures && problem.tests.length > TESTS_IN_VIEW;
+
+  const options = grid.filters.map((filter) => html("option", {}, filter.title));
+  fill(byId("show"), options);
+  showPage(0);
 }
 
-function showFailuresOf(column) {
-  byId("show").selectedIndex = grid.filters.findIndex((filter) => filter.test === column);
+function showFailuresOf(testIndex) {
+  byId("show").selectedIndex = grid.filters.findIndex((filter) => filter.testIndex === testIndex);
   byId("search").value = "";
-  turnTo(0);
-  focusCell(
-    1,
-    grid.columns.findIndex(({ test }) => test === column),
-  );
+  showPage(0);
+  const cellIndex = grid.shownColumns.findIndex((column) => column.testIndex === testIndex);
+  focusCell(FIRST_BODY_ROW, cellIndex);
+}
+
+function searchTextOf(row) {
+  return [row.label, row.student?.id, row.result?.submission].join(" ").toLowerCase();
+}
+
+function compareRows(firstRow, secondRow) {
+  const first = grid.sortedBy.value(firstRow);
+  const second = grid.sortedBy.value(secondRow);
+  // Rows with no value come last in either direction.
+  if (first === null && second === null) return 0;
+  if (first === null) return 1;
+  if (second === null) return -1;
+  const order = typeof first === "string" ? NATURAL_ORDER.compare(first, second) : first - second;
+  return grid.direction * order;
 }
 
 function chosenRows() {
   const wanted = byId("search").value.trim().toLowerCase();
-  const { keeps } = grid.filters[byId("show").selectedIndex];
-  const words = (row) => [row.label, row.student?.id, row.result?.submission].join(" ").toLowerCase();
-  const rows = grid.problem.rows.filter((row) => keeps(row) && words(row).includes(wanted));
-  if (!grid.sortedBy) return rows;
-  return rows.sort((first, second) => {
-    const [a, b] = [first, second].map(grid.sortedBy.value);
-    // Rows with no value come last either way.
-    if (a === null || b === null) return (a === null) - (b === null);
-    return grid.direction * (typeof a === "string" ? naturally(a, b) : a - b);
-  });
+  const filter = grid.filters[byId("show").selectedIndex];
+  const rows = grid.problem.rows.filter((row) => filter.keeps(row) && searchTextOf(row).includes(wanted));
+  if (grid.sortedBy) rows.sort(compareRows);
+  return rows;
+}
+
+function chosenColumns() {
+  if (!byId("only-failed").checked) return grid.allColumns;
+  return grid.allColumns.filter((column) => column.kind !== "test" || column.hasFailures);
+}
+
+function drawHeading(column) {
+  const attributes = { class: column.kind, scope: "col", title: column.title };
+  if (column === grid.sortedBy) {
+    attributes["aria-sort"] = grid.direction === ASCENDING ? "ascending" : "descending";
+  }
+  return html("th", attributes, html("span", {}, column.title));
+}
+
+function drawCell(row, column) {
+  const content = column.draw(row);
+  if (column.kind === "name") return html("th", { class: "name", scope: "row" }, content);
+
+  const element = html("td", { class: column.kind }, content);
+  if (column.kind === "test" && row.cells[column.testIndex]) {
+    element.classList.add(row.cells[column.testIndex].verdict);
+  }
+  return element;
+}
+
+/** Why the row has no test to show, if that is known. */
+function noteOf(row) {
+  if (row.cells.length > 0) return null;
+  return row.result ? row.result.cause : row.reason;
 }
 
 function drawRow(row) {
-  // With no test to show, the room says why.
-  const note = !row.cells.length && (row.result ? row.result.cause : row.reason);
-  const columns = grid.columns.filter(({ kind }) => !note || kind !== "test");
-  const cells = columns.map(({ kind, test, draw }) => {
-    const attributes = { class: `${kind} ${row.cells[test]?.verdict ?? ""}`, scope: kind === "name" ? "row" : null };
-    return html(kind === "name" ? "th" : "td", attributes, draw(row));
-  });
-  const rest = { class: "note", colspan: grid.columns.length - columns.length + 1 };
-  return html("tr", {}, cells, html("td", rest, note));
+  // A note takes the room of the tests' cells.
+  const note = noteOf(row);
+  const columns = note ? grid.shownColumns.filter((column) => column.kind !== "test") : grid.shownColumns;
+  const cells = columns.map((column) => drawCell(row, column));
+  const colspan = grid.shownColumns.length - columns.length + 1;
+  return html("tr", {}, cells, html("td", { class: "note", colspan }, note));
 }
 
-function turnTo(page) {
+function drawTable() {
+  const headings = html("tr", {}, grid.shownColumns.map(drawHeading), html("td", { class: "note" }));
+  const table = byId("grid");
+  fill(table, html("thead", {}, headings), html("tbody", {}, grid.shownRows.map(drawRow)));
+  table.rows[0].cells[0].tabIndex = 0;
+}
+
+/** The page holds the rows from `start` up to `end`, of the `total` that were chosen. */
+function drawPager(start, end, total) {
+  const isPaged = total > ROWS_PER_PAGE;
+  const status = isPaged ? `${start + 1}–${end} of ${total}` : `${total} of ${grid.problem.rows.length}`;
+  fill(byId("shown"), status);
+  byId("previous").hidden = !isPaged;
+  byId("previous").disabled = start === 0;
+  byId("next").hidden = !isPaged;
+  byId("next").disabled = end >= total;
+}
+
+function showPage(page) {
   const rows = chosenRows();
-  const first = page * PAGE_ROWS;
-  const columns = grid.allColumns.filter(
-    ({ kind, isFailed }) => kind !== "test" || isFailed || !byId("only-failed").checked,
-  );
-  Object.assign(grid, { page, columns, rows: rows.slice(first, first + PAGE_ROWS) });
-  const heading = (column) => {
-    const order = column === grid.sortedBy ? (grid.direction > 0 ? "ascending" : "descending") : null;
-    const attributes = { class: column.kind, scope: "col", title: column.title, "aria-sort": order };
-    return html("th", attributes, html("span", {}, column.title));
-  };
-  const head = html("thead", {}, html("tr", {}, grid.columns.map(heading), html("td", { class: "note" })));
-  fill(byId("grid"), head, html("tbody", {}, grid.rows.map(drawRow))).rows[0].cells[0].tabIndex = 0;
-  const isPaged = rows.length > PAGE_ROWS;
-  fill(
-    byId("shown"),
-    isPaged
-      ? `${first + 1}–${first + grid.rows.length} of ${rows.length}`
-      : `${rows.length} of ${grid.problem.rows.length}`,
-  );
-  Object.assign(byId("previous"), { hidden: !isPaged, disabled: page === 0 });
-  Object.assign(byId("next"), { hidden: !isPaged, disabled: first + PAGE_ROWS >= rows.length });
+  const start = page * ROWS_PER_PAGE;
+  grid.page = page;
+  grid.shownColumns = chosenColumns();
+  grid.shownRows = rows.slice(start, start + ROWS_PER_PAGE);
+  drawTable();
+  drawPager(start, start + grid.shownRows.length, rows.length);
   byId("scroller").scrollTop = 0;
 }
 
-/** The grid is one stop for Tab: only the cell last visited can take the focus. */
+/** Focuses the nearest cell that there is. The grid is one stop for Tab, so no other cell can take the focus. */
 function focusCell(rowIndex, cellIndex) {
-  const nearest = (list, index, end) => list[Math.max(0, Math.min(end - 1, index))];
-  const { rows } = byId("grid");
-  const { cells } = nearest(rows, rowIndex, rows.length);
-  const cell = nearest(cells, cellIndex, Math.min(cells.length, grid.columns.length));
-  byId("grid").querySelector("[tabindex]").removeAttribute("tabindex");
+  const table = byId("grid");
+  const row = table.rows[clamp(rowIndex, 0, table.rows.length - 1)];
+  const cellCount = Math.min(row.cells.length, grid.shownColumns.length);
+  const cell = row.cells[clamp(cellIndex, 0, cellCount - 1)];
+  table.querySelector("[tabindex]").removeAttribute("tabindex");
   cell.tabIndex = 0;
   cell.focus({ preventScroll: true });
   cell.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-function activate(cell) {
-  const [rowIndex, cellIndex] = [cell.parentNode.rowIndex, cell.cellIndex];
-  const [row, column] = [grid.rows[rowIndex - 1], grid.columns[cellIndex]];
-  if (!row && column) {
+function sortBy(column) {
+  if (column === grid.sortedBy) {
+    grid.direction = -grid.direction;
+  } else {
     // A test's failures are what one looks for, so they come first.
-    grid.direction = column === grid.sortedBy ? -grid.direction : column.kind === "test" ? -1 : 1;
-    grid.sortedBy = column;
-    turnTo(0);
+    grid.direction = column.kind === "test" ? DESCENDING : ASCENDING;
   }
-  focusCell(rowIndex, cellIndex);
-  if (row && cell.matches(".test")) showTest(grid.problem, row, column.test);
-  else if (row) showRow(grid.problem, row);
+  grid.sortedBy = column;
+  showPage(0);
 }
 
-const MOVES = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  PageUp: [-15, 0],
-  PageDown: [15, 0],
-  Home: [0, -Infinity],
-  End: [0, Infinity],
-};
+/** A heading sorts the grid, and any other cell opens its details. */
+function activate(cell) {
+  const rowIndex = cell.parentNode.rowIndex;
+  const cellIndex = cell.cellIndex;
+  const column = grid.shownColumns[cellIndex];
+  if (rowIndex < FIRST_BODY_ROW) {
+    // The cell above the notes heads no column.
+    if (column) sortBy(column);
+    focusCell(rowIndex, cellIndex);
+    return;
+  }
 
-byId("grid").addEventListener("keydown", (event) => {
-  const [cell, move] = [event.target, MOVES[event.key]];
+  focusCell(rowIndex, cellIndex);
+  const row = grid.shownRows[rowIndex - FIRST_BODY_ROW];
+  if (cell.matches(".test")) {
+    showTest(grid.problem, row, column.testIndex);
+  } else {
+    showRow(grid.problem, row);
+  }
+}
+
+function onGridKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (move) focusCell(cell.parentNode.rowIndex + move[0], cell.cellIndex + move[1]);
-  else if (event.key === "Enter" || event.key === " ") activate(cell);
-  else return;
-  event.preventDefault();
-});
-byId("grid").addEventListener("click", ({ target }) => target.closest("td, th") && activate(target.closest("td, th")));
-byId("search").addEventListener("input", () => turnTo(0));
-byId("show").addEventListener("change", () => turnTo(0));
-byId("only-failed").addEventListener("change", () => turnTo(grid.page));
-byId("previous").addEventListener("click", () => turnTo(grid.page - 1));
-byId("next").addEventListener("click", () => turnTo(grid.page + 1));
+  const cell = event.target;
+  const move = MOVES[event.key];
+  if (move) {
+    event.preventDefault();
+    focusCell(cell.parentNode.rowIndex + move.down, cell.cellIndex + move.right);
+  } else if (event.key === "Enter" || event.key === " ") {
+    event.preventDefault();
+    activate(cell);
+  }
+}
+
+function onGridClick(event) {
+  const cell = event.target.closest("td, th");
+  if (cell) activate(cell);
+}
+
+function listenToGrid() {
+  byId("grid").addEventListener("keydown", onGridKey);
+  byId("grid").addEventListener("click", onGridClick);
+  byId("search").addEventListener("input", () => showPage(0));
+  byId("show").addEventListener("change", () => showPage(0));
+  byId("only-failed").addEventListener("change", () => showPage(grid.page));
+  byId("previous").addEventListener("click", () => showPage(grid.page - 1));
+  byId("next").addEventListener("click", () => showPage(grid.page + 1));
+}

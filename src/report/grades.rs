@@ -1,0 +1,68 @@
+//! Finds each student's results, and the points that they add to a grade.
+
+use std::collections::HashMap;
+
+use crate::model::results::{AssignedProblem, Course, Report, Student, SubmissionResult};
+use crate::model::verdict::Verdict;
+
+/// An index, so that no format searches the whole class for each student.
+pub struct ResultsByStudent<'a> {
+    by_id: HashMap<&'a str, Vec<&'a SubmissionResult>>,
+}
+
+impl<'a> ResultsByStudent<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let mut by_id: HashMap<&str, Vec<&SubmissionResult>> = HashMap::new();
+        for result in &report.results {
+            if let Some(student) = &result.student {
+                by_id.entry(student).or_default().push(result);
+            }
+        }
+        Self { by_id }
+    }
+
+    pub fn all(&self, student: &Student) -> &[&'a SubmissionResult] {
+        match self.by_id.get(student.id.as_str()) {
+            Some(results) => results,
+            None => &[],
+        }
+    }
+
+    pub fn find(
+        &self,
+        student: &Student,
+        problem: &AssignedProblem,
+    ) -> Option<&'a SubmissionResult> {
+        let mut results = self.all(student).iter().copied();
+        results.rfind(|result| result.problem == problem.id)
+    }
+
+    /// None after a JE, and for an ungraded student with no result, where a zero would pass for a mark.
+    pub fn points(&self, student: &Student, problem: &AssignedProblem) -> Option<f64> {
+        match self.find(student, problem) {
+            Some(result) if result.verdict == Verdict::JudgeError => None,
+            Some(result) => Some(points(result, problem.weight)),
+            None if student.grade.is_some() => Some(0.0),
+            None => None,
+        }
+    }
+}
+
+/// What a result adds to a grade, when its problem is worth `weight`.
+pub fn points(result: &SubmissionResult, weight: f64) -> f64 {
+    if result.max_score > 0.0 {
+        weight * (result.score / result.max_score)
+    } else {
+        0.0
+    }
+}
+
+pub fn max_grade(course: &Course) -> f64 {
+    course.problems.iter().map(|problem| problem.weight).sum()
+}
+
+/// The grades of the students who have one.
+pub fn given(course: &Course) -> Vec<f64> {
+    let students = course.students.iter();
+    students.filter_map(|student| student.grade).collect()
+}
