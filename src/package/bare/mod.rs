@@ -224,4 +224,17 @@ mod tests {
             assert_eq!(classify(other), None, "{other}");
         }
     }
+
+    #[test]
+    fn every_name_in_the_table_keeps_its_meaning() {
+        for line in include_str!("namings.txt").lines() {
+            let (path, expected) = line.split_once(" | ").unwrap();
+            let found = match classify(path) {
+                None => "none".to_owned(),
+                Some((test, Role::Input)) => format!("input of {test}"),
+                Some((test, Role::Answer(rank))) => format!("answer {rank} of {test}"),
+            };
+            assert_eq!(found, expected, "{path}");
+        }
+    }
 }
