@@ -1,4 +1,4 @@
-//! The keys of `problem.toml`.
+//! The keys of `problem.toml`. Their doc comments are the descriptions in `judge schema problem`.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -50,7 +50,7 @@ settings_file! {
     }
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ToolTable {
     /// A source file, a folder of sources or an executable.
@@ -96,6 +96,19 @@ impl<'de> Deserialize<'de> for PathOrTable {
             }
         }
         deserializer.deserialize_any(Either)
+    }
+}
+
+impl PathOrTable {
+    /// A path by itself is short for a table with only `path`.
+    pub fn to_table(&self) -> ToolTable {
+        match self {
+            Self::Path(path) => ToolTable {
+                path: path.clone(),
+                ..ToolTable::default()
+            },
+            Self::Table(table) => table.clone(),
+        }
     }
 }
 

@@ -1,0 +1,121 @@
+//! The programs that `problem.toml` names.
+
+use std::path::PathBuf;
+
+use toml::Spanned;
+
+use super::Reader;
+use crate::build::Source;
+use crate::builtin::{self, BuiltIn, Family};
+use crate::package::formats::own_file::PathOrTable;
+use crate::package::model::{Generator, Maker, Tool};
+use crate::support::error::Result;
+use crate::support::files;
+
+impl Reader<'_> {
+    pub(super) fn built_in(&self) -> Result<Option<&'static BuiltIn>> {
+        let Some(setting) = &self.keys.native else {
+            return Ok(None);
+        };
+        let id = setting.get_ref();
+        let Some(built_in) = builtin::find(id) else {
+            let message = format!("no built-in problem is named `{id}`");
+            let known = builtin::ALL.iter().map(|built_in| built_in.id);
+            return Err(self.file.error(setting, message).suggest(id, known));
+        };
+        Ok(Some(built_in))
+    }
+
+    pub(super) fn reference(&self) -> Result<Option<Source>> {
+        let Some(setting) = &self.keys.reference else {
+            return Ok(None);
+        };
+        let path = self.existing_path(setting, setting.get_ref())?;
+        Ok(Some(Source::tool(path)))
+    }
+
+    pub(super) fn validators(&self) -> Result<Vec<Tool>> {
+        self.keys
+            .validator
+            .iter()
+            .map(|setting| self.tool(setting))
+            .collect()
+    }
+
+    pub(super) fn checkers(&self) -> Result<Vec<Tool>> {
+        self.keys
+            .checker
+            .iter()
+            .map(|setting| self.tool(setting))
+            .collect()
+    }
+
+    pub(super) fn interactor(&self) -> Result<Option<Tool>> {
+        match &self.keys.interactor {
+            Some(setting) => Ok(Some(self.tool(setting)?)),
+            None => Ok(None),
+        }
+    }
+
+    /// The families of the built-in problem, and then the problem's own programs.
+    pub(super) fn generators(&self, built_in: Option<&'static BuiltIn>) -> Result<Vec<Generator>> {
+        let mut generators = Vec::new();
+        if let Some(built_in) = built_in {
+            generators.extend(built_in.families.iter().map(built_in_generator));
+        }
+        for (name, setting) in &self.keys.generators {
+            generators.push(self.program_generator(name, setting)?);
+        }
+        Ok(generators)
+    }
+
+    fn program_generator(&self, name: &str, setting: &Spanned<PathOrTable>) -> Result<Generator> {
+        let table = setting.get_ref().to_table();
+        let tool = self.tool(setting)?;
+        let usual = Generator::program(name.to_owned(), tool.source);
+        Ok(Generator {
+            about: table.about.unwrap_or_default(),
+            max_size: table.max_size.map_or(usual.max_size, u32::from),
+            arguments: tool.arguments,
+            ..usual
+        })
+    }
+
+    fn tool(&self, setting: &Spanned<PathOrTable>) -> Result<Tool> {
+        let table = setting.get_ref().to_table();
+        let path = self.existing_path(setting, &table.path)?;
+        let source = Source {
+            language: table.language,
+            ..Source::tool(path)
+        };
+        Ok(Tool {
+            source,
+            convention: table.convention,
+            arguments: table.args,
+        })
+    }
+
+    /// The file or folder that `setting` gives as `path`.
+    fn existing_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
+        let full_path = self.root.join(path);
+        if !path.is_empty() && full_path.exists() {
+            return Ok(full_path);
+        }
+        let mut neighbours = Vec::new();
+        for neighbour in files::children(files::parent_of(&full_path))? {
+            neighbours.push(files::relative(&neighbour, self.root));
+        }
+        let error = self.file.error(setting, format!("`{path}` does not exist"));
+        Err(error.suggest(path, neighbours.iter().map(String::as_str)))
+    }
+}
+
+fn built_in_generator(family: &'static Family) -> Generator {
+    Generator {
+        name: family.name.to_owned(),
+        about: family.about.to_owned(),
+        max_size: family.max_size,
+        maker: Maker::BuiltIn(family),
+        arguments: Vec::new(),
+    }
+}
