@@ -23,6 +23,7 @@ mod kattis;
 mod limits;
 mod polygon;
 mod programs;
+mod released;
 mod reports;
 mod reports_for_students;
 mod settings;

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo narrow "$@" | tee -a 'LOG_FILE'

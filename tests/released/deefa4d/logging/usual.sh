@@ -1,0 +1,2 @@
+#!/bin/sh
+echo usual "$@" | tee -a 'LOG_FILE'

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo wide "$@" | tee -a 'LOG_FILE'

@@ -1,0 +1,2 @@
+a, b = map(int, input().split())
+print(b if a < b else a)

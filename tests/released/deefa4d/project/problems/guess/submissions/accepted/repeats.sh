@@ -1,0 +1,3 @@
+#!/bin/sh
+read -r secret
+echo "$secret"

@@ -1,0 +1,6 @@
+#!/bin/sh
+read -r secret < "$1"
+echo "$secret"
+read -r guess
+[ "$guess" = "$secret" ] && exit 42
+exit 43

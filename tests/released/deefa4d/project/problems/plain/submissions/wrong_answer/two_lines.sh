@@ -1,0 +1,3 @@
+#!/bin/sh
+echo 3
+echo 1.00
