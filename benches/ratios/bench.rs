@@ -1,111 +1,181 @@
-//! A folder to measure in, and ways to time things.
+//! A folder to measure in, and the means to time commands in it.
 #![allow(unsafe_code)]
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
-pub struct Bench(tempfile::TempDir);
+use tempfile::TempDir;
 
-pub struct Run {
+use crate::table::Table;
+
+/// What one command took.
+#[derive(Clone, Copy)]
+pub struct Cost {
     pub seconds: f64,
-    /// Of the largest process, the judge or any below it.
-    pub peak_mib: f64,
+    /// Of the largest process, the judge or any below it. It is known only for whole commands.
+    pub peak_mib: Option<f64>,
 }
 
-impl Bench {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+impl Cost {
+    pub fn of_time(seconds: f64) -> Self {
+        Self {
+            seconds,
+            peak_mib: None,
+        }
+    }
+
+    pub fn peak_mib(&self) -> f64 {
+        self.peak_mib.expect("the memory was measured")
+    }
+}
+
+/// A `judge` binary to measure.
+pub struct Judge {
+    binary: PathBuf,
+    /// Each binary has a cache of its own, so that none gains from another's work.
+    cache_folder: &'static str,
+}
+
+pub struct Judges {
+    pub this_build: Judge,
+    /// The binary that `JUDGE_BASELINE` names.
+    pub other_build: Option<Judge>,
+}
+
+impl Judges {
+    pub fn from_environment() -> Self {
+        let this_build = Judge {
+            binary: env!("CARGO_BIN_EXE_judge").into(),
+            cache_folder: "cache",
+        };
+        let other_path = std::env::var_os("JUDGE_BASELINE").filter(|path| !path.is_empty());
+        let other_build = other_path.map(|path| Judge {
+            binary: fs::canonicalize(path).expect("JUDGE_BASELINE is the path of a binary"),
+            cache_folder: "other-cache",
+        });
+        Self {
+            this_build,
+            other_build,
+        }
+    }
+}
+
+/// What a row of the benchmark works with.
+pub struct Bench<'a> {
+    folder: TempDir,
+    pub judges: &'a Judges,
+    pub table: &'a Table,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(judges: &'a Judges, table: &'a Table) -> Self {
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            judges,
+            table,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn file(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
     }
 
-    /// Cargo's library path would slow every program that inherits it, and so flatter the judge.
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, program: impl AsRef<OsStr>, cache_folder: &str) -> Command {
         let mut command = Command::new(program);
+        // Cargo's library path would slow every program that inherits it, and so flatter the judge.
+        command.env_remove("LD_LIBRARY_PATH");
+        command.env("XDG_CACHE_HOME", self.path(cache_folder));
+        command.env("LC_ALL", "C");
+        command.current_dir(self.folder.path());
         command
-            .env_remove("LD_LIBRARY_PATH")
-            .env("XDG_CACHE_HOME", self.path("cache"))
-            .env("LC_ALL", "C");
-        command.current_dir(self.0.path()).stdout(Stdio::null());
-        command
+    }
+
+    /// Runs a program other than `judge`. The line is split as a shell would.
+    pub fn run(&self, line: &str) -> Cost {
+        let words = shlex::split(line).unwrap();
+        let mut command = self.command(&words[0], "cache");
+        self.measure(command.args(&words[1..]))
+    }
+
+    pub fn judge(&self, judge: &Judge, arguments: &str) -> Cost {
+        let mut command = self.command(&judge.binary, judge.cache_folder);
+        self.measure(command.args(shlex::split(arguments).unwrap()))
+    }
+
+    /// Writes a built-in problem's tests with `judge gen`.
+    pub fn generate(&self, arguments: &str) {
+        self.judge(&self.judges.this_build, &format!("gen {arguments}"));
     }
 
     /// The command must succeed.
-    pub fn run(&self, line: &str) -> Run {
-        let words = shlex::split(line).unwrap();
-        let mut command = self.command(if words[0] == "judge" {
-            env!("CARGO_BIN_EXE_judge")
-        } else {
-            &words[0]
-        });
-        command
-            .args(&words[1..])
-            .stdin(Stdio::null())
-            .stderr(File::create(self.path("stderr")).unwrap());
+    fn measure(&self, command: &mut Command) -> Cost {
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        command.stderr(File::create(self.path("stderr")).unwrap());
         let started = Instant::now();
-        let (child, mut status) = (command.spawn().unwrap(), 0);
-        // SAFETY: all zeros is a valid `rusage`, and the call only writes to it and to `status`.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
-            usage
-        };
+        let ending = wait_for(command.spawn().unwrap());
         let seconds = started.elapsed().as_secs_f64();
-        assert_eq!(
-            status,
-            0,
-            "{line}: {}",
-            fs::read_to_string(self.path("stderr")).unwrap()
-        );
-        Run {
+        if ending.status != 0 {
+            let stderr = fs::read_to_string(self.path("stderr")).unwrap();
+            panic!("{command:?} failed: {stderr}");
+        }
+        Cost {
             seconds,
-            peak_mib: usage.ru_maxrss as f64 / 1024.0,
+            peak_mib: Some(ending.peak_kib as f64 / 1024.0),
         }
     }
 
     /// The bare loop: start a program on an input and wait for it, and nothing else.
-    pub fn spawn_loop(&self, program: &str, input: &str, times: usize) -> f64 {
+    pub fn spawn_loop(&self, program: &str, input: &str, times: usize) -> Cost {
         let mut command = Command::new(self.path(program));
         command.env_clear().stdout(Stdio::null());
         let started = Instant::now();
         for _ in 0..times {
-            assert!(
-                command
-                    .stdin(File::open(self.path(input)).unwrap())
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            command.stdin(File::open(self.path(input)).unwrap());
+            assert!(command.status().unwrap().success());
         }
-        started.elapsed().as_secs_f64()
+        Cost::of_time(started.elapsed().as_secs_f64())
     }
 }
 
-/// Takes the measurements in turn, so that a slow spell hits all alike. A first round warms the caches.
-pub fn medians<const N: usize>(rounds: usize, measurements: [&dyn Fn() -> f64; N]) -> [f64; N] {
-    let all: Vec<[f64; N]> = (0..=rounds)
-        .map(|_| measurements.map(|measure| measure()))
-        .collect();
-    std::array::from_fn(|index| {
-        let mut samples: Vec<f64> = all[1..].iter().map(|round| round[index]).collect();
-        samples.sort_by(f64::total_cmp);
-        samples[rounds / 2]
-    })
+struct Ending {
+    status: i32,
+    peak_kib: libc::c_long,
 }
 
-/// The longer of the times that the two halves report.
-pub fn in_two_threads(half: impl Fn(usize) -> f64 + Sync) -> f64 {
+/// `Child::wait` would drop the memory that the child used.
+fn wait_for(child: Child) -> Ending {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and the call only writes to it and to `status`.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+        usage
+    };
+    Ending {
+        status,
+        peak_kib: usage.ru_maxrss,
+    }
+}
+
+/// Does half 0 and half 1 of some work at once, and gives the longer of their times.
+pub fn in_two_threads(seconds_of_half: impl Fn(usize) -> f64 + Sync) -> Cost {
     std::thread::scope(|scope| {
-        let other = scope.spawn(|| half(1));
-        half(0).max(other.join().unwrap())
+        let other_thread = scope.spawn(|| seconds_of_half(1));
+        let first = seconds_of_half(0);
+        let second = other_thread.join().unwrap();
+        Cost::of_time(first.max(second))
     })
 }
