@@ -1,67 +1,73 @@
 //! What the docs say holds.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use crate::world::{JUDGE, PROJECT, Ran, World};
+use serde_json::Value;
 
-fn page(name: &str) -> String {
-    std::fs::read_to_string(Path::new(PROJECT).join(name)).unwrap()
+use crate::world::{JUDGE, Ran, World, as_text, items, project_file};
+
+/// A `$ ` line of a `console` block.
+struct Example<'a> {
+    command: &'a str,
+    /// The lines that it should print. `...` stands for any text.
+    output: Vec<&'a str>,
 }
 
-/// Each `$ ` line of the page's `console` blocks, with the lines that it should print.
-fn commands(text: &str) -> Vec<(&str, Vec<&str>)> {
-    let mut found: Vec<(&str, Vec<&str>)> = Vec::new();
-    for line in text
-        .split("```console\n")
-        .skip(1)
-        .flat_map(|block| block.split("```").next().unwrap().lines())
-    {
-        match line.strip_prefix("$ ") {
-            Some(command) => found.push((command, Vec::new())),
-            None => found.last_mut().unwrap().1.push(line),
+impl Example<'_> {
+    /// A command that is meant to fail ends with a comment such as `# exits 2`.
+    fn exit_code(&self) -> i32 {
+        match self.command.split_once("# exits ") {
+            Some((_, code)) => code.parse().unwrap(),
+            None => 0,
         }
     }
-    found
 }
 
-/// `...` stands for any text.
+fn examples_of(page: &str) -> Vec<Example<'_>> {
+    let mut examples: Vec<Example> = Vec::new();
+    for after_fence in page.split("```console\n").skip(1) {
+        let block = after_fence.split("```").next().unwrap();
+        for line in block.lines() {
+            match line.strip_prefix("$ ") {
+                Some(command) => examples.push(Example {
+                    command,
+                    output: Vec::new(),
+                }),
+                None => examples.last_mut().unwrap().output.push(line),
+            }
+        }
+    }
+    examples
+}
+
+/// Runs a line in a shell that finds `judge`, with both streams going to standard output.
+fn run_in_shell(world: &World, line: &str) -> Ran {
+    let judge_folder = Path::new(JUDGE).parent().unwrap().display();
+    let path = format!("{judge_folder}:{}", std::env::var("PATH").unwrap());
+    let mut shell = world.command("sh");
+    shell.args(["-c", &format!("exec 2>&1; {line}")]);
+    shell.env("PATH", path);
+    Ran::of(&mut shell)
+}
+
+/// Runs a page's examples in order, and checks what each prints.
 fn follow(name: &str) {
     needs!("gcc", "python3");
-    let (world, text) = (World::new(), page(name));
-    Ran::of(world.command("cp").args([
-        "-r",
-        &format!("{PROJECT}/examples"),
-        &format!("{PROJECT}/submissions"),
-        ".",
-    ]))
-    .exits(0);
-    let path = format!(
-        "{}:{}",
-        Path::new(JUDGE).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    assert!(!commands(&text).is_empty());
-    for (command, expected) in commands(&text) {
-        let ran = Ran::of(
-            world
-                .command("sh")
-                .args(["-c", &format!("exec 2>&1; {command}")])
-                .env("PATH", &path),
-        );
-        let mut rest = ran
-            .exits(
-                command
-                    .split_once("# exits ")
-                    .map_or(0, |(_, code)| code.parse().unwrap()),
-            )
-            .stdout
-            .as_str();
-        for piece in expected.iter().flat_map(|line| line.split("...")) {
-            rest = rest
-                .split_once(piece)
-                .unwrap_or_else(|| panic!("`{command}` should print `{piece}`: {ran}"))
-                .1;
+    let world = World::new();
+    world.copy_from_project("examples", ".");
+    world.copy_from_project("submissions", ".");
+    let page = project_file(name);
+    let examples = examples_of(&page);
+    assert!(!examples.is_empty());
+    for example in examples {
+        let ran = run_in_shell(&world, example.command);
+        ran.exits(example.exit_code());
+        let mut unread = ran.stdout.as_str();
+        for piece in example.output.iter().flat_map(|line| line.split("...")) {
+            let Some((_, after_piece)) = unread.split_once(piece) else {
+                panic!("`{}` should print `{piece}`: {ran}", example.command);
+            };
+            unread = after_piece;
         }
     }
 }
@@ -93,98 +99,33 @@ fn the_pages_on_reports_and_the_sandbox() {
     follow("docs/sandbox.md");
 }
 
-#[test]
-fn the_reference_lists_every_finding_and_setting() {
-    let (world, pages) = (
-        World::new(),
-        page("docs/reference.md") + &page("docs/problems.md"),
-    );
-    let schema = |name| world.judge(&format!("schema {name}")).json();
-    let keys = |object: &serde_json::Value| {
-        object["properties"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .cloned()
-            .collect::<Vec<_>>()
-    };
-    let codes = schema("report")["$defs"]["Code"]["enum"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|code| code.as_str().unwrap().to_owned())
-        .collect();
-    for name in [
-        codes,
-        keys(&schema("judge")),
-        keys(&schema("problem")),
-        keys(&schema("judge")["$defs"]["LanguageSettings"]),
-    ]
-    .concat()
-    {
-        assert!(
-            ["`", "`[", "`[["]
-                .iter()
-                .any(|start| pages.contains(&format!("{start}{name}"))),
-            "{name}"
-        );
-    }
+fn property_names(schema: &Value) -> Vec<String> {
+    let properties = schema["properties"].as_object().unwrap();
+    properties.keys().cloned().collect()
 }
 
 #[test]
-fn modules_import_only_from_the_rows_below_them() {
-    let text = page("docs/architecture.md");
-    let rows = text
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .map(|line| line.split('|').nth(1).unwrap());
-    let row_of: HashMap<&str, usize> = rows
-        .enumerate()
-        .flat_map(|(row, cell)| {
-            cell.split('`')
-                .skip(1)
-                .step_by(2)
-                .map(move |name| (name, row))
-        })
-        .collect();
-    let source = Path::new(PROJECT).join("src");
-    for entry in walkdir::WalkDir::new(&source)
-        .into_iter()
-        .flatten()
-        .filter(|entry| entry.path().extension().is_some_and(|end| end == "rs"))
-    {
-        let top = entry
-            .path()
-            .strip_prefix(&source)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        let code = std::fs::read_to_string(entry.path()).unwrap();
-        let imports = code
-            .split("crate::")
-            .skip(1)
-            .flat_map(|rest| match rest.strip_prefix('{') {
-                Some(list) => list.split('}').next().unwrap().split(", ").collect(),
-                None => {
-                    vec![
-                        rest.split(|character: char| {
-                            !character.is_alphanumeric() && character != '_'
-                        })
-                        .next()
-                        .unwrap(),
-                    ]
-                }
-            });
-        for imported in imports.filter(|name| *name != top && row_of.contains_key(name)) {
-            assert!(
-                row_of[imported] > row_of[top],
-                "{} imports {imported}",
-                entry.path().display()
-            );
-        }
+fn the_reference_lists_every_finding_and_setting() {
+    let world = World::new();
+    let report = world.judge("schema report").json();
+    let project = world.judge("schema judge").json();
+    let problem = world.judge("schema problem").json();
+
+    let finding_codes = items(&report["$defs"]["Code"]["enum"]);
+    let mut names: Vec<String> = finding_codes.iter().map(as_text).collect();
+    names.extend(property_names(&project));
+    names.extend(property_names(&problem));
+    names.extend(property_names(&project["$defs"]["LanguageSettings"]));
+
+    let pages = project_file("docs/reference.md") + &project_file("docs/problems.md");
+    for name in names {
+        // A key, a table or an array of tables.
+        let spellings = [
+            format!("`{name}"),
+            format!("`[{name}"),
+            format!("`[[{name}"),
+        ];
+        let is_listed = spellings.iter().any(|spelling| pages.contains(spelling));
+        assert!(is_listed, "{name}");
     }
 }

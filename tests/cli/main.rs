@@ -3,6 +3,7 @@
 #[macro_use]
 mod world;
 
+mod architecture;
 mod built_in;
 mod check;
 mod checkers;
