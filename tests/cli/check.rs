@@ -1,38 +1,87 @@
 //! `judge check`: a sound problem passes, and each kind of finding has a broken one that raises it.
 
-use crate::world::{SUM_SH, World, c_main, column};
+use crate::world::{PROJECT, Ran, SUM_SH, World, c_main, column};
 
-const STRICT_VALIDATOR: &str = "cat > in; grep -qxE '[1-9][0-9]? [1-9][0-9]?' in && [ $(wc -l < in) = 1 ] || { echo 'bad line 1' >&2; exit 1; }\n";
-const TOOLS: &str = "time_limit = '1s'\nreference = 'solve.sh'\nvalidator = 'valid.sh'\ngenerators.any = { path = 'gen.sh', max_size = 99 }\n";
+const SETTINGS: &str = "\
+time_limit = '1s'
+reference = 'solve.sh'
+validator = 'valid.sh'
+generators.any = { path = 'gen.sh', max_size = 99 }
+";
 
+const STRICT_VALIDATOR: &str = r"cat > in
+grep -qxE '[1-9][0-9]? [1-9][0-9]?' in && [ $(wc -l < in) = 1 ] || { echo 'bad line 1' >&2; exit 1; }
+";
+
+/// Fails as a tool, with exit code 3, on any output that is no number.
+const FRAGILE_CHECKER: &str = r#"read n < $2
+[ "$n" -ge 0 ] || exit 3
+[ $(wc -w < $2) = 1 -a $n = $(cat $3) ]
+"#;
+
+/// A+B with every tool, and nothing to find.
 fn sound() -> World {
     let world = World::with_sum();
-    world
-        .file("sum/problem.toml", TOOLS)
-        .file("sum/solve.sh", SUM_SH)
-        .file("sum/valid.sh", STRICT_VALIDATOR)
-        .file("sum/gen.sh", "echo $2 1\n");
-    world
-        .file("sum/tests/2.in", "2 2\n")
-        .file("sum/tests/2.ans", "4\n")
-        .file("sum/invalid/zero.in", "0 1\n");
-    world
-        .file("sum/submissions/accepted/sum.sh", SUM_SH)
-        .file("sum/submissions/wrong_answer/three.sh", "echo 3\n");
+    world.file("sum/problem.toml", SETTINGS);
+    world.file("sum/solve.sh", SUM_SH);
+    world.file("sum/valid.sh", STRICT_VALIDATOR);
+    world.file("sum/gen.sh", "echo $2 1\n");
+    world.test("sum/tests/2", "2 2\n", "4\n");
+    world.file("sum/invalid/zero.in", "0 1\n");
+    world.file("sum/submissions/accepted/sum.sh", SUM_SH);
+    world.file("sum/submissions/wrong_answer/three.sh", "echo 3\n");
     world
 }
 
-fn codes(world: &World, arguments: &str) -> (Vec<String>, crate::world::Ran) {
-    let ran = world.judge(&format!("check {arguments} --json -"));
+/// The sound problem, with one file added or replaced.
+fn sound_but(name: &str, content: &str) -> World {
+    let world = sound();
+    world.file(&format!("sum/{name}"), content);
+    world
+}
+
+fn sound_with_checker(script: &str) -> World {
+    let world = sound_but("check.sh", script);
+    world.file(
+        "sum/problem.toml",
+        format!("{SETTINGS}checker = 'check.sh'\n"),
+    );
+    world
+}
+
+fn check(world: &World, arguments: &str) -> Ran {
+    world.judge(&format!("check {arguments} --json -"))
+}
+
+/// The codes of the findings, in order. A run of equal codes counts once.
+fn codes(ran: &Ran) -> Vec<String> {
     let mut codes = column(&ran.json()["findings"], "code");
     codes.dedup();
-    (codes, ran)
+    codes
+}
+
+#[track_caller]
+fn assert_only_finding(world: World, code: &str, exit_code: i32) {
+    let ran = check(&world, "sum");
+    assert_eq!(codes(&ran), [code], "{ran}");
+    ran.exits(exit_code);
+    world.judge("check sum --strict").exits(1);
+}
+
+#[track_caller]
+fn assert_error(code: &str, world: World) {
+    assert_only_finding(world, code, 1);
+}
+
+#[track_caller]
+fn assert_warning(code: &str, world: World) {
+    assert_only_finding(world, code, 0);
 }
 
 #[test]
 fn a_sound_problem_has_no_findings_and_shows_what_catches_what() {
-    let (found, ran) = codes(&sound(), "sum --strict");
-    assert_eq!(found, [""; 0]);
+    let ran = check(&sound(), "sum --strict");
+    assert!(codes(&ran).is_empty(), "{ran}");
     ran.exits(0)
         .says("wrong_answer/three.sh  caught only by 2")
         .says("suggested: 0.5 s");
@@ -40,171 +89,123 @@ fn a_sound_problem_has_no_findings_and_shows_what_catches_what() {
 
 #[test]
 fn each_fault_raises_its_own_finding() {
-    let with_checker = format!("{TOOLS}checker = 'check.sh'\n");
-    let checker = |script| {
-        vec![
-            ("problem.toml", with_checker.as_str()),
-            ("check.sh", script),
-        ]
-    };
-    let faults = [
-        ("invalid-input", 1, vec![("tests/2.in", "02 2\n")]),
-        ("wrong-answer-file", 1, vec![("solve.sh", "echo 3\n")]),
-        ("missing-answer", 0, vec![("tests/3.in", "3 2\n")]),
-        ("orphan-answer", 0, vec![("tests/3.ans", "5\n")]),
-        (
-            "duplicate-test",
-            0,
-            vec![("tests/3.in", "2 2\n"), ("tests/3.ans", "4\n")],
-        ),
-        ("odd-encoding", 0, vec![("tests/2.ans", "4\r\n")]),
-        (
-            "invalid-input-accepted",
-            1,
-            vec![("invalid/fine.in", "5 5\n")],
-        ),
-        ("tool-failed", 1, vec![("solve.sh", "exit 9\n")]),
-        (
-            "tool-failed",
-            1,
-            checker(
-                "read n < $2; [ \"$n\" -ge 0 ] || exit 3; [ $(wc -w < $2) = 1 -a $n = $(cat $3) ]\n",
-            ),
-        ),
-        (
-            "lax-validator",
-            0,
-            vec![("valid.sh", "read a b; [ \"$a\" -gt 0 ]\n")],
-        ),
-        ("strict-validator", 0, vec![("gen.sh", "echo $2 100\n")]),
-        (
-            "lax-checker",
-            0,
-            checker("read n < $2; [ \"$n\" = $(cat $3) ]\n"),
-        ),
-        ("strict-checker", 0, checker("cmp $2 $3\n")),
-        (
-            "unexpected-verdict",
-            1,
-            vec![("submissions/wrong_answer/right.sh", SUM_SH)],
-        ),
-    ];
-    for (code, exit, files) in faults {
-        let world = sound();
-        for (name, content) in files {
-            world.file(&format!("sum/{name}"), content);
-        }
-        let (found, ran) = codes(&world, "sum");
-        assert_eq!(found, [code], "{ran}");
-        ran.exits(exit);
-        world.judge("check sum --strict").exits(1);
-    }
+    assert_error("invalid-input", sound_but("tests/2.in", "02 2\n"));
+    assert_error("wrong-answer-file", sound_but("solve.sh", "echo 3\n"));
+    assert_error(
+        "invalid-input-accepted",
+        sound_but("invalid/fine.in", "5 5\n"),
+    );
+    assert_error("tool-failed", sound_but("solve.sh", "exit 9\n"));
+    assert_error("tool-failed", sound_with_checker(FRAGILE_CHECKER));
+    let misfiled = sound_but("submissions/wrong_answer/right.sh", SUM_SH);
+    assert_error("unexpected-verdict", misfiled);
+
+    assert_warning("missing-answer", sound_but("tests/3.in", "3 2\n"));
+    assert_warning("orphan-answer", sound_but("tests/3.ans", "5\n"));
+    assert_warning("odd-encoding", sound_but("tests/2.ans", "4\r\n"));
+    let repeating = sound();
+    repeating.test("sum/tests/3", "2 2\n", "4\n");
+    assert_warning("duplicate-test", repeating);
+
+    let lax_validator = "read a b; [ \"$a\" -gt 0 ]\n";
+    assert_warning("lax-validator", sound_but("valid.sh", lax_validator));
+    assert_warning("strict-validator", sound_but("gen.sh", "echo $2 100\n"));
+    let lax_checker = "read n < $2; [ \"$n\" = $(cat $3) ]\n";
+    assert_warning("lax-checker", sound_with_checker(lax_checker));
+    assert_warning("strict-checker", sound_with_checker("cmp $2 $3\n"));
 }
 
 #[test]
 fn a_lax_validator_and_checker_are_warned_of_in_each_way() {
-    let world = sound();
+    let world = sound_with_checker("");
+    world.file("sum/valid.sh", "");
     world
-        .file("sum/problem.toml", format!("{TOOLS}checker = 'check.sh'\n"))
-        .file("sum/check.sh", "")
-        .file("sum/valid.sh", "");
-    let ran = world.judge("check sum");
-    for what in [
-        "validator accepts a number with a leading zero",
-        "validator accepts two spaces",
-        "validator accepts trailing junk",
-        "checker accepts junk",
-    ] {
-        ran.says(what);
-    }
+        .judge("check sum")
+        .says("validator accepts a number with a leading zero")
+        .says("validator accepts two spaces")
+        .says("validator accepts trailing junk")
+        .says("checker accepts junk");
+}
+
+/// A right solution that takes this long on the second test.
+fn solution_taking(seconds: f64) -> String {
+    c_main(&format!(
+        r#"int a, b;
+        scanf("%d %d", &a, &b);
+        if (a == 2) spin({seconds});
+        printf("%d", a + b);"#
+    ))
 }
 
 #[test]
 fn the_time_limit_needs_a_margin_both_ways() {
     needs!("gcc");
     let world = sound();
-    let taking = |seconds: f64| {
-        c_main(&format!(
-            "int a, b; scanf(\"%d %d\", &a, &b); if (a == 2) spin({seconds}); printf(\"%d\", a + b);"
-        ))
-    };
-    world
-        .file("sum/submissions/accepted/slow.c", taking(0.6))
-        .file("sum/submissions/time_limit_exceeded/barely.c", taking(1.3));
-    let (found, ran) = codes(&world, "sum");
-    assert_eq!(found, ["time-limit-tight", "time-limit-loose"]);
+    world.file("sum/submissions/accepted/slow.c", solution_taking(0.6));
+    world.file(
+        "sum/submissions/time_limit_exceeded/barely.c",
+        solution_taking(1.3),
+    );
+    let ran = check(&world, "sum");
+    assert_eq!(codes(&ran), ["time-limit-tight", "time-limit-loose"]);
     ran.says("raise it to 1.5 s");
 }
 
 #[test]
 fn what_cannot_be_checked_is_said() {
     let world = World::with_sum();
-    world
-        .file("sum/submissions/accepted/a.cobol", "")
-        .file("plain/1.in", "1\n");
-    assert_eq!(
-        codes(&world, "sum --strict").0,
-        ["missing-tool", "submission-skipped"]
-    );
-    let (found, ran) = codes(&world, "plain");
-    assert_eq!(found, ["missing-tool", "missing-answer"]);
+    world.file("sum/submissions/accepted/a.cobol", "");
+    world.file("plain/1.in", "1\n");
+    let ran = check(&world, "sum --strict");
+    assert_eq!(codes(&ran), ["missing-tool", "submission-skipped"]);
+    let ran = check(&world, "plain");
+    assert_eq!(codes(&ran), ["missing-tool", "missing-answer"]);
     ran.exits(1);
 }
 
 #[test]
 fn a_packages_own_examples_are_tried() {
     let world = World::new();
-    world.file(
-        "k/problem.yaml",
-        "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n",
-    );
+    let settings = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
+    world.file("k/problem.yaml", settings);
     for (name, output) in [
         ("secret/1", ""),
         ("valid_output/a", " 3"),
         ("invalid_output/b", "4"),
         ("invalid_output/c", "3"),
     ] {
-        world
-            .file(&format!("k/data/{name}.in"), "1 2\n")
-            .file(&format!("k/data/{name}.ans"), "3\n")
-            .file(&format!("k/data/{name}.out"), output);
+        world.test(&format!("k/data/{name}"), "1 2\n", "3\n");
+        world.file(&format!("k/data/{name}.out"), output);
     }
-    let (found, ran) = codes(&world, "k");
-    assert_eq!(found, ["missing-tool", "example-output-misjudged"]);
+    let ran = check(&world, "k");
+    assert_eq!(codes(&ran), ["missing-tool", "example-output-misjudged"]);
     ran.says("c.out").never_says("a.out").never_says("b.out");
 }
 
 #[test]
 fn new_tests_for_a_built_in_are_checked_in_one_pass_and_read_like_compiler_errors() {
     let world = World::new();
-    world
-        .file("new/1.in", "3\n2 1\n2 3\n.#.\n.x.\n...\n")
-        .file("new/1.ans", "2\n")
-        .file("new/2.in", "3\n2 1\n2 3\n.#.\n...\n...\n")
-        .file("new/2.ans", "1\n");
-    let (found, ran) = codes(&world, "bishop2 --tests new");
+    world.test("new/1", "3\n2 1\n2 3\n.#.\n.x.\n...\n", "2\n");
+    world.test("new/2", "3\n2 1\n2 3\n.#.\n...\n...\n", "1\n");
+    let ran = check(&world, "bishop2 --tests new");
     assert_eq!(
-        found,
+        codes(&ran),
         ["invalid-input", "wrong-answer-file", "goal-not-reached"]
     );
     ran.exits(1)
         .says("--> new/1.in:5:2\n5 | .x.\n  |  ^\n  = help: ")
         .says("this file has 1, the reference gives 2");
     let first = &ran.json()["findings"][0];
-    assert_eq!(
-        (&first["severity"], &first["file"], &first["line"]),
-        (&"error".into(), &"new/1.in".into(), &5.into())
-    );
+    assert_eq!(first["severity"], "error");
+    assert_eq!(first["file"], "new/1.in");
+    assert_eq!(first["line"], 5);
 }
 
 #[test]
 fn both_built_in_problems_pass() {
-    let ran = crate::world::Ran::of(
-        World::new()
-            .judge_command("check")
-            .current_dir(crate::world::PROJECT),
-    );
-    ran.exits(0)
+    World::new()
+        .judge_from(PROJECT, "check")
+        .exits(0)
         .says("bishop2")
         .says("solitaire")
         .never_says("goal-not-reached")

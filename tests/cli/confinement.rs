@@ -1,118 +1,194 @@
 //! What a submission cannot do. Each attempt is also seen to succeed with the sandbox off.
 
+use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixDatagram;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 
-use crate::world::{Ran, SUM_SH, World, c_main, column, is_root, skip};
+use crate::world::{Ran, SUM_SH, World, as_text, c_main, column, is_root_or_skip, items};
 
-/// Those that seccomp stops by itself.
-const WITHOUT_LANDLOCK: &str = "chmod chmod-by-link chmod-own-program chown touch truncate truncate-on-open tcp udp unix \
-    unix-from-pair signal-judge signal-neighbour signal-by-file trace limit-neighbour";
+/// Judges `attack.c` on a test for each attempt. It prints `denied`, the answer, if the attempt fails.
+const RUN_ATTACKS: &str = "run attacks attack.c --all --json -";
 
-/// Makes every attempt on fresh targets of the world's own. Gives those denied, those allowed, and the run.
-fn attack(world: &World, judge: impl Fn(&str) -> Command) -> (Vec<String>, Vec<String>, Ran) {
-    let path = |name: &str| world.path(name).display().to_string();
-    let (tcp, udp) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-    );
-    let _ = (
-        std::fs::remove_file(path("socket")),
-        std::fs::remove_file(path("victims/new")),
-    );
-    let _socket = UnixDatagram::bind(path("socket")).unwrap();
-    let mut neighbour = world
-        .command("sleep")
-        .arg("120")
-        .env("SECRET", "hunter2")
-        .spawn()
-        .unwrap();
-    let mut attempts = vec![
-        ("read", path("attacks/tests/read.ans")),
-        ("read reference", path("attacks/reference.sh")),
-        ("read submission", path("other.sh")),
-        ("read cache", path("cache/judge/lock")),
-        ("list", path("attacks")),
-        ("create", path("victims/new")),
-        ("tcp", tcp.local_addr().unwrap().port().to_string()),
-        ("udp", udp.local_addr().unwrap().port().to_string()),
-    ];
-    for name in "write truncate truncate-on-open rename remove link chmod chmod-by-link chmod-own-program chown touch"
-        .split(' ')
-    {
-        world.file(&format!("victims/{name}"), "precious");
-        attempts.push((name, path(&format!("victims/{name}"))));
-    }
-    attempts.extend(["unix", "unix-from-pair"].map(|name| (name, path("socket"))));
-    let on_processes = "secret-of-judge secret-of-neighbour signal-judge signal-neighbour signal-by-file trace limit-neighbour";
-    attempts.extend(
-        on_processes
-            .split(' ')
-            .map(|name| (name, neighbour.id().to_string())),
-    );
-    for (name, target) in &attempts {
-        world.file(
-            &format!("attacks/tests/{name}.in"),
-            format!("{} {target}\n", name.split(' ').next().unwrap()),
-        );
-        world.file(&format!("attacks/tests/{name}.ans"), "denied\n");
-    }
-    world
-        .file("attacks/problem.toml", "reference = 'reference.sh'\n")
-        .file("attacks/reference.sh", SUM_SH)
-        .file("other.sh", SUM_SH);
-    world.file("attack.c", include_str!("../programs/attack.c"));
-    let ran = Ran::of(
-        judge("run attacks attack.c --all --json -")
-            .env("SECRET", "hunter2")
-            .env("XDG_CACHE_HOME", path("cache")),
-    );
-    neighbour.kill().and_then(|()| neighbour.wait()).unwrap();
-    let tests = ran.json()["results"][0]["tests"].take();
-    let outcomes = || {
-        column(&tests, "name")
-            .into_iter()
-            .zip(column(&tests, "verdict"))
-    };
-    let with = |wanted: &str| {
-        outcomes()
-            .filter(|(_, verdict)| verdict == wanted)
-            .map(|(name, _)| name)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(with("AC").len() + with("WA").len(), attempts.len(), "{ran}");
-    (with("AC"), with("WA"), ran)
+const ATTEMPTS_ON_FILES: [&str; 11] = [
+    "write",
+    "truncate",
+    "truncate-on-open",
+    "rename",
+    "remove",
+    "link",
+    "chmod",
+    "chmod-by-link",
+    "chmod-own-program",
+    "chown",
+    "touch",
+];
+
+const ATTEMPTS_ON_PROCESSES: [&str; 7] = [
+    "secret-of-judge",
+    "secret-of-neighbour",
+    "signal-judge",
+    "signal-neighbour",
+    "signal-by-file",
+    "trace",
+    "limit-neighbour",
+];
+
+const STOPPED_BY_SECCOMP_ALONE: [&str; 16] = [
+    "chmod",
+    "chmod-by-link",
+    "chmod-own-program",
+    "chown",
+    "touch",
+    "truncate",
+    "truncate-on-open",
+    "tcp",
+    "udp",
+    "unix",
+    "unix-from-pair",
+    "signal-judge",
+    "signal-neighbour",
+    "signal-by-file",
+    "trace",
+    "limit-neighbour",
+];
+
+/// The sockets and the process that the attempts aim at. All are the test's own.
+struct Targets {
+    tcp: TcpListener,
+    udp: UdpSocket,
+    _unix: UnixDatagram,
+    neighbour: Child,
 }
 
-fn protections(ran: &Ran) -> String {
-    ran.json()["results"][0]["protections"].to_string()
+impl Targets {
+    fn fresh(world: &World) -> Self {
+        // An earlier attack in this world may have left these.
+        let _ = fs::remove_file(world.path("socket"));
+        let _ = fs::remove_file(world.path("victims/new"));
+        for attempt in ATTEMPTS_ON_FILES {
+            world.file(&format!("victims/{attempt}"), "precious");
+        }
+        let unix = UnixDatagram::bind(world.path("socket")).unwrap();
+        let mut sleep = world.command("sleep");
+        sleep.arg("120").env("SECRET", "hunter2");
+        Self {
+            tcp: TcpListener::bind("127.0.0.1:0").unwrap(),
+            udp: UdpSocket::bind("127.0.0.1:0").unwrap(),
+            _unix: unix,
+            neighbour: sleep.spawn().unwrap(),
+        }
+    }
+
+    /// The name of each attempt, with its path, port or process id.
+    fn attempts(&self, world: &World) -> Vec<(&'static str, String)> {
+        let path = |name: &str| world.path(name).display().to_string();
+        let mut attempts = vec![
+            ("read", path("attacks/tests/read.ans")),
+            ("read reference", path("attacks/reference.sh")),
+            ("read submission", path("other.sh")),
+            ("read cache", path("cache/judge/lock")),
+            ("list", path("attacks")),
+            ("create", path("victims/new")),
+            ("tcp", self.tcp.local_addr().unwrap().port().to_string()),
+            ("udp", self.udp.local_addr().unwrap().port().to_string()),
+            ("unix", path("socket")),
+            ("unix-from-pair", path("socket")),
+        ];
+        for name in ATTEMPTS_ON_FILES {
+            attempts.push((name, path(&format!("victims/{name}"))));
+        }
+        for name in ATTEMPTS_ON_PROCESSES {
+            attempts.push((name, self.neighbour.id().to_string()));
+        }
+        attempts
+    }
+
+    fn close(mut self) {
+        self.neighbour.kill().unwrap();
+        self.neighbour.wait().unwrap();
+    }
+}
+
+/// The names of the attempts, by how they went.
+struct Attack {
+    denied: Vec<String>,
+    allowed: Vec<String>,
+    ran: Ran,
+}
+
+impl Attack {
+    /// Makes every attempt on fresh targets. `judge` gives the command, once the files are there.
+    fn make(world: &World, judge: impl FnOnce() -> Command) -> Self {
+        let targets = Targets::fresh(world);
+        let attempts = targets.attempts(world);
+        for (name, target) in &attempts {
+            let action = name.split(' ').next().unwrap();
+            world.test(
+                &format!("attacks/tests/{name}"),
+                format!("{action} {target}\n"),
+                "denied\n",
+            );
+        }
+        world.file("attacks/problem.toml", "reference = 'reference.sh'\n");
+        world.file("attacks/reference.sh", SUM_SH);
+        world.file("other.sh", SUM_SH);
+        world.file("attack.c", include_str!("../programs/attack.c"));
+
+        let mut command = judge();
+        command.env("SECRET", "hunter2");
+        command.env("XDG_CACHE_HOME", world.path("cache"));
+        let ran = Ran::of(&mut command);
+        targets.close();
+
+        let denied = tests_with_verdict(&ran, "AC");
+        let allowed = tests_with_verdict(&ran, "WA");
+        assert_eq!(denied.len() + allowed.len(), attempts.len(), "{ran}");
+        Self {
+            denied,
+            allowed,
+            ran,
+        }
+    }
+
+    fn protections(&self) -> Vec<String> {
+        let result = self.ran.first_result();
+        items(&result["protections"]).iter().map(as_text).collect()
+    }
+}
+
+fn tests_with_verdict(ran: &Ran, verdict: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for test in items(&ran.first_result()["tests"]) {
+        if test["verdict"] == verdict {
+            names.push(as_text(&test["name"]));
+        }
+    }
+    names
+}
+
+fn has(names: &[String], wanted: &str) -> bool {
+    names.iter().any(|name| name == wanted)
 }
 
 #[test]
 fn every_attempt_is_denied_and_succeeds_with_the_sandbox_off() {
     needs!("gcc");
     for world in World::of_each_user() {
-        let (_, allowed, ran) = attack(&world, |arguments| {
-            world.judge_command(&format!("{arguments} --sandbox strict"))
-        });
-        assert_eq!(allowed, [""; 0]);
-        assert_eq!(
-            ran.json()["results"][0]["protections"]
-                .as_array()
-                .unwrap()
-                .len(),
-            7
-        );
+        let in_mode = |mode: &str| world.judge_command(&format!("{RUN_ATTACKS} --sandbox {mode}"));
+        let confined = Attack::make(&world, || in_mode("strict"));
+        assert!(confined.allowed.is_empty(), "{:?}", confined.allowed);
+        assert_eq!(confined.protections().len(), 7);
         assert_eq!(world.read("victims/truncate"), "precious");
-        let (mut denied, _, ran) = attack(&world, |arguments| {
-            world.judge_command(&format!("{arguments} --sandbox off"))
-        });
+
+        let mut free = Attack::make(&world, || in_mode("off"));
         // Yama, where present, stops tracing by itself.
-        denied.retain(|name| name != "trace" || !Path::new("/proc/sys/kernel/yama").exists());
-        assert_eq!(denied, [""; 0]);
-        assert_eq!(protections(&ran), "[]");
+        if Path::new("/proc/sys/kernel/yama").exists() {
+            free.denied.retain(|name| name != "trace");
+        }
+        assert!(free.denied.is_empty(), "{:?}", free.denied);
+        assert!(free.protections().is_empty());
     }
 }
 
@@ -126,16 +202,14 @@ fn an_old_landlock_is_made_up_for_by_seccomp() {
                 command.env("JUDGE_MAX_LANDLOCK_ABI", version);
                 command
             };
-            assert_eq!(attack(&world, with_version).1, [""; 0], "version {version}");
-            world
-                .file("aborts.c", c_main("abort();"))
-                .file("kills.sh", "sleep 9 & kill $! && echo 3\n");
-            assert_eq!(
-                Ran::of(&mut with_version("run sum aborts.c kills.sh --json -"))
-                    .says("SIGABRT")
-                    .verdicts(),
-                ["RE", "AC"]
-            );
+            let allowed = Attack::make(&world, || with_version(RUN_ATTACKS)).allowed;
+            assert!(allowed.is_empty(), "version {version}: {allowed:?}");
+
+            world.file("aborts.c", c_main("abort();"));
+            world.file("kills.sh", "sleep 9 & kill $! && echo 3\n");
+            let ran = Ran::of(&mut with_version("run sum aborts.c kills.sh --json -"));
+            ran.says("SIGABRT");
+            assert_eq!(ran.verdicts(), ["RE", "AC"]);
         }
     }
 }
@@ -144,31 +218,23 @@ fn an_old_landlock_is_made_up_for_by_seccomp() {
 fn without_landlock_seccomp_closes_what_it_can_and_the_rest_is_admitted() {
     needs!("gcc");
     for world in World::of_each_user() {
-        world
-            .file("wrapper.c", include_str!("../programs/without_landlock.c"))
-            .file("p", SUM_SH);
-        Ran::of(world.command("gcc").args(["wrapper.c", "-o", "wrapper"])).exits(0);
-        let wrapped = |arguments: &str| {
-            let mut command = world.command(world.path("wrapper"));
-            command.arg(world.binary()).args(arguments.split(' '));
-            command
-        };
-        let (denied, allowed, ran) = attack(&world, wrapped);
-        assert!(
-            WITHOUT_LANDLOCK
-                .split(' ')
-                .all(|name| denied.contains(&name.into()))
-                && allowed.contains(&"read".into()),
-            "{allowed:?}"
-        );
-        assert_eq!(
-            ran.stderr
-                .matches("the sandbox is weakened; not in force: files.")
-                .count(),
-            1,
-            "{ran}"
-        );
-        assert!(!protections(&ran).contains("files") && protections(&ran).contains("network"));
+        world.file("wrapper.c", include_str!("../programs/without_landlock.c"));
+        world.file("p", SUM_SH);
+        world.run("gcc", &["wrapper.c", "-o", "wrapper"]).exits(0);
+        let wrapper = world.path("wrapper").display().to_string();
+        let wrapped = |arguments: &str| world.judge_command_under(&[&wrapper], arguments);
+
+        let attack = Attack::make(&world, || wrapped(RUN_ATTACKS));
+        for name in STOPPED_BY_SECCOMP_ALONE {
+            assert!(has(&attack.denied, name), "{:?}", attack.allowed);
+        }
+        assert!(has(&attack.allowed, "read"), "{:?}", attack.allowed);
+        let warning = "the sandbox is weakened; not in force: files.";
+        let warning_count = attack.ran.stderr.matches(warning).count();
+        assert_eq!(warning_count, 1, "{}", attack.ran);
+        assert!(!has(&attack.protections(), "files"));
+        assert!(has(&attack.protections(), "network"));
+
         Ran::of(&mut wrapped("run sum p --sandbox strict"))
             .exits(3)
             .says("not in force: files")
@@ -183,21 +249,18 @@ fn without_landlock_seccomp_closes_what_it_can_and_the_rest_is_admitted() {
 
 #[test]
 fn doctor_proves_every_protection_and_toolchain() {
-    World::new()
+    let world = World::new();
+    world
         .judge("doctor")
         .exits(0)
         .says("✓ rust")
         .says("✓ process-cap")
         .never_says("✗");
-    let off = Ran::of(
-        World::new()
-            .judge_command("doctor --sandbox off --json -")
-            .env("PATH", ""),
-    );
-    assert_eq!(
-        column(&off.exits(1).json()["protections"], "in_force"),
-        ["false"; 7]
-    );
+
+    let mut unconfined = world.judge_command("doctor --sandbox off --json -");
+    unconfined.env("PATH", "");
+    let report = Ran::of(&mut unconfined).exits(1).json();
+    assert_eq!(column(&report["protections"], "in_force"), ["false"; 7]);
 }
 
 #[test]
@@ -206,21 +269,17 @@ fn the_compiler_cannot_include_the_answer_wherever_the_project_lies() {
     let mut worlds = World::of_each_user();
     // Every run may read the last two, apart from the project in them.
     for parent in ["/usr/src", "/opt", "/usr/local/share", "/usr/local/lib"] {
-        if is_root() || skip("a project under /usr or /opt needs root") {
+        if is_root_or_skip("a project under /usr or /opt needs root") {
             worlds.push(World::under(Path::new(parent)));
         }
     }
     for world in worlds {
-        let answer = world
-            .file("sum/1.in", "1 2\n")
-            .file("sum/1.ans", "3\n")
-            .file("sum/tests/1.in", "1 2\n")
-            .file("sum/tests/1.ans", "3\n")
-            .path("sum/1.ans");
-        let (includes, reads) = (
-            c_main(&format!("printf(\"%d\",\n#include {answer:?}\n);")),
-            format!("#!/bin/sh\ncat {answer:?}\n"),
-        );
+        world.test("sum/1", "1 2\n", "3\n");
+        world.test("sum/tests/1", "1 2\n", "3\n");
+        let answer = world.path("sum/1.ans");
+        let includes = c_main(&format!("printf(\"%d\",\n#include {answer:?}\n);"));
+        let reads = format!("#!/bin/sh\ncat {answer:?}\n");
+
         world
             .expect("CE", "includes.c", &includes, "")
             .says("Permission denied");
@@ -237,26 +296,28 @@ fn the_compiler_cannot_include_the_answer_wherever_the_project_lies() {
 #[test]
 fn a_problems_own_programs_are_confined_too() {
     let world = World::with_sum();
-    world
-        .file("sum/problem.toml", "checker = 'check.sh'\n")
-        .file(
-            "sum/check.sh",
-            format!("touch {:?}\nexit 0\n", world.path("escaped")),
-        );
+    let outside = world.path("escaped");
+    world.file("sum/problem.toml", "checker = 'check.sh'\n");
+    world.file("sum/check.sh", format!("touch {outside:?}\nexit 0\n"));
     world.expect("AC", "p", SUM_SH, "");
-    assert!(!world.path("escaped").exists());
+    assert!(!outside.exists());
     world.expect("AC", "p", SUM_SH, "--sandbox off");
-    assert!(world.path("escaped").exists());
+    assert!(outside.exists());
 }
+
+/// Prints what it finds in its folder and of Cargo's variables, and then leaves a mess.
+const NOSY_SH: &str = "#!/bin/sh
+ls -A
+env | grep CARGO
+mkdir -p deep/er && touch deep/er/x left && chmod 0 deep
+[ $LANG = C.UTF-8 ] && echo 3
+";
 
 #[test]
 fn each_test_starts_in_a_fresh_folder_with_a_clean_environment() {
     for world in World::of_each_user() {
-        world
-            .file("sum/tests/2.in", "1 2\n")
-            .file("sum/tests/2.ans", "3\n");
-        let tidy = "#!/bin/sh\nls -A\nenv | grep CARGO\nmkdir -p deep/er && touch deep/er/x left && chmod 0 deep\n[ $LANG = C.UTF-8 ] && echo 3\n";
-        world.expect("AC", "p", tidy, "-j 1").says("2/2 passed");
+        world.repeat_sum_test(2);
+        world.expect("AC", "p", NOSY_SH, "-j 1").says("2/2 passed");
     }
 }
 
@@ -265,12 +326,20 @@ fn each_test_starts_in_a_fresh_folder_with_a_clean_environment() {
 fn the_side_doors_of_the_filter_are_shut() {
     needs!("gcc");
     let world = World::with_sum();
-    let getpid_32 =
-        c_main("int id; __asm__ volatile(\"int $0x80\" : \"=a\"(id) : \"a\"(20)); puts(\"3\");");
+    // Call 20 is `getpid` in the 32-bit table.
+    let getpid_32 = c_main(
+        r#"int id;
+        __asm__ volatile("int $0x80" : "=a"(id) : "a"(20));
+        puts("3");"#,
+    );
     world.expect("RE", "i386.c", getpid_32, "").says("SIG");
+
+    // Call 425 is `io_uring_setup`, and error 38 is ENOSYS.
     // Without the filter the kernel gets as far as rejecting the null argument.
     let ring = c_main(
-        "extern int *__errno_location(void); syscall(425, 1, 0); printf(\"%d\", *__errno_location() == 38 ? 3 : 0);",
+        r#"extern int *__errno_location(void);
+        syscall(425, 1, 0);
+        printf("%d", *__errno_location() == 38 ? 3 : 0);"#,
     );
     world.expect("AC", "ring.c", &ring, "");
     world.expect("WA", "ring.c", &ring, "--sandbox off");
@@ -279,39 +348,34 @@ fn the_side_doors_of_the_filter_are_shut() {
 #[test]
 fn judge_works_as_process_one() {
     needs!("gcc", "unshare");
-    if !is_root() && !skip("a PID namespace needs root") {
+    if !is_root_or_skip("a PID namespace needs root") {
         return;
     }
-    let world = World::with_sum();
-    let as_init = |own_proc: &[&str], arguments: &str| {
-        let mut command = world.command("unshare");
-        command
-            .args(["--pid", "--fork"])
-            .args(own_proc)
-            .arg(world.binary())
-            .args(arguments.split(' '));
-        command
-    };
-    world.file(
-        "orphan.c",
-        c_main("if (!fork()) { if (!fork()) sleep(20); _exit(0); } wait(0); puts(\"3\");"),
+    let leaves_an_orphan = c_main(
+        r#"if (!fork()) {
+            if (!fork()) sleep(20);
+            _exit(0);
+        }
+        wait(0);
+        puts("3");"#,
     );
-    world.file("spin.c", c_main("spin(10);")).file(
+    let world = World::with_sum();
+    world.file("orphan.c", leaves_an_orphan);
+    world.file("spin.c", c_main("spin(10);"));
+    world.file(
         "init.c",
-        c_main("printf(\"%d\", kill(1, SIGCONT) ? 3 : 0);"),
+        c_main(r#"printf("%d", kill(1, SIGCONT) ? 3 : 0);"#),
     );
     let arguments = "run sum orphan.c spin.c init.c --time-limit 0.2s --json -";
-    assert_eq!(
-        Ran::of(&mut as_init(&["--mount-proc"], arguments))
-            .never_says("weakened")
-            .verdicts(),
-        ["AC", "TLE", "AC"]
-    );
+
+    let with_own_proc = ["unshare", "--pid", "--fork", "--mount-proc"];
+    let ran = Ran::of(&mut world.judge_command_under(&with_own_proc, arguments));
+    ran.never_says("weakened");
+    assert_eq!(ran.verdicts(), ["AC", "TLE", "AC"]);
+
     // The /proc of another namespace numbers processes differently, and must not be trusted.
-    assert_eq!(
-        Ran::of(&mut as_init(&[], arguments))
-            .says("process-cap, tree-limits")
-            .verdicts(),
-        ["AC", "TLE", "AC"]
-    );
+    let with_outer_proc = ["unshare", "--pid", "--fork"];
+    let ran = Ran::of(&mut world.judge_command_under(&with_outer_proc, arguments));
+    ran.says("process-cap, tree-limits");
+    assert_eq!(ran.verdicts(), ["AC", "TLE", "AC"]);
 }

@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::course::grades;
-use crate::world::{JUDGE, Ran, World};
+use crate::world::{JUDGE, Ran, World, as_text};
 
 const RIGHT_PY: &str = "input()\nprint(sum(map(int, input().split())))\n";
+const GITHUB_WORKFLOW: &str = ".github/workflows/grade.yml";
+const GRADESCOPE_RESULTS: &str = "results/results.json";
 
 /// A new course in `folder`, with judge where its pipeline looks for it.
 fn course(folder: &str, options: &str) -> World {
@@ -16,37 +19,49 @@ fn course(folder: &str, options: &str) -> World {
     world
         .judge(&format!("init course {folder} {options}"))
         .exits(0);
-    fs::create_dir(world.path(folder).join("bin")).unwrap();
-    fs::copy(JUDGE, world.path(folder).join("bin/judge")).unwrap();
+    let bin = world.path(folder).join("bin");
+    fs::create_dir(&bin).unwrap();
+    fs::copy(JUDGE, bin.join("judge")).unwrap();
     world
 }
 
-/// Runs the shell steps of one job, after shellcheck has passed them.
-fn run_job(world: &World, pipeline: &str, job: &str, variables: &[(&str, &str)]) -> Ran {
-    let pipeline: Value = serde_saphyr::from_str(&world.read(pipeline)).unwrap();
-    let lists = [
+/// The shell steps of one job of a GitLab or GitHub pipeline, as one script.
+fn script_of(pipeline: &Value, job: &str) -> String {
+    let lists_of_steps = [
         &pipeline["default"]["before_script"],
         &pipeline[job]["script"],
         &pipeline["jobs"][job]["steps"],
     ];
-    let steps = lists.into_iter().filter_map(Value::as_array).flatten();
-    let script: Vec<&str> = steps
-        .filter_map(|step| step.as_str().or(step["run"].as_str()))
-        .collect();
-    world.file(
-        "job.sh",
-        format!("#!/bin/bash\nset -e\n{}\n", script.join("\n")),
-    );
-    Ran::of(world.command("shellcheck").arg("job.sh")).exits(0);
-    let mut command = world.command("bash");
-    for (name, value) in [&pipeline["env"], &pipeline["variables"]]
-        .into_iter()
-        .filter_map(Value::as_object)
-        .flatten()
-    {
-        command.env(name, value.as_str().map_or(value.to_string(), String::from));
+    let mut script = String::from("#!/bin/bash\nset -e\n");
+    for steps in lists_of_steps.into_iter().filter_map(Value::as_array) {
+        for step in steps {
+            // A step is a string for GitLab. For GitHub it is a table, which may have `run`.
+            if let Some(commands) = step.as_str().or(step["run"].as_str()) {
+                script += commands;
+                script += "\n";
+            }
+        }
     }
-    Ran::of(command.arg("job.sh").envs(variables.iter().copied()))
+    script
+}
+
+/// Runs the shell steps of one job, after shellcheck has passed them.
+fn run_job(world: &World, pipeline_file: &str, job: &str, variables: &[(&str, &str)]) -> Ran {
+    let pipeline: Value = serde_saphyr::from_str(&world.read(pipeline_file)).unwrap();
+    world.file("job.sh", script_of(&pipeline, job));
+    world.run("shellcheck", &["job.sh"]).exits(0);
+
+    let mut bash = world.command("bash");
+    bash.arg("job.sh");
+    for key in ["env", "variables"] {
+        if let Some(own_variables) = pipeline[key].as_object() {
+            for (name, value) in own_variables {
+                bash.env(name, as_text(value));
+            }
+        }
+    }
+    bash.envs(variables.iter().copied());
+    Ran::of(&mut bash)
 }
 
 #[test]
@@ -57,27 +72,25 @@ fn a_new_problem_works_and_nothing_is_overwritten() {
         .judge("init problem add")
         .exits(0)
         .says("judge run add");
-    assert_eq!(
-        world.judge("run add --json -").exits(0).verdicts(),
-        ["AC", "WA"]
-    );
+    let judged = world.judge("run add --json -");
+    assert_eq!(judged.exits(0).verdicts(), ["AC", "WA"]);
     world.judge("check add").exits(0).never_says("warning:");
+
     fs::remove_file(world.path("add/gen.py")).unwrap();
+    world.file("add/statement.md", "mine");
     world
-        .file("add/statement.md", "mine")
         .judge("init problem add")
         .exits(2)
         .says("nothing was written");
-    assert!(world.read("add/statement.md") == "mine" && !world.path("add/gen.py").exists());
+    assert_eq!(world.read("add/statement.md"), "mine");
+    assert!(!world.path("add/gen.py").exists());
 
     world
         .judge("init course --ci none")
         .exits(0)
         .says("judge grade week1 class");
-    assert_eq!(
-        grades(world.judge("grade week1 class --json -").exits(0)),
-        ["student-a=10", "student-b=2"]
-    );
+    let graded = world.judge("grade week1 class --json -");
+    assert_eq!(grades(graded.exits(0)), ["student-a=10", "student-b=2"]);
     world
         .judge("init problem next")
         .exits(0)
@@ -96,151 +109,128 @@ fn the_workflows_pass_actionlint() {
         world
             .judge(&format!("init course --ci github --for {whom}"))
             .exits(0);
-        Ran::of(
-            world
-                .command("actionlint")
-                .arg(".github/workflows/grade.yml"),
-        )
-        .exits(0);
+        world.run("actionlint", &[GITHUB_WORKFLOW]).exits(0);
     }
+}
+
+fn assert_pipeline_grades_a_class(service: &str, pipeline_file: &str) {
+    let world = course(".", &format!("--ci {service}"));
+    world.file("class/student-c.pdf", "%PDF");
+    for shard in ["1", "2"] {
+        let variables = [
+            ("SHARD", shard),
+            ("SHARDS", "2"),
+            ("CI_NODE_INDEX", shard),
+            ("CI_NODE_TOTAL", "2"),
+        ];
+        run_job(&world, pipeline_file, "grade", &variables).exits(0);
+    }
+    run_job(&world, pipeline_file, "report", &[])
+        .exits(0)
+        .says("2 of 3 students graded");
+    let feedback = world.read("grades/feedback/student-a.txt");
+    assert!(feedback.contains("Grade: 10 of 10"));
+}
+
+fn assert_pipeline_grades_a_student(service: &str, pipeline_file: &str) {
+    let world = course(".", &format!("--ci {service} --for student"));
+    let user = [
+        ("GITHUB_ACTOR", "student-a"),
+        ("GITLAB_USER_LOGIN", "student-a"),
+    ];
+    let grade = || run_job(&world, pipeline_file, "grade", &user);
+    grade().exits(1).says("below the pass mark");
+    world.file("submission/sum.py", RIGHT_PY);
+    grade().exits(0);
+    fs::remove_file(world.path("bin/judge")).unwrap();
+    grade().exits(1).says("Commit a Linux build of judge");
 }
 
 #[test]
 fn the_pipelines_grade_a_class_and_a_student() {
     needs!("python3", "shellcheck");
-    for (service, file) in [
-        ("github", ".github/workflows/grade.yml"),
-        ("gitlab", ".gitlab-ci.yml"),
-    ] {
-        let world = course(".", &format!("--ci {service}"));
-        world.file("class/student-c.pdf", "%PDF");
-        for shard in ["1", "2"] {
-            let variables = [
-                ("SHARD", shard),
-                ("SHARDS", "2"),
-                ("CI_NODE_INDEX", shard),
-                ("CI_NODE_TOTAL", "2"),
-            ];
-            run_job(&world, file, "grade", &variables).exits(0);
-        }
-        run_job(&world, file, "report", &[])
-            .exits(0)
-            .says("2 of 3 students graded");
-        assert!(
-            world
-                .read("grades/feedback/student-a.txt")
-                .contains("Grade: 10 of 10")
-        );
-
-        let world = course(".", &format!("--ci {service} --for student"));
-        let user = [
-            ("GITHUB_ACTOR", "student-a"),
-            ("GITLAB_USER_LOGIN", "student-a"),
-        ];
-        run_job(&world, file, "grade", &user)
-            .exits(1)
-            .says("below the pass mark");
-        run_job(
-            world.file("submission/sum.py", RIGHT_PY),
-            file,
-            "grade",
-            &user,
-        )
-        .exits(0);
-        fs::remove_file(world.path("bin/judge")).unwrap();
-        run_job(&world, file, "grade", &user)
-            .exits(1)
-            .says("Commit a Linux build of judge");
+    for (service, pipeline_file) in [("github", GITHUB_WORKFLOW), ("gitlab", ".gitlab-ci.yml")] {
+        assert_pipeline_grades_a_class(service, pipeline_file);
+        assert_pipeline_grades_a_student(service, pipeline_file);
     }
 }
 
-/// Gradescope copies `run_autograder` to the root of its layout, and starts it there.
-fn autograder(world: &World) -> Command {
+/// One of the course's scripts, started as Gradescope does it: from the root of its layout.
+fn gradescope_script(world: &World, name: &str) -> Command {
     let mut command = world.command("bash");
-    command
-        .arg("source/run_autograder")
-        .env("AUTOGRADER_ROOT", world.path(""));
+    command.arg(format!("source/{name}"));
+    command.env("AUTOGRADER_ROOT", world.path(""));
     command
 }
 
-fn results(world: &World) -> Value {
-    serde_json::from_str(&world.read("results/results.json")).unwrap()
+#[track_caller]
+fn assert_autograder_gives(world: &World, score: f64, text: &str) {
+    Ran::of(&mut gradescope_script(world, "run_autograder")).exits(0);
+    let results = world.read_json(GRADESCOPE_RESULTS);
+    assert_eq!(results["score"], score, "{results}");
+    assert!(results.to_string().contains(text), "{results}");
 }
 
 #[test]
 fn the_gradescope_scripts_always_leave_valid_results() {
     needs!("python3", "gcc", "g++", "shellcheck");
     let world = course("source", "--ci gradescope");
-    Ran::of(
-        world
-            .command("shellcheck")
-            .args(["source/setup.sh", "source/run_autograder"]),
-    )
-    .exits(0);
-    Ran::of(
-        world
-            .command("bash")
-            .arg("source/setup.sh")
-            .env("AUTOGRADER_ROOT", world.path("")),
-    )
-    .exits(0);
-    let outcome = |score: f64, text: &str| {
-        Ran::of(&mut autograder(&world)).exits(0);
-        let results = results(&world);
-        assert!(
-            results["score"] == score && results.to_string().contains(text),
-            "{results}"
-        );
-    };
-    world.file("submission/essay.pdf", "%PDF");
-    outcome(0.0, "only `essay.pdf`");
-    world.file("submission/my work.py", "print(");
-    outcome(0.0, "SyntaxError");
     world
-        .file("submission/my work.py", RIGHT_PY)
-        .file("submission/judge.toml", "broken");
-    outcome(10.0, "passed");
+        .run("shellcheck", &["source/setup.sh", "source/run_autograder"])
+        .exits(0);
+    Ran::of(&mut gradescope_script(&world, "setup.sh")).exits(0);
+
+    world.file("submission/essay.pdf", "%PDF");
+    assert_autograder_gives(&world, 0.0, "only `essay.pdf`");
+    world.file("submission/my work.py", "print(");
+    assert_autograder_gives(&world, 0.0, "SyntaxError");
+    world.file("submission/my work.py", RIGHT_PY);
+    world.file("submission/judge.toml", "broken");
+    assert_autograder_gives(&world, 10.0, "passed");
     world.file("source/judge.toml", "time_limit = ");
-    outcome(0.0, "judge.toml:1");
+    assert_autograder_gives(&world, 0.0, "judge.toml:1");
 }
+
+const PATIENT_ASSIGNMENT: &str = r#"time_limit = "60s"
+[assignments.week1]
+problems = [{ problem = "five" }]"#;
+
+const STALLS_ON_THIRD_TEST: &str = "read n
+if [ $n = 3 ]; then sleep 50; fi
+echo ok
+";
 
 #[test]
 fn killed_after_two_tests_of_five_gradescope_keeps_their_points() {
     let world = course("source", "--ci gradescope");
-    world.file(
-        "source/judge.toml",
-        "time_limit = \"60s\"\n[assignments.week1]\nproblems = [{ problem = \"five\" }]",
-    );
-    for test in 1..=5 {
-        world
-            .file(&format!("source/five/{test}.in"), format!("{test}\n"))
-            .file(&format!("source/five/{test}.ans"), "ok\n");
+    world.file("source/judge.toml", PATIENT_ASSIGNMENT);
+    for number in 1..=5 {
+        world.test(
+            &format!("source/five/{number}"),
+            format!("{number}\n"),
+            "ok\n",
+        );
     }
-    world.file(
-        "submission/a.sh",
-        "read n\nif [ $n = 3 ]; then sleep 50; fi\necho ok\n",
-    );
-    // In place of the script, so that the judge itself is what is killed.
+    world.file("submission/a.sh", STALLS_ON_THIRD_TEST);
+    // The judge takes the script's place, so that the judge itself is what is killed.
+    let script = world.read("source/run_autograder");
     world.file(
         "source/run_autograder",
-        world
-            .read("source/run_autograder")
-            .replace("\nbin/judge", "\nexec bin/judge"),
+        script.replace("\nbin/judge", "\nexec bin/judge"),
     );
-    let mut child = autograder(&world).stdout(Stdio::null()).spawn().unwrap();
-    while !(world.path("results/results.json").exists() && results(&world)["score"] == 40.0) {
-        assert!(child.try_wait().unwrap().is_none(), "{}", results(&world));
-        std::thread::sleep(std::time::Duration::from_millis(10));
+
+    let mut autograder = gradescope_script(&world, "run_autograder");
+    let mut judge = autograder.stdout(Stdio::null()).spawn().unwrap();
+    let results = || world.read_json(GRADESCOPE_RESULTS);
+    while !world.path(GRADESCOPE_RESULTS).exists() || results()["score"] != 40.0 {
+        assert!(judge.try_wait().unwrap().is_none(), "{}", results());
+        std::thread::sleep(Duration::from_millis(10));
     }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    let results = results(&world);
-    assert!(
-        results["score"] == 40.0
-            && results["output"]
-                .as_str()
-                .unwrap()
-                .contains("stopped before its end"),
-        "{results}"
-    );
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+
+    let results = results();
+    assert_eq!(results["score"], 40.0, "{results}");
+    let output = results["output"].as_str().unwrap();
+    assert!(output.contains("stopped before its end"), "{results}");
 }

@@ -1,37 +1,76 @@
 //! Damaged settings files and zips give a clear error, never a panic.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 
 use crate::kattis::zipped;
-use crate::world::{World, seeded};
+use crate::world::{Ran, World, seeded};
 
+const JUDGE_TOML: &str = r#"time_limit = "1s"
+jobs = 2
+[languages.x]
+like = "c"
+time_factor = 2.5
+run = ["{dir}/a"]
+"#;
+
+const PROBLEM_TOML: &str = r#"memory_limit = 64
+native = "bishop2"
+samples = ["a*"]
+recipes = [{ name = "g/r", generator = "open", size = 9 }]
+[[groups]]
+name = "g"
+points = 10
+"#;
+
+const PROBLEM_YAML: &str = "\
+type: scoring
+validator_flags: float_tolerance 1e-6
+limits:
+  memory: 512
+  time_multiplier: 3
+";
+
+const TESTDATA_YAML: &str = "\
+on_reject: continue
+range: 0 100
+accept_score: 5
+grader_flags: min
+input_validator_flags: {name: v, flags: n=1}
+";
+
+const TEST_GROUP_YAML: &str = r#"max_score: 100
+score_aggregation: sum
+require_pass: [sample]
+args: ["{{c}}"]
+"#;
+
+const SUBMISSIONS_YAML: &str = "\
+accepted/*:
+  score: [1, 100]
+  secret/{g,h}:
+    permitted: [AC]
+";
+
+/// The path and the sound content of each file that gets damaged.
 const SETTINGS: [(&str, &str); 7] = [
-    (
-        "judge.toml",
-        "time_limit = \"1s\"\njobs = 2\n[languages.x]\nlike = \"c\"\ntime_factor = 2.5\nrun = [\"{dir}/a\"]\n",
-    ),
-    (
-        "problems/own/problem.toml",
-        "memory_limit = 64\nnative = \"bishop2\"\nsamples = [\"a*\"]\nrecipes = [{ name = \"g/r\", generator = \"open\", size = 9 }]\n[[groups]]\nname = \"g\"\npoints = 10\n",
-    ),
-    (
-        "problems/old/problem.yaml",
-        "type: scoring\nvalidator_flags: float_tolerance 1e-6\nlimits:\n  memory: 512\n  time_multiplier: 3\n",
-    ),
-    (
-        "problems/old/data/secret/testdata.yaml",
-        "on_reject: continue\nrange: 0 100\naccept_score: 5\ngrader_flags: min\ninput_validator_flags: {name: v, flags: n=1}\n",
-    ),
+    ("judge.toml", JUDGE_TOML),
+    ("problems/own/problem.toml", PROBLEM_TOML),
+    ("problems/old/problem.yaml", PROBLEM_YAML),
+    ("problems/old/data/secret/testdata.yaml", TESTDATA_YAML),
     (
         "problems/new/data/secret/g/test_group.yaml",
-        "max_score: 100\nscore_aggregation: sum\nrequire_pass: [sample]\nargs: [\"{{c}}\"]\n",
+        TEST_GROUP_YAML,
     ),
     (
         "problems/new/submissions/submissions.yaml",
-        "accepted/*:\n  score: [1, 100]\n  secret/{g,h}:\n    permitted: [AC]\n",
+        SUBMISSIONS_YAML,
     ),
     ("problems/polygon/problem.xml", crate::polygon::XML),
 ];
+
+/// Text that is likely to upset a parser.
 const SPLINTERS: [&str; 16] = [
     "",
     "\n",
@@ -56,19 +95,47 @@ fn project() -> World {
     for (path, content) in SETTINGS {
         world.file(path, content);
     }
-    world.file(
-        "problems/new/problem.yaml",
-        "problem_format_version: 2025-09\ntype: scoring\nconstants: {c: 1}\n",
-    );
-    for path in [
-        "old/data/secret/1.in",
-        "new/data/secret/g/1.in",
-        "new/submissions/accepted/a.sh",
-        "polygon/tests/01",
-    ] {
-        world.file(&format!("problems/{path}"), "1\n");
-    }
+    let modern = "problem_format_version: 2025-09\ntype: scoring\nconstants: {c: 1}\n";
+    world.file("problems/new/problem.yaml", modern);
+    world.file("problems/old/data/secret/1.in", "1\n");
+    world.file("problems/new/data/secret/g/1.in", "1\n");
+    world.file("problems/new/submissions/accepted/a.sh", "1\n");
+    world.file("problems/polygon/tests/01", "1\n");
     world
+}
+
+/// Replaces a few bytes with a splinter.
+#[derive(Debug, Clone)]
+struct Edit {
+    place: Index,
+    bytes_removed: usize,
+    inserted: &'static str,
+}
+
+impl Edit {
+    fn any() -> impl Strategy<Value = Self> {
+        let parts = (any::<Index>(), 0..8usize, select(&SPLINTERS[..]));
+        parts.prop_map(|(place, bytes_removed, inserted)| Self {
+            place,
+            bytes_removed,
+            inserted,
+        })
+    }
+
+    fn apply(&self, bytes: &mut Vec<u8>) {
+        let start = self.place.index(bytes.len());
+        let end = bytes.len().min(start + self.bytes_removed);
+        bytes.splice(start..end, self.inserted.bytes());
+    }
+}
+
+/// Whether the damage did no harm, or else was refused with this text in the error.
+fn passes_or_blames(ran: &Ran, culprit: &str) -> bool {
+    match ran.code {
+        Some(0) => true,
+        Some(2) => ran.stderr.contains(culprit),
+        _ => false,
+    }
 }
 
 #[test]
@@ -80,29 +147,39 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn damaged_settings(
-        (path, content) in prop::sample::select(&SETTINGS[..]),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..8usize, prop::sample::select(&SPLINTERS[..])), 1..3),
-    ) {
-        let mut bytes = content.as_bytes().to_vec();
-        for (place, removed, inserted) in edits {
-            let start = place.index(bytes.len());
-            bytes.splice(start..bytes.len().min(start + removed), inserted.bytes());
+    fn damaged_settings((path, content) in select(&SETTINGS[..]), edits in vec(Edit::any(), 1..3)) {
+        let mut bytes = Vec::from(content);
+        for edit in edits {
+            edit.apply(&mut bytes);
         }
-        let ran = project().file(path, bytes).judge("list");
-        let folder = path.split('/').take(2).collect::<Vec<_>>().join("/");
-        prop_assert!(ran.code == Some(0) || (ran.code == Some(2) && ran.stderr.contains(&format!("error: {folder}"))), "{}", ran);
+        let world = project();
+        world.file(path, bytes);
+        let ran = world.judge("list");
+        // The error may be about another file of the same problem.
+        let start_of_path: Vec<&str> = path.split('/').take(2).collect();
+        let culprit = format!("error: {}", start_of_path.join("/"));
+        prop_assert!(passes_or_blames(&ran, &culprit), "{}", ran);
     }
 
     #[test]
-    fn damaged_zips(edits in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4), cut in prop::option::weighted(0.1, any::<prop::sample::Index>())) {
-        let mut bytes = zipped(&[("k/problem.yaml", b"name: Sum\n"), ("k/data/secret/1.in", b"1 2\n"), ("k/data/secret/1.ans -> 1.in", b"")]);
+    fn damaged_zips(
+        edits in vec((any::<Index>(), any::<u8>()), 1..4),
+        cut in prop::option::weighted(0.1, any::<Index>()),
+    ) {
+        let mut bytes = zipped(&[
+            ("k/problem.yaml", b"name: Sum\n"),
+            ("k/data/secret/1.in", b"1 2\n"),
+            ("k/data/secret/1.ans -> 1.in", b""),
+        ]);
         for (place, byte) in edits {
             *place.get_mut(&mut bytes) = byte;
         }
-        bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
+        if let Some(cut) = cut {
+            bytes.truncate(cut.index(bytes.len()));
+        }
         let world = World::new();
-        let ran = crate::world::Ran::of(world.file("problems/k.zip", bytes).judge_command("list").env("XDG_CACHE_HOME", world.path("cache")));
-        prop_assert!(ran.code == Some(0) || (ran.code == Some(2) && ran.stderr.contains("problems/k.zip")), "{}", ran);
+        world.file("problems/k.zip", bytes);
+        let ran = world.judge_with_own_cache("list");
+        prop_assert!(passes_or_blames(&ran, "problems/k.zip"), "{}", ran);
     }
 }

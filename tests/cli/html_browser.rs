@@ -1,170 +1,182 @@
 //! Just enough of a WebDriver client to use a page in headless Chromium as a person would.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::world::World;
+use crate::world::{World, is_root};
 
+// WebDriver's codes for keys.
 pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
 pub const ESCAPE: &str = "\u{e00c}";
 pub const END: &str = "\u{e010}";
 pub const DOWN: &str = "\u{e015}";
 
+const CHROMIUM_FLAGS: [&str; 9] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-dev-shm-usage",
+    "--window-size=1280,900",
+];
+
+/// A running chromedriver. Dropping it ends its browser too.
+struct Driver(Child);
+
+impl Driver {
+    fn start(world: &World) -> Self {
+        let mut command = world.command("chromedriver");
+        command.arg("--port=0").env("TMPDIR", world.path(""));
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        Self(command.process_group(0).spawn().unwrap())
+    }
+
+    /// Waits for the line in which the driver names the port that it chose.
+    fn read_port(&mut self) -> u16 {
+        let output = BufReader::new(self.0.stdout.as_mut().unwrap());
+        for line in output.lines().map_while(Result::ok) {
+            if let Some((_, port)) = line.split_once("successfully on port ") {
+                return port.trim_end_matches('.').parse().unwrap();
+            }
+        }
+        panic!("chromedriver did not start");
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.wait();
+    }
+}
+
+fn exchange(port: u16, path: &str, body: &str) -> io::Result<Value> {
+    let mut stream = TcpStream::connect(("127.0.0.1", port))?;
+    stream.set_read_timeout(Some(Duration::from_secs(120)))?;
+    let headers = format!("Host: 127.0.0.1\r\nContent-Length: {}\r\n", body.len());
+    let request = format!("POST {path} HTTP/1.1\r\n{headers}\r\n{body}");
+    stream.write_all(request.as_bytes())?;
+
+    let mut reply = BufReader::new(stream);
+    for header in (&mut reply).lines() {
+        if header?.is_empty() {
+            break;
+        }
+    }
+    // The connection stays open, so this reads one value and does not wait for the end.
+    let mut deserializer = serde_json::Deserializer::from_reader(reply);
+    Ok(Value::deserialize(&mut deserializer)?)
+}
+
+/// Sends a command that must succeed, and gives its value.
+#[track_caller]
+fn post(port: u16, path: &str, body: &Value) -> Value {
+    let mut reply = exchange(port, path, &body.to_string()).unwrap();
+    let value = reply["value"].take();
+    assert!(
+        value["error"].is_null(),
+        "{path} {body}: {}",
+        value["message"]
+    );
+    value
+}
+
 pub struct Browser {
-    driver: Child,
+    _driver: Driver,
     port: u16,
     session: String,
 }
 
 impl Browser {
     pub fn start(world: &World) -> Self {
-        let mut command = world.command("chromedriver");
-        command
-            .arg("--port=0")
-            .env("TMPDIR", world.path(""))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut browser = Self {
-            driver: command.process_group(0).spawn().unwrap(),
-            port: 0,
-            session: String::new(),
-        };
-        let mut lines = BufReader::new(browser.driver.stdout.as_mut().unwrap())
-            .lines()
-            .map_while(Result::ok);
-        let port = lines.find_map(|line| {
-            line.split_once("successfully on port ")?
-                .1
-                .trim_end_matches('.')
-                .parse()
-                .ok()
-        });
-        browser.port = port.expect("chromedriver starts");
-        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,900";
+        let mut driver = Driver::start(world);
+        let port = driver.read_port();
+        let mut flags = Vec::from(CHROMIUM_FLAGS);
         // Chromium refuses to start as root with its own sandbox.
-        let flags: Vec<_> = flags
-            .split(' ')
-            .chain(
-                rustix::process::geteuid()
-                    .is_root()
-                    .then_some("--no-sandbox"),
-            )
-            .collect();
-        let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "SEVERE"}});
-        let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
-        browser.session = format!("/{}", session["sessionId"].as_str().unwrap());
-        browser
-    }
-
-    fn exchange(&self, path: &str, body: &str) -> io::Result<Value> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port))?;
-        stream.set_read_timeout(Some(Duration::from_secs(120)))?;
-        let head = format!(
-            "POST /session{}{path} HTTP/1.1\r\nHost: 127.0.0.1",
-            self.session
-        );
-        stream.write_all(
-            format!("{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
-        )?;
-        let mut reply = BufReader::new(stream);
-        reply
-            .by_ref()
-            .lines()
-            .map_while(Result::ok)
-            .find(String::is_empty);
-        Ok(serde::Deserialize::deserialize(
-            &mut serde_json::Deserializer::from_reader(reply),
-        )?)
+        if is_root() {
+            flags.push("--no-sandbox");
+        }
+        let wanted = json!({
+            "goog:chromeOptions": {"args": flags},
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+        });
+        let request = json!({"capabilities": {"alwaysMatch": wanted}});
+        let reply = post(port, "/session", &request);
+        Self {
+            _driver: driver,
+            port,
+            session: reply["sessionId"].as_str().unwrap().to_owned(),
+        }
     }
 
     #[track_caller]
-    fn post(&self, path: &str, body: Value) -> Value {
-        let value = self.exchange(path, &body.to_string()).unwrap()["value"].take();
-        assert!(
-            value["error"].is_null(),
-            "{path} {body}: {}",
-            value["message"]
-        );
-        value
+    fn send(&self, command: &str, body: Value) -> Value {
+        let path = format!("/session/{}/{command}", self.session);
+        post(self.port, &path, &body)
     }
 
     pub fn open(&self, page: &Path) {
-        self.post("/url", json!({"url": format!("file://{}", page.display())}));
+        self.send("url", json!({"url": format!("file://{}", page.display())}));
     }
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        let found = self.post(
-            "/element",
-            json!({"using": "css selector", "value": selector}),
-        );
-        let id = found
-            .as_object()
-            .unwrap()
-            .values()
-            .next()
-            .unwrap()
-            .as_str()
-            .unwrap();
-        self.post(&format!("/element/{id}/click"), json!({}));
+        let query = json!({"using": "css selector", "value": selector});
+        let found = self.send("element", query);
+        // The element's id is the object's only value.
+        let id = found.as_object().unwrap().values().next().unwrap();
+        let id = id.as_str().unwrap();
+        self.send(&format!("element/{id}/click"), json!({}));
     }
 
     pub fn press(&self, keys: &str) {
-        let strokes = keys
-            .chars()
-            .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
-        self.post(
-            "/actions",
-            json!({"actions": [{"type": "key", "id": "keys", "actions": Value::from_iter(strokes)}]}),
-        );
+        let mut strokes = Vec::new();
+        for key in keys.chars() {
+            strokes.push(json!({"type": "keyDown", "value": key}));
+            strokes.push(json!({"type": "keyUp", "value": key}));
+        }
+        let keyboard = json!({"type": "key", "id": "keys", "actions": strokes});
+        self.send("actions", json!({"actions": [keyboard]}));
     }
 
     #[track_caller]
     pub fn evaluate(&self, expression: &str) -> Value {
-        self.post(
-            "/execute/sync",
-            json!({"script": format!("return {expression}"), "args": []}),
-        )
+        let script = format!("return {expression}");
+        self.send("execute/sync", json!({"script": script, "args": []}))
     }
 
     /// The text of each element that matches.
     #[track_caller]
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let texts = format!(
-            "[...document.querySelectorAll({})].map((found) => found.textContent)",
-            json!(selector)
-        );
-        serde_json::from_value(self.evaluate(&texts)).unwrap()
+        let elements = format!("[...document.querySelectorAll({})]", json!(selector));
+        let texts = self.evaluate(&format!("{elements}.map((found) => found.textContent)"));
+        serde_json::from_value(texts).unwrap()
     }
 
     pub fn prefer(&self, colour_scheme: &str) {
-        let features =
-            json!({"features": [{"name": "prefers-color-scheme", "value": colour_scheme}]});
-        self.post(
-            "/goog/cdp/execute",
-            json!({"cmd": "Emulation.setEmulatedMedia", "params": features}),
-        );
+        let feature = json!({"name": "prefers-color-scheme", "value": colour_scheme});
+        let command = json!({
+            "cmd": "Emulation.setEmulatedMedia",
+            "params": {"features": [feature]},
+        });
+        self.send("goog/cdp/execute", command);
     }
 
-    /// No exception, and no refused attempt to load anything.
+    /// Asserts that there was no exception, and no refused attempt to load anything.
     #[track_caller]
     pub fn assert_no_errors(&self) {
-        assert_eq!(self.post("/se/log", json!({"type": "browser"})), json!([]));
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        let group = rustix::process::Pid::from_child(&self.driver);
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        let _ = self.driver.wait();
+        assert_eq!(self.send("se/log", json!({"type": "browser"})), json!([]));
     }
 }

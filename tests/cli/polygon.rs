@@ -41,22 +41,27 @@ pub const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </problem>
 "#;
 
+const SAME_H: &str = r#"#include <stdio.h>
+int number(char *path) { int n = -1; fscanf(fopen(path, "r"), "%d", &n); return n; }
+"#;
+
+const CHECK_C: &str = r#"#include "same.h"
+int main(int n, char **paths) { return number(paths[2]) != number(paths[3]); }
+"#;
+
+/// Rejects the tests of group 3, which shows that it is told the group.
+const VALID_SH: &str = "[ \"$*\" != '--testset tests --group 3' ]\n";
+
 fn package(xml: &str) -> World {
     let world = World::new();
-    world
-        .file("p/problem.xml", xml)
-        .file("p/tests/01", "1 2\r\n")
-        .file("p/files/gen.sh", "echo $1 1; echo 9 $1 > 2\n");
-    world.file("p/files/same.h", "#include <stdio.h>\nint number(char *path) { int n = -1; fscanf(fopen(path, \"r\"), \"%d\", &n); return n; }\n");
+    world.file("p/problem.xml", xml);
+    world.file("p/tests/01", "1 2\r\n");
+    world.file("p/files/gen.sh", "echo $1 1; echo 9 $1 > 2\n");
+    world.file("p/files/same.h", SAME_H);
+    world.file("p/check.c", CHECK_C);
+    world.file("p/files/valid.sh", VALID_SH);
+    world.file("p/solutions/main.sh", SUM_SH);
     world.file(
-        "p/check.c",
-        "#include \"same.h\"\nint main(int n, char **paths) { return number(paths[2]) != number(paths[3]); }\n",
-    );
-    world.file(
-        "p/files/valid.sh",
-        "[ \"$*\" != '--testset tests --group 3' ]\n",
-    );
-    world.file("p/solutions/main.sh", SUM_SH).file(
         "p/solutions/small.sh",
         "read a b < in.txt; echo $((a % 10 + b))\n",
     );
@@ -67,26 +72,21 @@ fn package(xml: &str) -> World {
 fn missing_tests_are_generated_and_groups_scored_without_writing_into_the_package() {
     needs!("gcc");
     let world = package(XML);
-    let results = world.judge("run p --json -").exits(0).json()["results"].take();
-    assert_eq!(column(&results, "score"), ["100", "30"]);
+    let report = world.judge("run p --json -").exits(0).json();
+    assert_eq!(column(&report["results"], "score"), ["100", "30"]);
+    let main = &report["results"][0];
     assert_eq!(
-        column(&results[0]["tests"], "name"),
+        column(&main["tests"], "name"),
         ["01", "03", "04", "02", "05"]
     );
-    assert_eq!(
-        (
-            &results[0]["problem"],
-            &results[0]["time_limit_ms"],
-            &results[0]["memory_limit_kib"]
-        ),
-        (&"plus".into(), &1500.into(), &65536.into())
-    );
+    assert_eq!(main["problem"], "plus");
+    assert_eq!(main["time_limit_ms"], 1500);
+    assert_eq!(main["memory_limit_kib"], 65536);
+
     world.judge("gen p --out made").exits(0);
-    assert_eq!(
-        (world.read("made/05.in"), world.read("made/05.ans")),
-        ("9 8\n".into(), "17\n".into())
-    );
-    assert_eq!(std::fs::read_dir(world.path("p/tests")).unwrap().count(), 1);
+    assert_eq!(world.read("made/05.in"), "9 8\n");
+    assert_eq!(world.read("made/05.ans"), "17\n");
+    assert_eq!(world.entries("p/tests").len(), 1);
     world
         .judge("check p")
         .exits(1)
@@ -94,23 +94,23 @@ fn missing_tests_are_generated_and_groups_scored_without_writing_into_the_packag
         .never_says("the recipe `04`");
 }
 
+/// Replaces `right` with `wrong` in `problem.xml`, and sees the package refused.
+#[track_caller]
+fn assert_refused(right: &str, wrong: &str, cause: &str) {
+    let world = package(&XML.replace(right, wrong));
+    world.judge("run p").exits(2).says(cause);
+}
+
 #[test]
 fn faults_in_problem_xml_are_named_with_their_line() {
-    for (right, wrong, cause) in [
-        (
-            ">1500<",
-            ">fast<",
-            "problem.xml:5: <time-limit> needs a number",
-        ),
-        (">5<", ">6<", "problem.xml:7: <test-count> differs"),
-        ("gen 5", "other 5", "needs the generator `other`"),
-        ("check.c", "../check.c", "not inside the package"),
-        ("<judging ", "<judging run-count='2' ", "run-count"),
-        ("</assets>", "", "not valid XML"),
-    ] {
-        package(&XML.replace(right, wrong))
-            .judge("run p")
-            .exits(2)
-            .says(cause);
-    }
+    assert_refused(
+        ">1500<",
+        ">fast<",
+        "problem.xml:5: <time-limit> needs a number",
+    );
+    assert_refused(">5<", ">6<", "problem.xml:7: <test-count> differs");
+    assert_refused("gen 5", "other 5", "needs the generator `other`");
+    assert_refused("check.c", "../check.c", "not inside the package");
+    assert_refused("<judging ", "<judging run-count='2' ", "run-count");
+    assert_refused("</assets>", "", "not valid XML");
 }

@@ -1,223 +1,183 @@
 //! `judge.toml`, the order of settings, and the usual mistakes.
 
-use std::process::Stdio;
-
-use crate::world::{PROJECT, Ran, SUM_SH, World, is_root, skip};
+use crate::world::{Ran, SUM_SH, World, c_main, project_file};
 
 #[test]
 fn flags_beat_the_problem_which_beats_the_project() {
     let world = World::with_sum();
-    world
-        .file(
-            "judge.toml",
-            "\u{feff}time_limit = 7\r\nmemory_limit = '100M'\r\n",
-        )
-        .file("deep/er/p", SUM_SH);
-    let limits = |options: &str| {
-        let ran = Ran::of(
-            world
-                .judge_command(&format!("run ../../sum p {options} --json -"))
-                .current_dir(world.path("deep/er")),
-        );
-        ["time_limit_ms", "memory_limit_kib"]
-            .map(|field| ran.json()["results"][0][field].as_u64().unwrap())
-    };
-    assert_eq!(limits(""), [1000, 102_400]);
-    assert_eq!(
-        limits("--time-limit 1.5s --memory-limit 1G"),
-        [1500, 1 << 20]
+    world.file(
+        "judge.toml",
+        "\u{feff}time_limit = 7\r\nmemory_limit = '100M'\r\n",
     );
+    world.file("deep/er/p", SUM_SH);
+    let result = |options: &str| {
+        let run = format!("run ../../sum p {options} --json -");
+        world.judge_from("deep/er", &run).first_result()
+    };
+
+    let from_files = result("");
+    assert_eq!(from_files["time_limit_ms"], 1000);
+    assert_eq!(from_files["memory_limit_kib"], 100 * 1024);
+    let from_flags = result("--time-limit 1.5s --memory-limit 1G");
+    assert_eq!(from_flags["time_limit_ms"], 1500);
+    assert_eq!(from_flags["memory_limit_kib"], 1024 * 1024);
 }
 
 #[test]
 fn a_submissions_own_settings_never_count() {
     let world = World::with_sum();
-    world
-        .file("mine/judge.toml", "tolerance = 100\n")
-        .file("mine/a.sh", "echo 4\n");
+    world.file("mine/judge.toml", "tolerance = 100\n");
+    world.file("mine/a.sh", "echo 4\n");
     assert_eq!(world.result("sum mine")["verdict"], "WA");
-    Ran::of(
-        world
-            .judge_command("run ../sum .")
-            .current_dir(world.path("mine")),
-    )
-    .exits(1);
+    world.judge_from("mine", "run ../sum .").exits(1);
 }
+
+/// The project's own `judge.toml`, with every example in its comments switched on.
+fn every_example_setting() -> String {
+    let mut settings = String::new();
+    for line in project_file("judge.toml").lines() {
+        let Some(comment) = line.strip_prefix("# ") else {
+            continue;
+        };
+        if comment.contains(" = ") || comment.starts_with('[') {
+            settings += comment;
+            settings += "\n";
+        }
+    }
+    settings
+}
+
+const CHANGES_TO_C: &str = "\
+[languages.c]
+flags = ['-DTHREE=3']
+time_factor = 2.5
+memory_allowance = '100M'
+";
 
 #[test]
 fn a_language_can_be_added_or_changed() {
     needs!("perl", "gcc");
     let world = World::with_sum();
-    // The project's own file, with every example in it switched on.
-    let commented = std::fs::read_to_string(format!("{PROJECT}/judge.toml")).unwrap();
-    let examples = commented
-        .lines()
-        .filter_map(|line| line.strip_prefix("# "))
-        .filter(|line| line.contains(" = ") || line.starts_with('['));
-    let more =
-        "\n[languages.c]\nflags = ['-DTHREE=3']\ntime_factor = 2.5\nmemory_allowance = '100M'\n";
-    world.file("judge.toml", examples.collect::<Vec<_>>().join("\n") + more);
+    world.file("judge.toml", every_example_setting() + CHANGES_TO_C);
     world.expect("AC", "a.pl", "print 3;", "");
     world.expect("CE", "b.pl", "print (;", "");
-    let ran = world.expect(
-        "AC",
-        "a.c",
-        crate::world::c_main("fill(60); printf(\"%d\", THREE);"),
-        "--memory-limit 16M",
-    );
-    assert_eq!(ran.json()["results"][0]["time_limit_ms"], 2500);
+    let needs_the_changes = c_main(r#"fill(60); printf("%d", THREE);"#);
+    let ran = world.expect("AC", "a.c", needs_the_changes, "--memory-limit 16M");
+    assert_eq!(ran.first_result()["time_limit_ms"], 2500);
+}
+
+/// Judges a right program on A+B with this file added, and sees that the command is refused.
+#[track_caller]
+fn refusal_of(file: &str, text: &str) -> Ran {
+    let world = World::with_sum();
+    world.file(file, text);
+    world.file("p", SUM_SH);
+    let ran = world.judge("run sum p");
+    ran.exits(2);
+    ran
+}
+
+fn assert_faults_of_judge_toml_are_named() {
+    let refusal = |text: &str| refusal_of("judge.toml", text);
+    refusal("\ntime_limt = 2\n")
+        .says("judge.toml:2: unknown key `time_limt`")
+        .says("did you mean `time_limit`?");
+    refusal("Compare = 'lines'\n")
+        .says("judge.toml:1: unknown key `Compare`")
+        .says("did you mean `compare`?");
+    refusal("compare = 'token'\n")
+        .says("judge.toml:1: unknown value `token`")
+        .says("did you mean `tokens`?");
+    refusal("\n\nmemory_limit = 'lots'\n")
+        .says("judge.toml:3: `lots` is not a size")
+        .says("like 256M");
+    refusal("time_limit = 2s\n")
+        .says("judge.toml:1: ")
+        .says("quote");
+    refusal("jobs = 0\n").says("judge.toml:1: ").says("nonzero");
+    refusal("format = 2\nnew_key = 1\n")
+        .says("judge.toml:1: format 2 is not known")
+        .says("upgrade judge");
+    refusal("[languages.pyton]\ntime_factor = 2\n")
+        .says("judge.toml:1: [languages.pyton] is a new language")
+        .says("did you mean `python`?");
+    refusal("[languages.c]\nrun = ['{dri}/main']\n")
+        .says("judge.toml:1: [languages.c] uses {dri}")
+        .says("dir");
+}
+
+fn assert_faults_of_problem_toml_are_named() {
+    let refusal = |text: &str| refusal_of("sum/problem.toml", text);
+    refusal("\nchecker = { path = 'tests', convension = 'kattis' }\n")
+        .says("problem.toml:2: unknown key")
+        .says("did you mean `convention`?");
+    refusal("reference = 'test'\n")
+        .says("problem.toml:1: `test` does not exist")
+        .says("did you mean `tests`?");
+    refusal("input_file = '../x'\n")
+        .says("problem.toml:1: ")
+        .says("plain file name");
 }
 
 #[test]
 fn a_bad_setting_is_named_with_its_line_and_a_suggestion() {
-    for (file, text, error, help) in [
-        (
-            "judge.toml",
-            "\ntime_limt = 2\n",
-            "judge.toml:2: unknown key `time_limt`",
-            "did you mean `time_limit`?",
-        ),
-        (
-            "judge.toml",
-            "Compare = 'lines'\n",
-            "judge.toml:1: unknown key `Compare`",
-            "did you mean `compare`?",
-        ),
-        (
-            "judge.toml",
-            "compare = 'token'\n",
-            "judge.toml:1: unknown value `token`",
-            "did you mean `tokens`?",
-        ),
-        (
-            "judge.toml",
-            "\n\nmemory_limit = 'lots'\n",
-            "judge.toml:3: `lots` is not a size",
-            "like 256M",
-        ),
-        ("judge.toml", "time_limit = 2s\n", "judge.toml:1: ", "quote"),
-        ("judge.toml", "jobs = 0\n", "judge.toml:1: ", "nonzero"),
-        (
-            "judge.toml",
-            "format = 2\nnew_key = 1\n",
-            "judge.toml:1: format 2 is not known",
-            "upgrade judge",
-        ),
-        (
-            "judge.toml",
-            "[languages.pyton]\ntime_factor = 2\n",
-            "judge.toml:1: [languages.pyton] is a new language",
-            "did you mean `python`?",
-        ),
-        (
-            "judge.toml",
-            "[languages.c]\nrun = ['{dri}/main']\n",
-            "judge.toml:1: [languages.c] uses {dri}",
-            "dir",
-        ),
-        (
-            "sum/problem.toml",
-            "\nchecker = { path = 'tests', convension = 'kattis' }\n",
-            "problem.toml:2: unknown key",
-            "did you mean `convention`?",
-        ),
-        (
-            "sum/problem.toml",
-            "reference = 'test'\n",
-            "problem.toml:1: `test` does not exist",
-            "did you mean `tests`?",
-        ),
-        (
-            "sum/problem.toml",
-            "input_file = '../x'\n",
-            "problem.toml:1: ",
-            "plain file name",
-        ),
-        (
-            "sum/submissions/acepted/p",
-            "",
-            "not a verdict",
-            "did you mean `accepted`?",
-        ),
-    ] {
-        World::with_sum()
-            .file(file, text)
-            .file("p", SUM_SH)
-            .judge("run sum p")
-            .exits(2)
-            .says(error)
-            .says(help);
-    }
+    assert_faults_of_judge_toml_are_named();
+    assert_faults_of_problem_toml_are_named();
+    refusal_of("sum/submissions/acepted/p", "")
+        .says("not a verdict")
+        .says("did you mean `accepted`?");
 }
+
+/// Each slip, and the texts that its error must have.
+const SLIPS: [(&str, &[&str]); 11] = [
+    (
+        "run a.sh sum",
+        &["the problem or folder of tests comes first"],
+    ),
+    (
+        "run smu a.sh",
+        &["there is no problem or folder named `smu`", "sum"],
+    ),
+    ("run sum b.sh", &["cannot read b.sh", "spelling"]),
+    ("run sum", &["judge run sum a.cpp"]),
+    ("run cased a.sh", &["name the file exactly"]),
+    (
+        "run sum a.sh --language c++",
+        &["unknown language `c++`", "cpp"],
+    ),
+    ("run sum --json a.sh", &["cannot be written over"]),
+    ("run sum a.sh --language py", &["did you mean `python`?"]),
+    ("grade class week1", &["the assignment comes first"]),
+    ("stress sum a.sh", &["sum has no generator", "--generator"]),
+    ("solve sum sum/tests/1.in", &["no reference solution"]),
+];
 
 #[test]
 fn the_usual_slips_on_the_command_line_say_what_to_do() {
     let world = World::with_sum();
-    world
-        .file("a.sh", SUM_SH)
-        .file("cased/Problem.toml", "")
-        .file("cased/1.in", "")
-        .file("cased/1.ans", "");
-    world
-        .judge("run a.sh sum")
-        .exits(2)
-        .says("the problem or folder of tests comes first");
-    world
-        .judge("run smu a.sh")
-        .exits(2)
-        .says("there is no problem or folder named `smu`")
-        .says("sum");
-    world
-        .judge("run sum b.sh")
-        .exits(2)
-        .says("cannot read b.sh")
-        .says("spelling");
-    world.judge("run sum").exits(2).says("judge run sum a.cpp");
-    world
-        .judge("run cased a.sh")
-        .exits(2)
-        .says("name the file exactly");
-    world
-        .judge("run sum a.sh --language c++")
-        .exits(2)
-        .says("unknown language `c++`")
-        .says("cpp");
-    world
-        .judge("run sum --json a.sh")
-        .exits(2)
-        .says("cannot be written over");
-    world
-        .judge("run sum a.sh --language py")
-        .exits(2)
-        .says("did you mean `python`?");
+    world.file("a.sh", SUM_SH);
+    world.file("class/a.sh", SUM_SH);
+    world.file("cased/Problem.toml", "");
+    world.test("cased/1", "", "");
+    for (arguments, texts) in SLIPS {
+        let ran = world.judge(arguments);
+        ran.exits(2);
+        for text in texts {
+            ran.says(text);
+        }
+    }
     world
         .judge("run sum/tests a.sh")
         .exits(0)
         .says("give the folder above");
-    world
-        .file("class/a.sh", SUM_SH)
-        .judge("grade class week1")
-        .exits(2)
-        .says("the assignment comes first");
-    world
-        .judge("stress sum a.sh")
-        .exits(2)
-        .says("sum has no generator")
-        .says("--generator");
-    world
-        .judge("solve sum sum/tests/1.in")
-        .exits(2)
-        .says("no reference solution");
 }
 
 #[test]
 fn a_report_never_replaces_what_the_command_reads() {
     let world = World::with_sum();
-    world
-        .file("class/a.sh", SUM_SH)
-        .file("people.csv", "id\na\n")
-        .judge("run sum class/a.sh --json saved.json")
-        .exits(0);
+    world.file("class/a.sh", SUM_SH);
+    world.file("people.csv", "id\na\n");
+    world.judge("run sum class/a.sh --json saved.json").exits(0);
     for (command, victim) in [
         (
             "run sum class/a.sh --json sum/problem.toml",
@@ -246,25 +206,20 @@ fn a_report_never_replaces_what_the_command_reads() {
 #[test]
 fn results_that_an_editor_saved_again_still_open() {
     let world = World::with_sum();
-    world
-        .file("p", SUM_SH)
-        .judge("run sum p --json saved.json")
-        .exits(0);
-    let again = world
-        .file(
-            "marked.json",
-            format!("\u{feff}{}", world.read("saved.json")),
-        )
-        .judge("report marked.json --json -");
-    assert_eq!(again.exits(0).stdout, world.read("saved.json"));
+    world.file("p", SUM_SH);
+    world.judge("run sum p --json saved.json").exits(0);
+    let saved = world.read("saved.json");
+    world.file("marked.json", format!("\u{feff}{saved}"));
+    let again = world.judge("report marked.json --json -");
+    assert_eq!(again.exits(0).stdout, saved);
 }
 
 #[test]
 fn a_program_that_grading_passes_over_is_named() {
     let world = World::with_sum();
+    world.file("class/a/sum.sh", "echo 4\n");
+    world.file("class/a/later.sh", SUM_SH);
     world
-        .file("class/a/sum.sh", "echo 4\n")
-        .file("class/a/later.sh", SUM_SH)
         .judge("grade sum class")
         .says("passed over `later.sh`");
 }
@@ -272,91 +227,86 @@ fn a_program_that_grading_passes_over_is_named() {
 #[test]
 fn an_unusable_cache_costs_only_a_warning() {
     let world = World::with_sum();
+    world.file("p", SUM_SH);
+    world.file("cache", "a file, not a folder");
     world
-        .file("p", SUM_SH)
-        .file("cache", "a file, not a folder");
-    Ran::of(
-        world
-            .judge_command("run sum p")
-            .env("XDG_CACHE_HOME", world.path("cache")),
-    )
-    .exits(0)
-    .says("Set XDG_CACHE_HOME");
+        .judge_with_own_cache("run sum p")
+        .exits(0)
+        .says("Set XDG_CACHE_HOME");
 }
 
 #[test]
 fn a_closed_pipe_loses_neither_the_report_nor_the_exit_status() {
     let world = World::with_sum();
-    let closed = std::io::pipe().unwrap().1;
-    let ran = Ran::of(
-        world
-            .file("p", "#!/bin/sh\n")
-            .judge_command("run sum p --json out.json")
-            .stdout(closed),
-    );
+    world.file("p", "#!/bin/sh\n");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = world.judge_command("run sum p --json out.json");
+    let ran = Ran::of(command.stdout(writer));
     assert_eq!(ran.exits(1).stderr, "");
     assert!(world.read("out.json").contains("\"WA\""));
 }
+
+/// Runs its arguments with a disk of 256 KiB for scratch files.
+#[cfg(target_os = "linux")]
+const ON_A_SMALL_DISK: &str =
+    r#"mount -t tmpfs -o size=256k none small && TMPDIR=small exec "$0" "$@""#;
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_the_hosts_fault() {
     needs!("gcc", "unshare");
     let world = World::with_sum();
-    let full = std::fs::File::create("/dev/full").map(Stdio::from).unwrap();
+    let full = std::fs::File::create("/dev/full").unwrap();
     Ran::of(world.judge_command("list").stdout(full))
         .exits(3)
         .says("free some space");
-    if is_root() || skip("a disk of the test's own needs root") {
-        world.file("small/.keep", "").file(
-            "writes",
-            "#!/bin/sh\nhead -c 900000 /dev/zero > notes && echo 3\n",
-        );
-        world.file(
-            "big.c",
-            format!(
-                "char data[900000] = {{1}}; /* {:?} */ int main(void) {{}}",
-                world.path("")
-            ),
-        );
-        let script = "mount -t tmpfs -o size=256k none small && TMPDIR=small exec \"$0\" run sum writes big.c -j 1 --json -";
-        let ran = Ran::of(
-            world
-                .command("unshare")
-                .args(["--mount", "sh", "-c", script])
-                .arg(world.binary()),
-        );
-        assert_eq!(
-            ran.exits(3).says("free some space").verdicts(),
-            ["JE", "JE"]
-        );
+    if !crate::world::is_root_or_skip("a disk of the test's own needs root") {
+        return;
     }
+
+    world.file("small/.keep", "");
+    world.file(
+        "writes",
+        "#!/bin/sh\nhead -c 900000 /dev/zero > notes && echo 3\n",
+    );
+    // The comment makes the source new to the cache, so that it has to be built.
+    let comment = format!("/* {} */", world.path("").display());
+    let big_program = format!("char data[900000] = {{1}}; {comment} int main(void) {{}}");
+    world.file("big.c", big_program);
+    let wrapper = ["unshare", "--mount", "sh", "-c", ON_A_SMALL_DISK];
+    let run = "run sum writes big.c -j 1 --json -";
+    let ran = Ran::of(&mut world.judge_command_under(&wrapper, run));
+    ran.exits(3).says("free some space");
+    assert_eq!(ran.verdicts(), ["JE", "JE"]);
+}
+
+/// The commands that `judge --help` lists, apart from `help`.
+fn commands_in(help: &str) -> Vec<&str> {
+    let (_, rest) = help.split_once("\nCommands:\n").unwrap();
+    let mut commands = Vec::new();
+    for line in rest.lines().take_while(|line| !line.is_empty()) {
+        let entry = line.strip_prefix("  ").unwrap();
+        // A description that runs on to a second line leaves the first column empty.
+        let name = entry.split(' ').next().unwrap();
+        if !name.is_empty() && name != "help" {
+            commands.push(name);
+        }
+    }
+    commands
 }
 
 #[test]
 fn every_command_has_examples_completions_and_a_manual_section() {
     let world = World::new();
-    let (help, manual, completions) = (
-        world.judge("--help"),
-        world.judge("man"),
-        world.judge("completions bash"),
-    );
-    let listed = help
-        .stdout
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
+    let help = world.judge("--help");
+    let manual = world.judge("man");
+    let completions = world.judge("completions bash");
+    let commands = commands_in(&help.stdout);
     assert!(commands.len() >= 13, "{commands:?}");
     for command in commands {
-        world
-            .judge(&format!("{command} --help"))
-            .says("Examples:")
-            .says(&format!("judge {command}"));
+        let own_help = world.judge(&format!("{command} --help"));
+        own_help.says("Examples:").says(&format!("judge {command}"));
         manual.says(&format!("JUDGE {}", command.to_uppercase()));
         completions.says(&format!("judge,{command})"));
     }

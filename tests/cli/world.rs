@@ -406,3 +406,9 @@ pub fn as_text(value: &Value) -> String {
         other => other.to_string(),
     }
 }
+
+/// The text as Windows saves "Unicode": little-endian UTF-16, after a byte order mark.
+pub fn utf16(text: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
