@@ -9,7 +9,7 @@ use super::{BuildError, Builder};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files;
+use crate::support::files::{self, Links};
 use crate::support::quantities::MIB;
 use crate::support::spool::Spool;
 use crate::support::text;
@@ -118,7 +118,7 @@ impl Compilation<'_> {
     /// Moves what the compiler left. Links are dropped, because they could lead anywhere.
     pub fn move_to(&mut self, entry: &Path) -> Result<()> {
         let built = self.slot.folder();
-        for file in files::descendants(built, false)? {
+        for file in files::descendants(built, Links::PassOver)? {
             let target = entry.join(file.strip_prefix(built).unwrap_or(&file));
             fs::create_dir_all(files::parent_of(&target)).writing(&target)?;
             // The cache may lie on another file system.

@@ -108,7 +108,8 @@ fn asks_for_interpreter(files: &Files, name: &str) -> bool {
     shebangs.any(|shebang| shebang.interpreter.contains(name))
 }
 
-/// The file that was asked for, else the topmost `main.*`, else the only source that no other imports.
+/// The file that was asked for, else the topmost `main.*`, else the only source that no other
+/// imports.
 ///
 /// `own_sources` are those that came with the submission. They go before any that the problem adds.
 pub fn find_entry(

@@ -9,7 +9,7 @@ use memchr::memmem;
 use super::analysis::{Analyser, Grammar};
 use super::staged::Staged;
 use crate::support::error::{Context, Result};
-use crate::support::files;
+use crate::support::files::{self, Links};
 
 /// The name and the type of `main`, as they stand in a class file's constant pool.
 const MAIN_NAME: &[u8] = b"\x01\x00\x04main";
@@ -53,7 +53,7 @@ struct Merit {
 pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<String>> {
     let classes = built.join("classes");
     let mut candidates = Vec::new();
-    for path in files::descendants(&classes, false)? {
+    for path in files::descendants(&classes, Links::PassOver)? {
         let bytes = fs::read(&path).reading(&path)?;
         if memmem::find(&bytes, MAIN_NAME).is_none() {
             continue;

@@ -82,12 +82,12 @@ impl Builder {
     }
 
     /// A hash of everything that decides what `source` builds to and how that is run.
-    pub fn fingerprint(&self, source: &Source) -> Result<String, BuildError> {
+    pub fn fingerprint(&self, source: &Source) -> Result<Digest, BuildError> {
         let staged = self.stage(source)?;
         let digest = Digest::of("program")
             .with(staged.key())
             .with(staged.language.map(Language::how_it_runs));
-        Ok(digest.hex())
+        Ok(digest)
     }
 
     /// An unconfined compiler may have read the answers, so its builds are kept apart.

@@ -33,9 +33,11 @@ pub struct Program {
     pub time_factor: f64,
     pub out_of_memory: Vec<String>,
     /// Names and paths of files that each run finds in its working folder.
-    pub data_files: Vec<(String, PathBuf)>,
+    pub data_files: BTreeMap<String, PathBuf>,
     /// A file that the source seems to open by name. It is a guess, and good only for a hint.
     pub opens_file: Option<String>,
+    /// The encoding that a source was taken to be in, if one was not in UTF-8.
+    pub converted_from: Option<&'static str>,
     is_sanitized: bool,
     run: Vec<String>,
     env: BTreeMap<String, String>,
@@ -61,6 +63,7 @@ impl Program {
                 .map(|name| (name.clone(), folder.join(name)))
                 .collect(),
             opens_file: sources.find_map(|code| hint::named_input(code)),
+            converted_from: staged.converted_from,
             is_sanitized: staged.sanitize,
             run: staged.run.clone(),
             env: staged.env(),

@@ -11,7 +11,7 @@ use super::analysis::{self, Analyser, Grammar};
 use super::language::Language;
 use super::{BuildError, Source};
 use crate::support::error::{Context, Error, Result};
-use crate::support::files;
+use crate::support::files::{self, Links};
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
@@ -28,15 +28,19 @@ pub fn own_files(source: &Source) -> Result<Files, BuildError> {
         return Ok(Files::from([(name, text.as_bytes().to_vec())]));
     }
     // Links inside a submission's folder are passed over, because they could lead to the answers.
-    let follow_links = source.is_tool;
-    file_or_folder(&source.path, follow_links)
+    let links = if source.is_tool {
+        Links::Follow
+    } else {
+        Links::PassOver
+    };
+    file_or_folder(&source.path, links)
 }
 
 /// The files that a problem lays over each submission in this language.
 pub fn included_files(source: &Source, language: &Language) -> Result<Files, BuildError> {
     let includes = &source.build_rules.includes;
     match includes.get(&language.id).or(includes.get("default")) {
-        Some(folder) if !source.is_tool => file_or_folder(folder, true),
+        Some(folder) if !source.is_tool => file_or_folder(folder, Links::Follow),
         _ => Ok(Files::new()),
     }
 }
@@ -76,12 +80,12 @@ fn imports_sibling_sources(language: &Language) -> bool {
     )
 }
 
-fn file_or_folder(path: &Path, follow_links: bool) -> Result<Files, BuildError> {
+fn file_or_folder(path: &Path, links: Links) -> Result<Files, BuildError> {
     if !path.is_dir() {
         let content = file(path).map_err(BuildError::Unrecognised)?;
         return Ok(Files::from([(files::name_of(path), content)]));
     }
-    let members = files::descendants(path, follow_links)?;
+    let members = files::descendants(path, links)?;
     let metadata = members.iter().flat_map(|member| member.metadata());
     let size: u64 = metadata.map(|metadata| metadata.len()).sum();
     if members.len() > MOST_FILES || size > LARGEST_PROGRAM.0 {
@@ -123,13 +127,26 @@ pub fn cleaned(content: &[u8]) -> Vec<u8> {
     clean
 }
 
+pub struct PreparedSource {
+    pub code: Vec<u8>,
+    /// The name of the encoding that it was taken to be in, if it had to be converted.
+    pub converted_from: Option<&'static str>,
+}
+
 /// A source that is clean, and in UTF-8 unless the compiler can read it as it is.
-pub fn as_the_compiler_needs(content: &[u8], language: &Language) -> Vec<u8> {
+pub fn as_the_compiler_needs(content: &[u8], language: &Language) -> PreparedSource {
     let clean = cleaned(content);
     if language.any_encoding || declares_legacy_encoding(&clean) {
-        return clean;
+        return PreparedSource {
+            code: clean,
+            converted_from: None,
+        };
     }
-    text::decode(&clean).text.into_owned().into_bytes()
+    let decoded = text::decode(&clean);
+    PreparedSource {
+        converted_from: decoded.legacy_encoding(),
+        code: decoded.text.into_owned().into_bytes(),
+    }
 }
 
 /// Python obeys a comment such as `# coding: latin-1` in the first two lines.

@@ -93,7 +93,8 @@ impl Builder {
     }
 }
 
-/// A path counts only in a system folder. Otherwise a first line could open any folder to the sandbox.
+/// A path counts only in a system folder. Otherwise a first line could open any folder to the
+/// sandbox.
 fn toolchain_of(interpreter: &Path) -> Result<Toolchain> {
     if interpreter.is_absolute() && is_system_path(interpreter) {
         return Ok(Toolchain::around(interpreter, &[]));

@@ -17,7 +17,8 @@ pub struct Source {
     pub language: Option<String>,
     /// The file or class to start from, if not found by itself.
     pub entry: Option<String>,
-    /// A problem's own program may use the headers and modules beside it, or `build` and `run` scripts.
+    /// A problem's own program may use the headers and modules beside it, or `build` and `run`
+    /// scripts.
     pub is_tool: bool,
     pub sanitize: bool,
     pub build_rules: Arc<BuildRules>,
@@ -55,7 +56,7 @@ impl Source {
         }
     }
 
-    pub fn with(self, build_rules: &Arc<BuildRules>) -> Self {
+    pub fn with_rules(self, build_rules: &Arc<BuildRules>) -> Self {
         Self {
             build_rules: build_rules.clone(),
             ..self

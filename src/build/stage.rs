@@ -72,7 +72,8 @@ impl Builder {
         of_file.is_some_and(|other| other.is_akin_to(language))
     }
 
-    /// Lays the problem's files over the submission's. Gives the submission's sources that are left.
+    /// Lays the problem's files over the submission's. Gives the submission's sources that are
+    /// left.
     fn add_included_files(
         &self,
         staged: &mut Staged<'_>,
@@ -103,7 +104,9 @@ impl Builder {
                 || self.is_source(name, language)
                 || analysis::is_header(Path::new(name));
             if is_code {
-                *content = read::as_the_compiler_needs(content, language);
+                let prepared = read::as_the_compiler_needs(content, language);
+                *content = prepared.code;
+                staged.converted_from = staged.converted_from.or(prepared.converted_from);
             }
             *content = staged.build_rules.substitute(std::mem::take(content));
         }

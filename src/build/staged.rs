@@ -28,6 +28,8 @@ pub struct Staged<'a> {
     /// Included files that are not code. A run finds them in its working folder.
     pub data_files: Vec<String>,
     pub renaming: Renaming,
+    /// The encoding that a source was taken to be in, if one was not in UTF-8.
+    pub converted_from: Option<&'static str>,
     pub build_rules: Arc<BuildRules>,
     /// Keeps the result of `content_key`, since the files may be large.
     pub known_content_key: OnceCell<Digest>,

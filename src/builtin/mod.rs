@@ -14,7 +14,7 @@ pub struct BuiltIn {
     /// The reference answer. The input has passed `validate`.
     pub solve: fn(&[u8]) -> String,
     pub validate: fn(&[u8]) -> Result<(), Violation>,
-    pub families: &'static [Family],
+    pub families: &'static [BuiltInFamily],
     /// Strictly simpler variants of a valid input, boldest first. They need not all be valid.
     pub simplify: fn(&[u8]) -> Candidates,
     /// The constraint bounds and kinds of answer that a full test set should reach.
@@ -27,7 +27,7 @@ pub type Candidates = Box<dyn Iterator<Item = Vec<u8>>>;
 
 /// A named generator. Its output for a seed and size is the same in every release.
 #[derive(Debug)]
-pub struct Family {
+pub struct BuiltInFamily {
     pub name: &'static str,
     pub about: &'static str,
     /// Every size from 1 to this gives a valid input.

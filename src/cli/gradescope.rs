@@ -6,46 +6,49 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::outputs::{deliver, is_stream};
-use crate::report::gradescope::Results;
+use super::destination::{deliver, is_stream};
+use crate::report::gradescope::ResultsFile;
 use crate::report::json;
 use crate::support::error::{Error, Result};
 use crate::support::parallel::lock;
 
-struct State {
+struct Keeper {
     /// Where an error is to be recorded, and what else the file holds.
-    kept: Option<(PathBuf, Results)>,
+    kept: Option<(PathBuf, ResultsFile)>,
     /// An error about a problem's data may quote a hidden test.
     may_show_error: bool,
 }
 
-static STATE: Mutex<State> = Mutex::new(State {
+static KEEPER: Mutex<Keeper> = Mutex::new(Keeper {
     kept: None,
     may_show_error: true,
 });
 
 /// Takes the raw arguments, so that even bad usage leaves a file.
 pub fn begin(arguments: impl Iterator<Item = OsString>) {
-    let Some(path) = path_in(arguments).filter(|path| is_stream(path) || is_ours_to_replace(path))
-    else {
+    let Some(path) = path_in(arguments) else {
         return;
     };
-    let results = Results::before_any_test();
+    let results = ResultsFile::before_any_test();
     if !is_stream(&path) {
+        if !is_ours_to_replace(&path) {
+            return;
+        }
         // A path that cannot be written is reported later, along with those of the other reports.
-        let _ = deliver(&path, |out| json::write(&results, out));
+        let _ = write(&path, &results);
     }
-    lock(&STATE).kept = Some((path, results));
+    lock(&KEEPER).kept = Some((path, results));
 }
 
 fn path_in(arguments: impl Iterator<Item = OsString>) -> Option<PathBuf> {
     let mut options = arguments.take_while(|argument| argument != "--");
     while let Some(option) = options.next() {
         if option == "--gradescope" {
-            let is_path =
-                |value: &OsString| value == "-" || !value.as_encoded_bytes().starts_with(b"-");
-            return options.next().filter(is_path).map(PathBuf::from);
-        } else if let Some(value) = option
+            let value = options.next()?;
+            let is_another_option = value != "-" && value.as_encoded_bytes().starts_with(b"-");
+            return (!is_another_option).then(|| value.into());
+        }
+        if let Some(value) = option
             .to_str()
             .and_then(|option| option.strip_prefix("--gradescope="))
         {
@@ -60,31 +63,40 @@ fn is_ours_to_replace(path: &Path) -> bool {
     let Ok(content) = std::fs::read(path) else {
         return !path.exists();
     };
-    let earlier = serde_json::from_slice::<serde_json::Value>(&content).unwrap_or_default();
-    content.is_empty() || earlier.get("score").or(earlier.get("tests")).is_some()
+    let earlier: serde_json::Value = serde_json::from_slice(&content).unwrap_or_default();
+    content.is_empty() || earlier.get("score").is_some() || earlier.get("tests").is_some()
 }
 
 pub fn show_error_to_student(may_show: bool) {
-    lock(&STATE).may_show_error = may_show;
+    lock(&KEEPER).may_show_error = may_show;
 }
 
-/// `results` is called under a lock, so that an older snapshot never replaces a newer one. None skips it.
-pub fn update(path: &Path, results: impl FnOnce() -> Option<Results>) -> Result<()> {
-    let mut state = lock(&STATE);
-    let Some(results) = results() else {
-        return Ok(());
-    };
-    let written = deliver(path, |out| json::write(&results, out));
+/// Marks the error that will end the command as one about the submission, which its author must
+/// read.
+pub fn for_the_student(error: Error) -> Error {
+    show_error_to_student(true);
+    error
+}
+
+/// `results` is called under a lock, so that an older snapshot never replaces a newer one.
+pub fn update(path: &Path, results: impl FnOnce() -> Result<ResultsFile>) -> Result<()> {
+    let mut keeper = lock(&KEEPER);
+    let results = results()?;
+    let written = write(path, &results);
     // A stream can take only one document.
-    state.kept = (!is_stream(path)).then(|| (path.into(), results));
+    keeper.kept = (!is_stream(path)).then(|| (path.to_owned(), results));
     written
 }
 
 pub fn record_failure(error: &Error) {
-    let mut state = lock(&STATE);
-    if let Some((path, mut results)) = state.kept.take() {
-        results.add_error(error, state.may_show_error);
+    let mut keeper = lock(&KEEPER);
+    if let Some((path, mut results)) = keeper.kept.take() {
+        results.add_error(error, keeper.may_show_error);
         // The error in hand matters more than one in recording it.
-        let _ = deliver(&path, |out| json::write(&results, out));
+        let _ = write(&path, &results);
     }
+}
+
+fn write(path: &Path, results: &ResultsFile) -> Result<()> {
+    deliver(path, |out| json::write(results, out))
 }

@@ -1,12 +1,12 @@
 //! What is handed on from a graded class: a filled gradebook, and feedback for each student.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::outputs::{Outputs, deliver, prepare_folder};
-use super::{Status, ui};
+use super::outputs::Outputs;
+use super::{Status, destination, ui};
 use crate::model::results::{Course, Report};
-use crate::model::verdict::Verdict;
 use crate::report::class;
+use crate::report::privacy::Detail;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::count;
@@ -17,7 +17,7 @@ use crate::workflow::course::Gradebook;
 pub struct Handouts {
     /// The CSV that you exported from Canvas or Moodle; it is only read
     #[arg(long, value_name = "FILE", requires = "gradebook_out")]
-    pub gradebook: Option<PathBuf>,
+    gradebook: Option<PathBuf>,
     /// Write the gradebook here, with the grades filled in
     #[arg(long, value_name = "FILE", requires = "gradebook")]
     gradebook_out: Option<PathBuf>,
@@ -36,9 +36,9 @@ impl Handouts {
 
     /// Finds what would go wrong with them, before the long run.
     pub fn prepare(&self, assignment: &str) -> Result<Option<Gradebook>> {
-        self.feedback
-            .iter()
-            .try_for_each(|folder| prepare_folder(folder))?;
+        if let Some(folder) = &self.feedback {
+            files::ensure_writable(folder)?;
+        }
         match &self.gradebook_out {
             Some(path) if path.as_os_str() == "-" => ui::reserve_stdout(),
             Some(path) if path.is_dir() => {
@@ -46,69 +46,74 @@ impl Handouts {
                     Error::in_file(path, "is a folder").with_help("--gradebook-out takes a file")
                 );
             }
-            Some(path) => prepare_folder(files::parent_of(path))?,
+            Some(path) => files::ensure_writable(files::parent_of(path))?,
             None => {}
         }
-        self.gradebook
-            .iter()
-            .map(|path| Gradebook::open(path, self.gradebook_column.as_deref(), assignment))
-            .next()
-            .transpose()
+        match &self.gradebook {
+            Some(path) => {
+                Gradebook::open(path, self.gradebook_column.as_deref(), assignment).map(Some)
+            }
+            None => Ok(None),
+        }
     }
 
-    /// Shows the class and writes every file. One that fails does not keep the others from being written.
-    pub fn deliver(
+    /// Shows the class and writes every file. One that fails does not keep the others from being
+    /// written.
+    pub(super) fn deliver(
         &self,
         report: &Report,
         course: &Course,
         gradebook: Option<&Gradebook>,
         outputs: &Outputs,
     ) -> Result<Status> {
-        let written = outputs.write(report);
+        let reports_written = outputs.write(report);
         ui::say(class::table(report, course));
         // The cause of a JE may quote a hidden test.
-        let veiled = outputs.detail.map(|detail| report.for_students(detail));
-        class::faults(veiled.as_ref().unwrap_or(report))
-            .iter()
-            .for_each(|fault| ui::warn(fault));
-        let filled =
-            gradebook
-                .zip(self.gradebook_out.as_ref())
-                .map_or(Ok(()), |(gradebook, path)| {
-                    let filled = gradebook.fill(course)?;
-                    deliver(path, |out| out.write_all(&filled.bytes))?;
-                    ui::note(&format!("{}: {}", path.display(), filled.summary));
-                    filled.warnings.iter().for_each(|warning| ui::warn(warning));
-                    Ok(())
-                });
-        if let Some(folder) = &self.feedback {
-            for (name, text) in class::feedback(report, course, outputs.detail.unwrap_or_default())
-            {
-                files::replace(&folder.join(name), |out| out.write_all(text.as_bytes()))?;
-            }
-            ui::note(&format!(
-                "{}: feedback for {}",
-                folder.display(),
-                count(course.students.len(), "student")
-            ));
+        for fault in class::faults(outputs.thinned(report).as_ref().unwrap_or(report)) {
+            ui::warn(&fault);
         }
-        written.and(filled)?;
-        Ok(
-            if report
-                .results
-                .iter()
-                .any(|result| result.verdict == Verdict::JudgeError)
-            {
-                Status::JudgeFault
-            } else if course
+        let gradebook_written = match (gradebook, &self.gradebook_out) {
+            (Some(gradebook), Some(path)) => write_gradebook(gradebook, course, path),
+            _ => Ok(()),
+        };
+        if let Some(folder) = &self.feedback {
+            write_feedback(report, course, outputs.detail().unwrap_or_default(), folder)?;
+        }
+        reports_written?;
+        gradebook_written?;
+
+        if report.has_judge_error() {
+            return Ok(Status::JudgeFault);
+        }
+        Ok(Status::rejected_if(
+            course
                 .students
                 .iter()
-                .any(|student| student.grade.is_none())
-            {
-                Status::Rejected
-            } else {
-                Status::AsExpected
-            },
-        )
+                .any(|student| student.grade.is_none()),
+        ))
     }
+}
+
+fn write_gradebook(gradebook: &Gradebook, course: &Course, path: &Path) -> Result<()> {
+    let filled = gradebook.fill(course)?;
+    destination::deliver(path, |out| out.write_all(&filled.bytes))?;
+    ui::note(&format!("{}: {}", path.display(), filled.summary));
+    for warning in &filled.warnings {
+        ui::warn(warning);
+    }
+    Ok(())
+}
+
+fn write_feedback(report: &Report, course: &Course, detail: Detail, folder: &Path) -> Result<()> {
+    for feedback in class::feedback(report, course, detail) {
+        files::replace(&folder.join(&feedback.file_name), |out| {
+            out.write_all(feedback.text.as_bytes())
+        })?;
+    }
+    ui::note(&format!(
+        "{}: feedback for {}",
+        folder.display(),
+        count(course.students.len(), "student")
+    ));
+    Ok(())
 }

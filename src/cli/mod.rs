@@ -1,31 +1,29 @@
-//! Arguments, one file per command, and the exit status. This is the only code that prints.
+//! Arguments, signals, progress and the exit status. This is the only code that prints or knows
+//! clap.
 
-mod check;
-mod doctor;
-mod generate;
-mod grade;
+mod commands;
+mod destination;
 mod gradescope;
 mod handouts;
-mod harden;
-mod init;
-mod list;
-mod manual;
 mod options;
 mod outputs;
-mod report;
-mod run;
-mod schema;
-mod show;
-mod solve;
-mod stress;
 mod ui;
+mod values;
 
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::interrupt;
+use self::commands::Command;
+use self::options::Running;
+use crate::host::config::Config;
+use crate::model::results::Report;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Context, Error, ErrorKind, Result};
+use crate::workflow::Judge;
 
 /// Judges programs: builds them, runs them confined and under limits, and says AC, WA, TLE or RE
 #[derive(Parser)]
@@ -47,41 +45,7 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Judge programs on a problem, or a problem's own submissions
-    Run(run::Args),
-    /// List the problems at hand
-    List(list::Args),
-    /// Show a problem's statement, limits, samples and generator families
-    Show(show::Args),
-    /// Print the reference answer for an input
-    Solve(solve::Args),
-    /// Write a problem's tests, or fresh ones, as NAME.in and NAME.ans
-    Gen(generate::Args),
-    /// Validate test data, the checker, the validator and the expected verdicts
-    Check(check::Args),
-    /// Find an input that breaks a program, and shrink it
-    Stress(stress::Args),
-    /// Find faults that the tests miss, and write tests that catch them
-    Harden(harden::Args),
-    /// Try this host's toolchains and protections
-    Doctor(doctor::Args),
-    /// Print the JSON Schema of a report, judge.toml or problem.toml
-    Schema(schema::Args),
-    /// Print a shell's completion script
-    Completions(manual::CompletionsArgs),
-    /// Print the manual page
-    Man(manual::ManArgs),
-    /// Grade a folder or zip of students
-    Grade(grade::Args),
-    /// Merge saved results and write them in any format
-    Report(report::Args),
-    /// Start a problem or a course
-    Init(init::Args),
-}
-
-/// How a command that ran to its end went, from best to worst.
+/// How a command that ran to its end went, from best to worst. The number is the exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     AsExpected = 0,
@@ -90,31 +54,13 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let parsed = Cli::try_parse();
-    // Asking for help writes no file.
-    if parsed.as_ref().err().is_none_or(clap::Error::use_stderr) {
-        gradescope::begin(std::env::args_os());
-    }
-    let misused = |usage: clap::Error| {
-        gradescope::record_failure(&Error::input(
-            usage.to_string().trim_start_matches("error: "),
-        ));
-        usage.exit()
-    };
-    let command = parsed.unwrap_or_else(misused).command;
-    let outcome = std::panic::catch_unwind(|| dispatch(command));
-    let bug = || {
-        Error::host("judge has hit a fault of its own")
-            .with_help("please report it, with the message above")
-    };
-    match outcome
-        .unwrap_or_else(|_| Err(bug()))
-        .and_then(|status| ui::check_stdout().map(|()| status))
-    {
+    let command = parse_arguments();
+    let cancel = Cancel::new();
+    match run_catching_panics(command, &cancel) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             // What goes wrong after Ctrl-C is most likely caused by it.
-            let error = interrupt::check().err().unwrap_or(error);
+            let error = cancel.check().err().unwrap_or(error);
             ui::print_error(&error);
             gradescope::record_failure(&error);
             ExitCode::from(match error.kind() {
@@ -126,22 +72,66 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command) -> Result<Status> {
-    match command {
-        Command::Run(args) => run::run(&args),
-        Command::List(args) => list::run(&args),
-        Command::Show(args) => show::run(&args),
-        Command::Solve(args) => solve::run(&args),
-        Command::Gen(args) => generate::run(&args),
-        Command::Schema(args) => schema::run(&args),
-        Command::Stress(args) => stress::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Harden(args) => harden::run(&args),
-        Command::Doctor(args) => doctor::run(&args),
-        Command::Completions(args) => Ok(manual::completions(&args)),
-        Command::Man(_) => Ok(manual::man()),
-        Command::Grade(args) => grade::run(&args),
-        Command::Report(args) => report::run(&args),
-        Command::Init(args) => init::run(&args),
+/// Exits on bad usage, or after printing the help.
+fn parse_arguments() -> Command {
+    match Cli::try_parse() {
+        Ok(cli) => {
+            gradescope::begin(std::env::args_os());
+            cli.command
+        }
+        // Asking for help writes no file.
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(misuse) => {
+            gradescope::begin(std::env::args_os());
+            let message = misuse.to_string();
+            gradescope::record_failure(&Error::input(message.trim_start_matches("error: ")));
+            misuse.exit()
+        }
+    }
+}
+
+fn run_catching_panics(command: Command, cancel: &Cancel) -> Result<Status> {
+    let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(|| command.run(cancel))) else {
+        let error = Error::host("judge has hit a fault of its own");
+        return Err(error.with_help("please report it, with the message above"));
+    };
+    let status = outcome?;
+    ui::check_stdout()?;
+    Ok(status)
+}
+
+/// The first step of most commands. A `judge.toml` inside any of `untrusted` does not count.
+fn open_judge(untrusted: &[PathBuf], running: &Running, cancel: &Cancel) -> Result<Judge> {
+    // A second signal does nothing more: `timeout` and CI runners send each one twice.
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, cancel.flag()).trying_to("catch signals")?;
+    }
+    let judge = Judge::open_with(Config::find(untrusted)?, running.host_options())?;
+    if let Some(trouble) = judge.cache_trouble() {
+        ui::warn(&format!(
+            "{}; builds will not be kept. Set XDG_CACHE_HOME to a writable folder",
+            trouble.message()
+        ));
+    }
+    Ok(judge)
+}
+
+impl Status {
+    fn rejected_if(has_failed: bool) -> Self {
+        if has_failed {
+            Self::Rejected
+        } else {
+            Self::AsExpected
+        }
+    }
+
+    /// That of the worst result.
+    fn of_results(report: &Report) -> Self {
+        // Skipping everything proves nothing.
+        let is_all_skipped = report.results.is_empty() && !report.skipped.is_empty();
+        if is_all_skipped || report.has_judge_error() {
+            return Self::JudgeFault;
+        }
+        Self::rejected_if(report.results.iter().any(|result| !result.is_as_expected()))
     }
 }

@@ -1,4 +1,4 @@
-//! Printing: live progress on a terminal, plain lines in a pipe.
+//! Printing: live progress on a terminal, and plain lines in a pipe.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
@@ -11,10 +11,54 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::report::terminal::{hanging, name};
 use crate::support::error::{Context, Error, Result};
 use crate::support::parallel::lock;
+use crate::workflow::{Observer, Progress};
 
-static PROGRESS: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// The line that shows the work going on, while there is one.
+static PROGRESS_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 static STDOUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
+
+/// Shows a request's notes, warnings and progress on standard error.
+pub struct Terminal;
+
+impl Observer for Terminal {
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn warning(&self, text: &str) {
+        warn(text);
+    }
+
+    fn progress(&self, progress: Progress<'_>) {
+        let mut current = lock(&PROGRESS_BAR);
+        match (progress, current.as_ref()) {
+            (Progress::Began(steps), _) => *current = progress_bar(steps),
+            (Progress::Doing(activity), Some(bar)) => bar.set_message(name(activity)),
+            (Progress::Advanced(steps), Some(bar)) => bar.inc(steps as u64),
+            (Progress::Ended, Some(bar)) => {
+                bar.finish_and_clear();
+                *current = None;
+            }
+            (_, None) => {}
+        }
+    }
+}
+
+/// Only on a terminal. With no `steps` it only spins.
+fn progress_bar(steps: Option<usize>) -> Option<ProgressBar> {
+    if !io::stderr().is_terminal() {
+        return None;
+    }
+    let template = match steps {
+        Some(_) => "{spinner} {bar:24} {pos}/{len} {elapsed} {wide_msg}",
+        None => "{spinner} {elapsed} {wide_msg}",
+    };
+    let style = ProgressStyle::with_template(template).ok()?;
+    let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    Some(bar)
+}
 
 /// From now on text for people goes to standard error, since a report goes to standard output.
 pub fn reserve_stdout() {
@@ -23,10 +67,12 @@ pub fn reserve_stdout() {
 
 /// Prints text that is already safe to show, newlines and all.
 pub fn say(text: impl AsRef<str>) {
+    let text = text.as_ref();
     if STDOUT_IS_TAKEN.load(Ordering::Relaxed) {
-        return to_stderr(text.as_ref());
+        to_stderr(text);
+    } else {
+        beside_progress(|| keep_failure(anstream::stdout().write_all(text.as_bytes())));
     }
-    beside_progress(|| keep_failure(anstream::stdout().write_all(text.as_ref().as_bytes())));
 }
 
 /// Writes data, unchanged, to standard output.
@@ -35,36 +81,12 @@ pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     keep_failure(write(&mut out).and_then(|()| out.flush()));
 }
 
-/// A reader that has left is no reason to stop: reports and the exit status still matter.
-fn keep_failure(outcome: io::Result<()>) {
-    if let Err(error) = outcome
-        && error.kind() != io::ErrorKind::BrokenPipe
-    {
-        *lock(&STDOUT_FAILURE) = Some(error);
-    }
-}
-
+/// Gives the error of a write to standard output that failed earlier.
 pub fn check_stdout() -> Result<()> {
-    lock(&STDOUT_FAILURE)
-        .take()
-        .map_or(Ok(()), Err)
-        .trying_to("write to standard output")
-}
-
-fn to_stderr(text: &str) {
-    beside_progress(|| drop(anstream::stderr().write_all(text.as_bytes())));
-}
-
-fn beside_progress(print: impl FnOnce()) {
-    match &*lock(&PROGRESS) {
-        Some(bar) => bar.suspend(print),
-        None => print(),
+    match lock(&STDOUT_FAILURE).take() {
+        Some(failure) => Err(failure).trying_to("write to standard output"),
+        None => Ok(()),
     }
-}
-
-fn labelled(colour: AnsiColor, label: &str, text: &str) {
-    let style = colour.on_default().bold();
-    to_stderr(&format!("{style}{label}:{style:#} {}\n", hanging(text, 2)));
 }
 
 pub fn note(text: &str) {
@@ -77,50 +99,46 @@ pub fn warn(text: &str) {
 
 pub fn print_error(error: &Error) {
     labelled(AnsiColor::Red, "error", &error.message());
-    error
-        .help()
-        .iter()
-        .for_each(|help| labelled(AnsiColor::Cyan, "help", help));
-}
-
-/// A line on standard error that shows the work going on, until it is dropped. Only on a terminal.
-pub struct Progress(Option<ProgressBar>);
-
-impl Progress {
-    /// With no `steps` it only spins.
-    pub fn start(message: &str, steps: Option<usize>) -> Self {
-        if !io::stderr().is_terminal() {
-            return Self(None);
-        }
-        let template = if steps.is_some() {
-            "{spinner} {bar:24} {pos}/{len} {elapsed} {wide_msg}"
-        } else {
-            "{spinner} {elapsed} {wide_msg}"
-        };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
-            .with_style(style)
-            .with_message(name(message));
-        bar.enable_steady_tick(Duration::from_millis(100));
-        *lock(&PROGRESS) = Some(bar.clone());
-        Self(Some(bar))
-    }
-
-    pub fn show(&self, message: impl FnOnce() -> String) {
-        if let Some(bar) = &self.0 {
-            bar.set_message(name(&message()));
-        }
-    }
-
-    pub fn advance(&self, steps: usize) {
-        self.0.iter().for_each(|bar| bar.inc(steps as u64));
+    if let Some(help) = error.help() {
+        labelled(AnsiColor::Cyan, "help", help);
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
-        *lock(&PROGRESS) = None;
+/// Prints all of the errors but the last, which is returned to end the command.
+pub fn fail_with_all(mut errors: Vec<Error>) -> Result<()> {
+    let Some(last) = errors.pop() else {
+        return Ok(());
+    };
+    for error in &errors {
+        print_error(error);
+    }
+    Err(last)
+}
+
+/// A reader that has left is no reason to stop: the reports and the exit status still matter.
+fn keep_failure(outcome: io::Result<()>) {
+    if let Err(error) = outcome
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        *lock(&STDOUT_FAILURE) = Some(error);
+    }
+}
+
+fn labelled(colour: AnsiColor, label: &str, text: &str) {
+    let style = colour.on_default().bold();
+    to_stderr(&format!("{style}{label}:{style:#} {}\n", hanging(text, 2)));
+}
+
+fn to_stderr(text: &str) {
+    beside_progress(|| {
+        // If this fails, there is nowhere left to say so.
+        let _ = anstream::stderr().write_all(text.as_bytes());
+    });
+}
+
+fn beside_progress(print: impl FnOnce()) {
+    match lock(&PROGRESS_BAR).as_ref() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
     }
 }

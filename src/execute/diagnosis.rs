@@ -2,19 +2,24 @@
 
 use std::time::Duration;
 
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+
+use super::crash_report;
+use super::ruling::Fault;
 use crate::build::Program;
-use crate::model::settings::Settings;
+use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
 use crate::sandbox::{Exit, Facts, Limits, MOST_TASKS, Slot, Stop};
-use crate::support::files;
 use crate::support::quantities::{Size, Time};
 use crate::support::spool::Spool;
-use crate::support::text;
+use crate::support::{files, text};
 
-pub const STDERR_LINES: usize = 8;
+const BYTES_SEARCHED: u64 = 64 * 1024;
 
 const TOO_DEEP: &str = "stack overflow: the recursion is endless or too deep";
-/// What a text on standard error gives away.
+const PAST_THE_END: &str = "it read past the end of the input";
+
+/// A text on standard error, and what it gives away.
 const SYMPTOMS: [(&str, &str); 8] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
@@ -23,11 +28,8 @@ const SYMPTOMS: [(&str, &str); 8] = [
         "RecursionError",
         "the stack of calls is deeper than Python allows; see sys.setrecursionlimit",
     ),
-    ("EOFError", "it read past the end of the input"),
-    (
-        "NoSuchElementException",
-        "it read past the end of the input",
-    ),
+    ("EOFError", PAST_THE_END),
+    ("NoSuchElementException", PAST_THE_END),
     (
         "ModuleNotFoundError",
         "a module is not installed; a program with its own modules is given as a folder",
@@ -38,199 +40,198 @@ const SYMPTOMS: [(&str, &str); 8] = [
     ),
 ];
 
-pub struct Fault {
-    pub verdict: Verdict,
-    pub message: String,
-    pub hint: String,
+/// A run of a submission that has ended.
+pub struct FinishedRun<'a> {
+    pub program: &'a Program,
+    pub facts: &'a Facts,
+    pub stderr: &'a Spool,
+    /// The one that decides the verdict. The sandbox's is a little higher.
+    pub time_limit: Duration,
+    pub limits: Limits,
 }
 
-impl Fault {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            verdict,
-            message: message.into(),
-            hint: String::new(),
+impl FinishedRun<'_> {
+    /// The fault of a run that passed a limit or died of a signal. The test's checks decide about
+    /// any other.
+    pub fn fault(&self) -> Option<Fault> {
+        let memory = Size(self.limits.memory);
+        let is_over_time = self.facts.cpu.as_millis() > self.time_limit.as_millis();
+        let fault = match self.facts.stop {
+            Some(Stop::Stack) => Fault::new(
+                Verdict::MemoryLimit,
+                format!("the stack outgrew the memory limit of {memory}"),
+            )
+            .with_hint(TOO_DEEP),
+            Some(Stop::Memory) => Fault::new(
+                Verdict::MemoryLimit,
+                format!("used more than the memory limit of {memory}"),
+            )
+            .with_hint("the limit covers the heap and the stack of all its processes"),
+            Some(Stop::Output) => self.too_much_output(),
+            Some(Stop::Tasks) => Fault::new(
+                Verdict::RunTimeError,
+                format!("started more than {MOST_TASKS} processes or threads"),
+            ),
+            Some(Stop::Cpu) => self.out_of_cpu_time(),
+            _ if is_over_time => self.out_of_cpu_time(),
+            Some(Stop::Wall) => self.out_of_wall_time(),
+            Some(Stop::Starved) => {
+                Fault::new(Verdict::JudgeError, "the host is too busy to time this run")
+                    .with_hint("stop other work on the host, or lower -j, and try again")
+            }
+            Some(Stop::Cancelled) => Fault::new(Verdict::JudgeError, "the run was cancelled"),
+            None => match self.facts.exit {
+                Exit::Signal(_) => self.crash(),
+                Exit::Code(_) => return None,
+            },
+        };
+        Some(fault)
+    }
+
+    /// The fault of a run that died of a signal, or ended with an exit code that it should not
+    /// have.
+    pub fn crash(&self) -> Fault {
+        let report = crash_report::telling_part(self.stderr, self.program);
+        let report = String::from_utf8_lossy(&report);
+        // Some signs begin with a newline, to match only at the start of a line.
+        let whole_lines = format!("\n{report}");
+        if self
+            .program
+            .out_of_memory
+            .iter()
+            .any(|sign| whole_lines.contains(sign))
+        {
+            let message = format!(
+                "ran out of memory under the limit of {}",
+                Size(self.limits.memory)
+            );
+            return Fault::new(Verdict::MemoryLimit, message);
+        }
+        let known_cause = symptom_in(&report).or_else(|| usual_cause(self.facts.exit, &report));
+        let hint = crash_report::sanitizer_finding(&report, self.program)
+            .or(known_cause.map(String::from));
+        Fault {
+            hint,
+            ..Fault::new(Verdict::RunTimeError, self.facts.ending())
         }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self {
-            hint: hint.into(),
-            ..self
-        }
+    pub fn stderr_excerpt(&self) -> String {
+        text::tail(
+            &crash_report::telling_part(self.stderr, self.program),
+            crash_report::LINES_SHOWN,
+        )
+    }
+
+    fn too_much_output(&self) -> Fault {
+        let message = format!(
+            "wrote more than the output limit of {}",
+            Size(self.limits.output)
+        );
+        Fault::new(Verdict::OutputLimit, message)
+            .with_hint("look for a loop that prints for ever; standard error and files count too")
+    }
+
+    fn out_of_cpu_time(&self) -> Fault {
+        let message = format!(
+            "CPU time ran out: {}, limit {}",
+            seconds(self.facts.cpu),
+            Time(self.time_limit)
+        );
+        Fault::new(Verdict::TimeLimit, message)
+    }
+
+    fn out_of_wall_time(&self) -> Fault {
+        let message = format!(
+            "wall time ran out: {}, limit {}, with {} of CPU",
+            seconds(self.facts.wall),
+            Time(self.limits.wall),
+            seconds(self.facts.cpu)
+        );
+        let hint = "it slept, or waited for input that never came; an interactive program must \
+                    flush its output";
+        Fault::new(Verdict::TimeLimit, message).with_hint(hint)
     }
 }
 
-/// None if the run ended well, so that its output decides.
-pub fn fault_in(
-    facts: &Facts,
-    limit: Duration,
-    bounds: &Limits,
-    program: &Program,
-    stderr: &[u8],
-) -> Option<Fault> {
-    let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
-    let (cpu, wall, memory) = (seconds(facts.cpu), seconds(facts.wall), Size(bounds.memory));
-    let stderr = String::from_utf8_lossy(stderr);
-    let out_of_cpu = || {
-        Fault::new(
-            Verdict::TimeLimit,
-            format!("CPU time ran out: {cpu:.3} s, limit {}", Time(limit)),
-        )
-    };
-    Some(match facts.stop {
-        Some(Stop::Stack) => {
-            Fault::new(Verdict::MemoryLimit, format!("the stack outgrew the memory limit of {memory}")).hint(TOO_DEEP)
-        }
-        Some(Stop::Memory) => Fault::new(Verdict::MemoryLimit, format!("used more than the memory limit of {memory}"))
-            .hint("the limit covers the heap and the stack of all its processes"),
-        Some(Stop::Output) => {
-            Fault::new(Verdict::OutputLimit, format!("wrote more than the output limit of {}", Size(bounds.output)))
-                .hint("look for a loop that prints for ever; standard error and files count too")
-        }
-        Some(Stop::Tasks) => {
-            Fault::new(Verdict::RunTimeError, format!("started more than {MOST_TASKS} processes or threads"))
-        }
-        Some(Stop::Cpu) => out_of_cpu(),
-        _ if facts.cpu.as_millis() > limit.as_millis() => out_of_cpu(),
-        Some(Stop::Wall) => Fault::new(
-            Verdict::TimeLimit,
-            format!("wall time ran out: {wall:.3} s, limit {}, with {cpu:.3} s of CPU", Time(bounds.wall)),
-        )
-        .hint("it slept, or waited for input that never came; an interactive program must flush its output"),
-        Some(Stop::Starved) => Fault::new(Verdict::JudgeError, "the host is too busy to time this run")
-            .hint("stop other work on the host, or lower -j, and try again"),
-        Some(Stop::Cancelled) => Fault::new(Verdict::JudgeError, "the run was cancelled"),
-        None if facts.exit == Exit::Code(0) => return None,
-        None if program.out_of_memory.iter().any(|sign| format!("\n{stderr}").contains(sign)) => {
-            Fault::new(Verdict::MemoryLimit, format!("ran out of memory under the limit of {memory}"))
-        }
-        None => {
-            let symptom = SYMPTOMS.iter().find(|(sign, _)| stderr.contains(sign)).map(|(_, cause)| (*cause).to_owned());
-            let cause = sanitizer_finding(&stderr, program)
-                .or(symptom)
-                .unwrap_or_else(|| usual_cause(facts.exit, &stderr).into());
-            Fault::new(Verdict::RunTimeError, facts.ending()).hint(cause)
-        }
-    })
+fn seconds(time: Duration) -> String {
+    format!("{:.3} s", time.as_millis() as f64 / 1000.0)
 }
 
-fn usual_cause(exit: Exit, stderr: &str) -> &'static str {
-    match exit {
-        Exit::Signal(libc::SIGSEGV | libc::SIGBUS) => {
-            "a bad pointer, an index out of range or a stack overflow; --sanitize finds the line in C and C++"
+fn symptom_in(report: &str) -> Option<&'static str> {
+    let (_, cause) = SYMPTOMS.iter().find(|(sign, _)| report.contains(sign))?;
+    Some(cause)
+}
+
+fn usual_cause(exit: Exit, report: &str) -> Option<&'static str> {
+    Some(match exit {
+        Exit::Signal(SIGSEGV | SIGBUS) => {
+            "a bad pointer, an index out of range or a stack overflow; --sanitize finds the line \
+             in C and C++"
         }
-        Exit::Signal(libc::SIGFPE) => "an integer division by zero",
-        Exit::Signal(libc::SIGABRT) => {
-            "a failed assertion, an uncaught exception or a damaged heap"
-        }
-        Exit::Signal(libc::SIGILL | libc::SIGTRAP) => {
+        Exit::Signal(SIGFPE) => "an integer division by zero",
+        Exit::Signal(SIGABRT) => "a failed assertion, an uncaught exception or a damaged heap",
+        Exit::Signal(SIGILL | SIGTRAP) => {
             "undefined behaviour, such as a function that ends without returning its value"
         }
-        Exit::Signal(libc::SIGSYS) => "32-bit system calls are not allowed",
-        Exit::Code(_) if stderr.is_empty() => {
+        Exit::Signal(SIGSYS) => "32-bit system calls are not allowed",
+        Exit::Code(_) if report.is_empty() => {
             "a program must end with exit code 0; in C, write `int main`, not `void main`"
         }
-        _ => "",
-    }
-}
-
-/// The sanitizer's name for the fault, and the first line of the submission in its report.
-fn sanitizer_finding(stderr: &str, program: &Program) -> Option<String> {
-    let marks = ["runtime error: ", "AddressSanitizer: ", "Assertion "];
-    let headline = stderr
-        .lines()
-        .find_map(|line| marks.iter().find_map(|mark| line.split(mark).nth(1)))?;
-    let (place, code) = stderr.lines().find_map(|line| place_in(line, program))?;
-    let finding = format!(
-        "{place}: {}\n    {}",
-        headline.split(" on ").next()?,
-        code.trim()
-    );
-    Some(text::head(finding.as_bytes(), 2))
-}
-
-/// A `file:line` of the submission that this line of a report names, and the code there.
-fn place_in(line: &str, program: &Program) -> Option<(String, String)> {
-    line.split_whitespace().find_map(|word| {
-        let mut parts = word.trim_start_matches("./").split(':');
-        let (file, line) = (parts.next()?, parts.next()?.parse().ok()?);
-        Some((format!("{file}:{line}"), program.source_line(file, line)?))
+        _ => return None,
     })
 }
 
-/// The telling part of standard error: the start of a crash report, else the end.
-pub fn gist(stderr: &Spool, program: &Program) -> Vec<u8> {
-    const REPORTS: [&str; 8] = [
-        "Exception in thread",
-        "runtime error: ",
-        "ERROR: AddressSanitizer",
-        ": Assertion ",
-        "panic: ",
-        "fatal error: ",
-        "FATAL ERROR",
-        "RangeError",
-    ];
-    let end = stderr.end(1 << 17);
-    let report = REPORTS
-        .iter()
-        .filter_map(|mark| memchr::memmem::find(&end, mark.as_bytes()))
-        .min();
-    let Some(offset) = report else {
-        return program.in_users_terms(&end[end.len().saturating_sub(4096)..]);
-    };
-    let line_start = end[..offset]
-        .iter()
-        .rposition(|&byte| byte == b'\n')
-        .map_or(0, |newline| newline + 1);
-    let report = program.in_users_terms(&end[line_start..end.len().min(line_start + (1 << 14))]);
-    let report = String::from_utf8_lossy(&report);
-    // Rules of `=`, and the frames of libraries, would push the submission's own frame out of sight.
-    let is_filler = |line: &&str| {
-        line.starts_with("====")
-            || (line.trim_start().starts_with('#') && place_in(line, program).is_none())
-    };
-    report
-        .split_inclusive('\n')
-        .filter(|line| !is_filler(line))
-        .take(STDERR_LINES)
-        .collect::<String>()
-        .into_bytes()
+/// For a Java program whose output is wrong because the thread that should have written it died.
+pub fn thread_hint(stderr: &str) -> Option<String> {
+    stderr
+        .contains("Exception in thread")
+        .then(|| "a thread crashed, though the program ended with exit code 0".to_owned())
+}
+
+/// A few letters are too little to tell an encoding by, so the program may not print what its
+/// author wrote.
+pub fn encoding_hint(program: &Program, output: &Spool) -> Option<String> {
+    let encoding = program.converted_from?;
+    if output.start(BYTES_SEARCHED).is_ascii() {
+        return None;
+    }
+    Some(format!(
+        "the source is not in UTF-8, and was read as {encoding}; save it as UTF-8"
+    ))
 }
 
 /// For a program that seems to expect files where the problem gives standard streams.
 pub fn file_hint(
     program: &Program,
-    settings: &Settings,
+    invocation: &Invocation,
     slot: &mut Slot<'_>,
-    printed_nothing: bool,
+    output: &Spool,
 ) -> Option<String> {
     let is_given = |name: &String| {
-        settings.input_file.as_ref() == Some(name)
-            || program.data_files.iter().any(|(given, _)| given == name)
+        invocation.input_file.as_ref() == Some(name) || program.data_files.contains_key(name)
     };
-    let reads = program.opens_file.as_ref().filter(|name| !is_given(name));
-    let left = if printed_nothing {
-        files::children(slot.folder()).unwrap_or_default()
-    } else {
-        Vec::new()
-    };
-    let wrote = left
-        .iter()
-        .map(|path| files::name_of(path))
-        .find(|name| !is_given(name) && settings.output_file.as_ref() != Some(name));
-    let flag = |option: &str, name: &String| {
-        format!("--{option}-file {}", text::shell_word(&text::escape(name)))
-    };
-    let flags: Vec<String> = reads
-        .map(|name| flag("input", name))
-        .into_iter()
-        .chain(wrote.map(|name| flag("output", &name)))
-        .collect();
-    (!flags.is_empty()).then(|| {
-        format!(
-            "it seems to use files; use standard input and output, or judge with {}",
-            flags.join(" ")
-        )
-    })
+    let quoted = |name: &str| text::shell_word(&text::escape(name));
+    let mut flags = Vec::new();
+    if let Some(name) = &program.opens_file
+        && !is_given(name)
+    {
+        flags.push(format!("--input-file {}", quoted(name)));
+    }
+    if output.size() == 0 {
+        let left = files::children(slot.folder()).unwrap_or_default();
+        let mut names = left.iter().map(|path| files::name_of(path));
+        if let Some(name) =
+            names.find(|name| !is_given(name) && invocation.output_file.as_ref() != Some(name))
+        {
+            flags.push(format!("--output-file {}", quoted(&name)));
+        }
+    }
+    if flags.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "it seems to use files; use standard input and output, or judge with {}",
+        flags.join(" ")
+    ))
 }

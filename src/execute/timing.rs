@@ -1,117 +1,128 @@
 //! Works out the time limit of a package that gives none, from its own solutions.
 
+use std::fs;
 use std::time::Duration;
 
-use super::{Entry, Judge, judge_each};
-use crate::host::workspace::Host;
+use serde::{Deserialize, Serialize};
+
+use super::executor::Executor;
+use super::judging::Task;
+use super::plan::Plan;
+use super::scheduler::judge_each;
+use crate::host::Host;
+use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict;
-use crate::package::Problem;
+use crate::package::Expectation;
 use crate::support::digest::Digest;
-use crate::support::error::{Error, Result};
-use crate::support::files;
+use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::Time;
-use crate::support::text;
+use crate::support::{files, text};
 
 /// The limit under which the solutions are timed.
-const GENEROUS: Duration = Duration::from_secs(60);
+const GENEROUS_LIMIT: Time = Time(Duration::from_secs(60));
+const CACHED_FILE: &str = "slowest.json";
 
-/// Sets the limit if it has to be derived, and gives the arithmetic.
-/// The measurement is cached, so that the limit stays the same from one command to the next.
-pub fn settle_time_limit(host: &Host, problem: &mut Problem) -> Result<Option<String>> {
-    if !std::mem::take(&mut problem.timing.is_derived) {
-        return Ok(None);
-    }
-    let Some((slowest, witness)) = slowest_run(host, problem)? else {
-        let limit = problem.settings.time();
-        return Ok(Some(format!(
-            "{}: no accepted solution could be timed, so the time limit is {limit}; set another with --time-limit",
-            problem.id
-        )));
-    };
-    let timing = problem.timing;
-    let limit = Time(timing.limit_for(slowest));
-    problem.settings.time_limit = Some(limit);
-    let (margin, product) = (
-        text::number(timing.accepted_margin),
-        Time(slowest.mul_f64(timing.accepted_margin)),
-    );
-    let arithmetic = format!(
-        "{} ({witness}) × {margin} = {product}, up to a multiple of {}",
-        Time(slowest),
-        Time(timing.resolution)
-    );
-    Ok(Some(format!(
-        "{}: time limit {limit}, from {arithmetic}",
-        problem.id
-    )))
+/// Ordered by time first.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TimedRun {
+    /// With the language's factor taken out.
+    pub time: Duration,
+    pub submission: String,
+    pub test: String,
 }
 
-fn slowest_run(host: &Host, problem: &Problem) -> Result<Option<(Duration, String)>> {
-    let judge = Judge {
-        time_limit: GENEROUS,
-        ..Judge::new(host, problem)?
+pub struct DerivedLimit {
+    pub limit: Time,
+    /// How it comes about, for a note.
+    pub explanation: String,
+}
+
+/// The measurement is cached, so that the limit stays the same from one command to the next.
+pub fn derive_time_limit(host: &Host, plan: &Plan) -> Result<DerivedLimit> {
+    let id = plan.id();
+    let Some(slowest) = cached_slowest_run(host, plan)? else {
+        let limit = plan.settings.time();
+        let explanation = format!(
+            "{id}: no accepted solution could be timed, so the time limit is {limit}; set \
+             another with --time-limit"
+        );
+        return Ok(DerivedLimit { limit, explanation });
     };
-    let cases = judge.tools.cases()?;
-    let mut key = Digest::default()
-        .with("slowest run")
-        .with(judge.fingerprint(&cases)?);
-    let mut entries = Vec::new();
-    for bundled in &problem.submissions {
-        if cases
-            .iter()
-            .any(|case| bundled.expectation.must_finish(&case.name))
-            && let Ok(fingerprint) = host.builder.fingerprint(&bundled.source)
+    let timing = plan.package.timing;
+    let limit = Time(timing.limit_for(slowest.time));
+    let explanation = format!(
+        "{id}: time limit {limit}, from {} ({} on {}) × {} = {}, up to a multiple of {}",
+        Time(slowest.time),
+        slowest.submission,
+        slowest.test,
+        text::number(timing.accepted_margin),
+        Time(slowest.time.mul_f64(timing.accepted_margin)),
+        Time(timing.resolution),
+    );
+    Ok(DerivedLimit { limit, explanation })
+}
+
+/// The slowest of a submission's runs for which the time limit has to leave room.
+pub fn slowest_required_run(
+    executor: &Executor<'_>,
+    expectation: &Expectation,
+    result: &SubmissionResult,
+) -> Option<TimedRun> {
+    result
+        .tests
+        .iter()
+        .filter(|test| expectation.must_finish(&test.name) && test.verdict != Verdict::TimeLimit)
+        .map(|test| TimedRun {
+            time: executor.unscaled(result, test.cpu_ms()),
+            submission: result.submission.clone(),
+            test: test.name.clone(),
+        })
+        .max()
+}
+
+fn cached_slowest_run(host: &Host, plan: &Plan) -> Result<Option<TimedRun>> {
+    let plan = plan.clone().with_time_limit(GENEROUS_LIMIT);
+    let executor = Executor::new(host, &plan)?;
+    let tests = executor.maker.all_tests()?;
+
+    let mut key = Digest::of("slowest run").with(executor.fingerprint(&tests)?);
+    let mut tasks = Vec::new();
+    for submission in &plan.package.submissions {
+        let expectation = &submission.expectation;
+        if tests.iter().any(|test| expectation.must_finish(&test.name))
+            && let Ok(fingerprint) = host.builder.fingerprint(&submission.source)
         {
-            key = key.with(fingerprint).with(&bundled.name);
-            entries.push(Entry::bundled(
-                &judge,
-                &cases,
-                bundled,
-                !bundled.expectation.is_accepted(),
+            key.add(fingerprint);
+            key.add(&submission.name);
+            tasks.push(Task::of_jury(
+                &executor,
+                &tests,
+                submission,
+                !expectation.is_accepted(),
             ));
         }
     }
-    let entry = host.cache.get_or_fill(&key, |folder| {
-        let mut slowest = None;
-        for (entry, result) in entries.iter().zip(judge_each(&entries)?) {
-            let Ok(result) = result else { continue };
-            if result.verdict == Verdict::JudgeError {
-                let error = Error::host(format!(
-                    "cannot time {}: {}",
-                    entry.name,
-                    result.message.as_deref().unwrap_or_default()
-                ));
-                return Err(error.with_help("mend that, or give the limit with --time-limit"));
-            }
 
-            let bears = |name: &str| {
-                entry
-                    .expectation
-                    .is_some_and(|expectation| expectation.must_finish(name))
-            };
-            let runs = result
-                .tests
-                .iter()
-                .filter(|test| bears(&test.name) && test.verdict != Verdict::TimeLimit);
-            slowest = slowest.max(
-                runs.map(|test| {
-                    (
-                        judge.unscaled(&result, test.cpu_ms()).as_millis(),
-                        format!("{} on {}", entry.name, test.name),
-                    )
-                })
-                .max(),
-            );
-        }
-        files::write(
-            &folder.join("slowest"),
-            slowest
-                .map(|(millis, witness)| format!("{millis} {witness}"))
-                .unwrap_or_default(),
-        )
+    let entry = host.cache.get_or_fill(&key, |folder| {
+        let json = serde_json::to_vec(&measure(&tasks)?).writing(folder)?;
+        files::write(&folder.join(CACHED_FILE), json)
     })?;
-    let saved = text::read_text(&entry.join("slowest"))?;
-    Ok(saved.trim().split_once(' ').and_then(|(millis, witness)| {
-        Some((Duration::from_millis(millis.parse().ok()?), witness.into()))
-    }))
+    let path = entry.join(CACHED_FILE);
+    serde_json::from_slice(&fs::read(&path).reading(&path)?).reading(&path)
+}
+
+fn measure(tasks: &[Task<'_>]) -> Result<Option<TimedRun>> {
+    let mut slowest = None;
+    for (task, outcome) in tasks.iter().zip(judge_each(tasks)?) {
+        let (Ok(result), Some(expectation)) = (outcome, task.expectation) else {
+            continue;
+        };
+        if result.verdict == Verdict::JudgeError {
+            let error = Error::host(result.message.unwrap_or_default())
+                .about(format!("cannot time {}", task.name));
+            return Err(error.with_help("mend that, or give the limit with --time-limit"));
+        }
+        slowest = slowest.max(slowest_required_run(task.executor, expectation, &result));
+    }
+    Ok(slowest)
 }

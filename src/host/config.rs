@@ -1,7 +1,8 @@
-//! `judge.toml`, and the layers of settings: defaults, then that file, then a problem's own, then flags.
+//! `judge.toml`, the settings of a project.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -16,6 +17,9 @@ use crate::support::quantities::{MIB, Size, Time};
 use crate::support::toml_file::TomlFile;
 
 pub const FILE_NAME: &str = "judge.toml";
+
+const DEFAULT_COMPILE_TIME_LIMIT: Duration = Duration::from_secs(30);
+const DEFAULT_CACHE_LIMIT: Size = Size(1024 * MIB);
 
 settings_file! {
     /// The settings of a project. A problem's own file and flags override them.
@@ -45,7 +49,8 @@ pub struct AssignmentTable {
     pub problems: Vec<Spanned<AssignedTable>>,
     /// For problems that do not say.
     pub credit: Option<Credit>,
-    /// A regular expression for the names in the class, with the groups `id` and, if wanted, `name`, `file` and `late`.
+    /// A regular expression for the names in the class, with the groups `id` and, if wanted,
+    /// `name`, `file` and `late`.
     #[schemars(with = "Option<String>")]
     pub student_pattern: Option<Spanned<String>>,
 }
@@ -71,39 +76,39 @@ pub struct Config {
     pub sandbox: Mode,
     pub compile_time_limit: Duration,
     pub cache_limit: Size,
-    pub languages: std::sync::Arc<Languages>,
+    pub languages: Arc<Languages>,
     pub assignments: BTreeMap<String, Spanned<AssignmentTable>>,
     /// For errors about an assignment, which is checked when it is used.
     pub file: TomlFile,
 }
 
 impl Config {
-    /// Reads the nearest `judge.toml` from the working folder upward. One inside any of
-    /// `submissions` is a contestant's, and is passed over.
-    pub fn find(submissions: &[PathBuf]) -> Result<Self> {
+    /// Reads the nearest `judge.toml` from the working folder upward. One inside any of `untrusted`
+    /// is a contestant's, and is passed over.
+    pub fn find(untrusted: &[PathBuf]) -> Result<Self> {
         let here = std::env::current_dir().reading(Path::new("the working folder"))?;
-        let untrusted: Vec<PathBuf> = submissions
+        let untrusted: Vec<PathBuf> = untrusted
             .iter()
             .filter_map(|path| path.canonicalize().ok())
             .collect();
-        let trusted = here
-            .ancestors()
-            .filter(|folder| !untrusted.iter().any(|path| folder.starts_with(path)));
-        let found = trusted
-            .into_iter()
-            .find(|folder| folder.join(FILE_NAME).is_file());
-        // Paths are shown as the user would type them.
-        let root = found.map_or(PathBuf::new(), |folder| {
-            here.ancestors()
-                .take_while(|inner| *inner != folder)
-                .map(|_| "..")
-                .collect()
-        });
-        let file = if found.is_some() {
-            TomlFile::read(&root.join(FILE_NAME))?
-        } else {
-            TomlFile::default()
-        };
+        // The root is kept as `../..`, so that paths are shown as the user would type them.
+        let mut root = PathBuf::new();
+        for folder in here.ancestors() {
+            let is_trusted = !untrusted.iter().any(|path| folder.starts_with(path));
+            if is_trusted && folder.join(FILE_NAME).is_file() {
+                let file = TomlFile::read(&root.join(FILE_NAME))?;
+                return Self::of_file(root, file);
+            }
+            root.push("..");
+        }
+        Self::defaults()
+    }
+
+    pub fn defaults() -> Result<Self> {
+        Self::of_file(PathBuf::new(), TomlFile::default())
+    }
+
+    fn of_file(root: PathBuf, file: TomlFile) -> Result<Self> {
         let parsed: ConfigFile = file.parse()?;
         Ok(Self {
             root,
@@ -112,9 +117,9 @@ impl Config {
             sandbox: parsed.sandbox.unwrap_or_default(),
             compile_time_limit: parsed
                 .compile_time_limit
-                .map_or(Duration::from_secs(30), |time| time.0),
-            cache_limit: parsed.cache_limit.unwrap_or(Size(1024 * MIB)),
-            languages: Languages::new(parsed.languages, &file)?.into(),
+                .map_or(DEFAULT_COMPILE_TIME_LIMIT, |time| time.0),
+            cache_limit: parsed.cache_limit.unwrap_or(DEFAULT_CACHE_LIMIT),
+            languages: Arc::new(Languages::new(parsed.languages, &file)?),
             assignments: parsed.assignments,
             file,
         })

@@ -1,11 +1,8 @@
-//! What every command works in: the settings, the cache and a scratch folder, and then the means to run programs.
+//! What every command works in: the settings, the cache and a scratch folder.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::build::Builder;
-use crate::host::config::Config;
-use crate::sandbox::{Mode, Sandbox};
+use super::config::Config;
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::scratch::Scratch;
@@ -19,64 +16,39 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// `submissions` are the paths whose own `judge.toml`, if any, must not count.
-    pub fn open(submissions: &[PathBuf]) -> Result<Self> {
-        let config = Config::find(submissions)?;
-        let scratch = Arc::new(Scratch::create()?);
-        let usual = Cache::usual_place().ok_or_else(|| Error::host("there is no home folder"));
-        let (cache, cache_trouble) =
-            match usual.and_then(|place| Cache::open(&place, config.cache_limit)) {
-                Ok(cache) => (cache, None),
-                Err(trouble) => (
-                    Cache::open(&scratch.folder()?, config.cache_limit)?,
-                    Some(trouble),
-                ),
-            };
+    pub fn open(config: Config) -> Result<Self> {
+        let scratch = Scratch::create()?;
+        let (cache, cache_trouble) = match open_usual_cache(&config) {
+            Ok(cache) => (cache, None),
+            Err(trouble) => (
+                Cache::open(&scratch.folder()?, config.cache_limit)?,
+                Some(trouble),
+            ),
+        };
         Ok(Self {
             config,
-            cache: cache.into(),
-            scratch,
+            cache: Arc::new(cache),
+            scratch: Arc::new(scratch),
             cache_trouble,
         })
     }
-}
 
-/// The means to build and run programs.
-pub struct Host {
-    pub sandbox: Arc<Sandbox>,
-    pub builder: Builder,
-    pub cache: Arc<Cache>,
-    pub scratch: Arc<Scratch>,
-    pub jobs: usize,
-}
-
-impl Host {
-    pub fn start(workspace: &Workspace, mode: Mode, jobs: usize) -> Result<Self> {
-        let Workspace {
-            config,
-            cache,
-            scratch,
-            ..
-        } = workspace;
-        let sandbox = Arc::new(Sandbox::new(
-            mode,
-            scratch.clone(),
-            crate::support::interrupt::SIGNALS.clone(),
-        )?);
-        sandbox.hide(cache.root());
-        sandbox.hide(&config.root.join("."));
-        let builder = Builder::new(
-            config.languages.clone(),
-            cache.clone(),
-            sandbox.clone(),
-            config.compile_time_limit,
-        );
+    /// With the default settings and a cache of its own.
+    #[cfg(test)]
+    pub fn temporary() -> Result<Self> {
+        let config = Config::defaults()?;
+        let scratch = Scratch::create()?;
+        let cache = Cache::open(&scratch.folder()?, config.cache_limit)?;
         Ok(Self {
-            sandbox,
-            builder,
-            cache: cache.clone(),
-            scratch: scratch.clone(),
-            jobs,
+            config,
+            cache: Arc::new(cache),
+            scratch: Arc::new(scratch),
+            cache_trouble: None,
         })
     }
+}
+
+fn open_usual_cache(config: &Config) -> Result<Cache> {
+    let place = Cache::usual_place().ok_or_else(|| Error::host("there is no home folder"))?;
+    Cache::open(&place, config.cache_limit)
 }

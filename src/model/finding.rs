@@ -6,6 +6,10 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::support::text;
+
+const EXCERPT_WIDTH: usize = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -82,36 +86,31 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(code: Code, file: &Path, message: impl Display) -> Self {
-        let (file, message) = (Some(file.display().to_string()), message.to_string());
         Self {
             severity: code.severity(),
             code,
-            file,
+            file: Some(file.display().to_string()),
             line: None,
             column: None,
-            message,
+            message: message.to_string(),
             excerpt: None,
             help: None,
         }
     }
 
-    pub fn with_help(self, help: impl Display) -> Self {
-        Self {
-            help: Some(help.to_string()),
-            ..self
-        }
+    pub fn with_help(mut self, help: impl Display) -> Self {
+        self.help = Some(help.to_string());
+        self
     }
 
     /// Points at a place in `content`, the text of the file.
-    pub fn at(self, content: &[u8], line: usize, column: Option<usize>) -> Self {
-        let text = content
-            .split(|&byte| byte == b'\n')
-            .nth(line.saturating_sub(1));
-        Self {
-            line: Some(line),
-            column,
-            excerpt: text.map(|text| crate::support::text::quote(text, 100)),
-            ..self
-        }
+    pub fn at(mut self, content: &[u8], line: usize, column: Option<usize>) -> Self {
+        let mut lines = content.split(|&byte| byte == b'\n');
+        self.excerpt = lines
+            .nth(line.saturating_sub(1))
+            .map(|line| text::quote(line, EXCERPT_WIDTH));
+        self.line = Some(line);
+        self.column = column;
+        self
     }
 }

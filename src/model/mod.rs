@@ -1,8 +1,13 @@
-//! The values that the other layers pass about, and the pure rules on them. Nothing here runs a program.
+//! The values that the other layers pass about, and the rules on them. Nothing here runs a program.
 
 pub mod comparison;
+pub mod content;
 pub mod finding;
+pub mod invocation;
 pub mod protection;
+pub mod protocol;
+pub mod raw_text;
 pub mod results;
+pub mod scoring;
 pub mod settings;
 pub mod verdict;

@@ -27,10 +27,23 @@ impl Protection {
         Self::ProcessCap,
         Self::TreeLimits,
     ];
+
+    /// As JSON and messages have it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Files => "files",
+            Self::Network => "network",
+            Self::Signals => "signals",
+            Self::Privileges => "privileges",
+            Self::NoSurvivors => "no-survivors",
+            Self::ProcessCap => "process-cap",
+            Self::TreeLimits => "tree-limits",
+        }
+    }
 }
 
 impl fmt::Display for Protection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
+        f.pad(self.name())
     }
 }

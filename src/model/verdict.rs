@@ -5,23 +5,32 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Ordered from best to worst, as the Kattis `worst_error` grader ranks them.
+/// What a submission earned. Ordered from best to worst, as the Kattis `worst_error` grader ranks
+/// them.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
+#[non_exhaustive]
 pub enum Verdict {
+    /// The output is right.
     #[serde(rename = "AC")]
     Accepted,
+    /// The output is wrong.
     #[serde(rename = "WA")]
     WrongAnswer,
+    /// It wrote too much.
     #[serde(rename = "OLE")]
     OutputLimit,
+    /// It took too long.
     #[serde(rename = "TLE")]
     TimeLimit,
+    /// It used too much memory.
     #[serde(rename = "MLE")]
     MemoryLimit,
+    /// It died of a signal, or ended with an exit code other than 0.
     #[serde(rename = "RE")]
     RunTimeError,
+    /// It does not compile.
     #[serde(rename = "CE")]
     CompileError,
     /// A fault of the problem or the host, never of the submission.
@@ -30,11 +39,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it is AC.
     pub fn is_accepted(self) -> bool {
         self == Self::Accepted
     }
 
-    pub fn code(self) -> &'static str {
+    pub(crate) fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
             Self::WrongAnswer => "WA",

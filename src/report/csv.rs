@@ -1,4 +1,5 @@
-//! A table for spreadsheets. Its rows are the students of a class, the findings of a check, or else the results.
+//! A table for spreadsheets. Its rows are the students of a class, the findings of a check, or else
+//! the results.
 
 use std::io::{self, Write};
 

@@ -1,4 +1,5 @@
-//! What `check` prints: findings as a compiler would show them, and which tests catch which submissions.
+//! What `check` prints: findings as a compiler would show them, and which tests catch which
+//! submissions.
 
 use std::ops::Range;
 
@@ -66,7 +67,8 @@ fn drawing(finding: &Finding, caret_style: Style) -> String {
     drawing
 }
 
-/// The renderer sets its parts apart with bare bars, which would double the length of a list of findings.
+/// The renderer sets its parts apart with bare bars, which would double the length of a list of
+/// findings.
 fn is_spacer(line: &str) -> bool {
     strip_str(line).to_string().trim() == "|"
 }

@@ -37,23 +37,15 @@ impl<'a> ResultsByStudent<'a> {
         results.rfind(|result| result.problem == problem.id)
     }
 
-    /// None after a JE, and for an ungraded student with no result, where a zero would pass for a mark.
+    /// None after a JE, and for an ungraded student with no result, where a zero would pass for a
+    /// mark.
     pub fn points(&self, student: &Student, problem: &AssignedProblem) -> Option<f64> {
         match self.find(student, problem) {
             Some(result) if result.verdict == Verdict::JudgeError => None,
-            Some(result) => Some(points(result, problem.weight)),
+            Some(result) => Some(result.points_out_of(problem.weight)),
             None if student.grade.is_some() => Some(0.0),
             None => None,
         }
-    }
-}
-
-/// What a result adds to a grade, when its problem is worth `weight`.
-pub fn points(result: &SubmissionResult, weight: f64) -> f64 {
-    if result.max_score > 0.0 {
-        weight * (result.score / result.max_score)
-    } else {
-        0.0
     }
 }
 

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::grades::{self, ResultsByStudent};
+use super::grades::ResultsByStudent;
 use super::privacy::{Detail, is_judge_fault};
 use super::terminal::name;
 use super::wording;
@@ -27,7 +27,7 @@ const NOT_A_GRADE_FOR_STAFF: &str =
     "The score is not a grade. The autograder's log has the cause; mend it and regrade.";
 
 #[derive(Serialize)]
-pub struct Results {
+pub struct ResultsFile {
     score: f64,
     output: String,
     output_format: TextFormat,
@@ -99,7 +99,7 @@ impl TestEntry {
     }
 }
 
-impl Results {
+impl ResultsFile {
     fn blank() -> Self {
         Self {
             score: 0.0,
@@ -187,7 +187,7 @@ impl Results {
         let status = EntryStatus::of(result.verdict);
         let mut entry = TestEntry::new(&result.problem, status, &wording::overview(result));
         if !is_judge_fault(result) {
-            let points = grades::points(result, weight);
+            let points = result.points_out_of(weight);
             entry.set_score(points, weight);
             self.score += points;
         }

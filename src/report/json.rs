@@ -20,8 +20,8 @@ pub fn write(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)
 }
 
-/// JSON often lands in a CI log, where `##[` anywhere in a line is a command, or on a terminal, which
-/// obeys the C1 controls. `rest` starts with `character`.
+/// JSON often lands in a CI log, where `##[` anywhere in a line is a command, or on a terminal,
+/// which obeys the C1 controls. `rest` starts with `character`.
 fn is_unsafe_in_a_log(character: char, rest: &[u8]) -> bool {
     match character {
         '#' => rest.starts_with(b"##["),

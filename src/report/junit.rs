@@ -1,4 +1,5 @@
-//! JUnit XML as GitLab reads it: it shows only the bodies of elements, and drops cases whose names look alike.
+//! JUnit XML as GitLab reads it: it shows only the bodies of elements, and drops cases whose names
+//! look alike.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -50,7 +51,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_within(report, LARGEST, out)
 }
 
-/// Tells less and less until the document fits: first fewer details, and then half as many suites each time.
+/// Tells less and less until the document fits: first fewer details, and then half as many suites
+/// each time.
 pub(super) fn write_within(report: &Report, largest: usize, out: &mut dyn Write) -> io::Result<()> {
     let mut buffer = vec![0; largest];
     let total = suites(report, Verbosity::Submissions).count();
@@ -83,7 +85,8 @@ fn notice_of_cut(suites_lost: usize) -> Suite {
         ),
     };
     let body = format!(
-        "{lost} were cut to keep this file within GitLab's limit. --json and --html hold everything."
+        "{lost} were cut to keep this file within GitLab's limit. --json and --html hold \
+         everything."
     );
     single_case("judge", "report cut", outcome, Some(body))
 }
@@ -138,7 +141,8 @@ fn finding_suite(finding: &Finding) -> Suite {
     single_case("check", &case, outcome, Some(body))
 }
 
-/// A student with a problem that was not judged must appear too. None if results tell the whole story.
+/// A student with a problem that was not judged must appear too. None if results tell the whole
+/// story.
 fn student_suite(student: &Student) -> Option<Suite> {
     let (case, outcome) = if student.grade.is_none() {
         ("not graded", CaseOutcome::Broken)

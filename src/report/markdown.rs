@@ -1,4 +1,5 @@
-//! GitHub-flavoured Markdown. Users' text is always code, where no link, mention or markup takes effect.
+//! GitHub-flavoured Markdown. Users' text is always code, where no link, mention or markup takes
+//! effect.
 
 use std::io::{self, Write};
 
@@ -245,7 +246,8 @@ fn skipped_row(skipped: &Skipped) -> Vec<String> {
     row
 }
 
-/// A bar would end a table's cell. Parsers disagree about a bar after a backslash, so that one is spelt out.
+/// A bar would end a table's cell. Parsers disagree about a bar after a backslash, so that one is
+/// spelt out.
 fn escape_bars(cell: &str) -> String {
     cell.replace(r"\|", r"\\x7c").replace('|', r"\|")
 }

@@ -1,7 +1,8 @@
 //! What a student may learn from a report.
 //!
 //! A program can copy a hidden test into its output, exit code, time or memory. So a hidden test is
-//! rebuilt from the few fields that are safe, and a field added later is withheld until it is named here.
+//! rebuilt from the few fields that are safe, and a field added later is withheld until it is named
+//! here.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,7 @@ const JUDGE_FAULT: &str =
     "the judge could not finish, through no fault of the submission; tell the course staff";
 const FINDING_WITHHELD: &str = "the details are withheld; `--detail full` shows them";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Detail {
     /// The verdict, the score and the compiler's messages
     Score,
@@ -26,7 +27,7 @@ pub enum Detail {
 
 impl Report {
     /// A copy with only what `detail` allows. It still holds every student.
-    pub fn for_students(&self, detail: Detail) -> Report {
+    pub(crate) fn for_students(&self, detail: Detail) -> Report {
         if detail == Detail::Full {
             return self.clone();
         }
@@ -53,7 +54,8 @@ impl Report {
     }
 }
 
-/// Whether the judge failed on this result. An unfinished result has the verdict JE too, but no fault.
+/// Whether the judge failed on this result. An unfinished result has the verdict JE too, but no
+/// fault.
 pub(super) fn is_judge_fault(result: &SubmissionResult) -> bool {
     result.verdict == Verdict::JudgeError && result.state.is_finished()
 }

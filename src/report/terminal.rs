@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 
 use super::wording;
-use crate::model::results::{Evidence, SubmissionResult, TestResult};
+use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Time;
 use crate::support::text::{count, escape, number, printable, quote};
@@ -70,21 +70,21 @@ pub fn hanging(text: &str, indent: usize) -> String {
 /// Labelled excerpts. Each line ends in a newline.
 pub fn evidence(evidence: &Evidence) -> String {
     let mut out = String::new();
-    for (label, text) in evidence.parts() {
+    for (excerpt, text) in evidence.parts() {
         for (index, line) in printable(text).split('\n').enumerate() {
-            let margin = if index == 0 { label } else { "" };
+            let margin = if index == 0 { excerpt.label() } else { "" };
             let margin = dim(format!("{margin:9}"));
-            out += &format!("    {margin} {}\n", evidence_line(label, line));
+            out += &format!("    {margin} {}\n", evidence_line(excerpt, line));
         }
     }
     out
 }
 
-fn evidence_line(label: &str, line: &str) -> String {
-    match label {
-        "diff" if line.starts_with("- ") => paint(GREEN, line),
-        "diff" if line.starts_with("+ ") => paint(RED, line),
-        "hint" => paint(YELLOW, line),
+fn evidence_line(excerpt: Excerpt, line: &str) -> String {
+    match excerpt {
+        Excerpt::Diff if line.starts_with("- ") => paint(GREEN, line),
+        Excerpt::Diff if line.starts_with("+ ") => paint(RED, line),
+        Excerpt::Hint => paint(YELLOW, line),
         _ => line.into(),
     }
 }
@@ -244,7 +244,8 @@ fn figure_columns([passed, score, slowest, memory]: [&str; 4]) -> String {
     format!("{passed:>7} {score:>6} {slowest:>9} {memory:>10}")
 }
 
-/// A few words on the test that gave the result its verdict, or else the start of the result's message.
+/// A few words on the test that gave the result its verdict, or else the start of the result's
+/// message.
 fn first_failure(result: &SubmissionResult) -> String {
     let decisive = result
         .failures()

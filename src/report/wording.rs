@@ -2,7 +2,7 @@
 
 use super::terminal::seconds;
 use crate::model::finding::{Finding, Severity};
-use crate::model::results::{Course, GroupResult, State, SubmissionResult, TestResult};
+use crate::model::results::{Course, Excerpt, GroupResult, State, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Size;
 use crate::support::text::number;
@@ -144,10 +144,10 @@ pub fn test_in_full(test: &TestResult) -> String {
     let Some(evidence) = &test.evidence else {
         return text;
     };
-    for (label, part) in evidence.parts() {
-        let heading = match label {
-            "diff" => "diff (- expected, + printed)",
-            other => other,
+    for (excerpt, part) in evidence.parts() {
+        let heading = match excerpt {
+            Excerpt::Diff => "diff (- expected, + printed)",
+            other => other.label(),
         };
         let indented = part.replace('\n', "\n    ");
         text += &format!("\n{heading}:\n    {indented}");

@@ -1,4 +1,5 @@
-//! The boundary round the operating system: what a [`Sandbox`](super::Sandbox) needs in order to run programs.
+//! The boundary round the operating system: what a [`Sandbox`](super::Sandbox) needs in order to
+//! run programs.
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -42,7 +43,8 @@ pub trait Runner: Send {
     /// A file that becomes readable once the run has ended, for those who wait for several things.
     fn ended(&self) -> Option<BorrowedFd<'_>>;
 
-    /// Whether every thread of the run is blocked on something other than a timer, where that can be seen.
+    /// Whether every thread of the run is blocked on something other than a timer, where that can
+    /// be seen.
     fn is_blocked(&self) -> Option<bool>;
 }
 

@@ -50,7 +50,7 @@ use crate::support::scratch::Scratch;
 pub const MOST_TASKS: usize = 256;
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Use every protection that this host has, and warn about the rest

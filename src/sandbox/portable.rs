@@ -1,6 +1,7 @@
 //! The backend for any Unix: resource limits and a process group, and no confinement.
 //!
-//! A runner serves one request and exits, so the kernel's totals for its children are that run's own.
+//! A runner serves one request and exits, so the kernel's totals for its children are that run's
+//! own.
 #![allow(unsafe_code)]
 
 use std::io;

@@ -1,5 +1,6 @@
 //! Proves each protection by trying to get round it, with this binary as the confined program.
-//! Every attempt is aimed at a file, listener or process of the judge's own, and is bounded by itself.
+//! Every attempt is aimed at a file, listener or process of the judge's own, and is bounded by
+//! itself.
 
 use std::fs;
 use std::io::{self, Read};
@@ -54,14 +55,16 @@ impl Protection {
     pub fn remedy(self) -> &'static str {
         match self {
             Self::Files => {
-                "needs Linux 5.13 or later with `landlock` in the lsm= boot option; in Docker, version 23 or later"
+                "needs Linux 5.13 or later with `landlock` in the lsm= boot option; in Docker, \
+                 version 23 or later"
             }
             Self::Network | Self::NoSurvivors => {
                 "needs Linux on x86-64 or AArch64 with seccomp filters"
             }
             Self::Privileges => "needs Linux, and a container that allows prctl and capset",
             Self::Signals | Self::ProcessCap => {
-                "needs Linux 5.7 or later, its own /proc, and no other seccomp supervisor above it (as in some WSL and LXC set-ups)"
+                "needs Linux 5.7 or later, its own /proc, and no other seccomp supervisor above \
+                 it (as in some WSL and LXC set-ups)"
             }
             Self::TreeLimits => "needs Linux with /proc mounted for this PID namespace",
         }
@@ -76,7 +79,8 @@ impl Sandbox {
         let listener = TcpListener::bind("127.0.0.1:0").ok();
         let target = match protection {
             Protection::Files => secret.display().to_string(),
-            // A host with no loopback has no network to protect, and the refused socket still shows.
+            // A host with no loopback has no network to protect, and the refused socket still
+            // shows.
             Protection::Network => listener.as_ref().and_then(address_of).unwrap_or_default(),
             _ => std::process::id().to_string(),
         };
@@ -177,7 +181,8 @@ fn is_a_thread_refused() -> bool {
     false
 }
 
-/// A thread that ended by itself would make room for the next, so a busy host might never reach the cap.
+/// A thread that ended by itself would make room for the next, so a busy host might never reach the
+/// cap.
 fn sleep_until_exit() {
     loop {
         thread::park();

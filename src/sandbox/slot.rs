@@ -89,7 +89,8 @@ impl<'a> Slot<'a> {
         Ok(())
     }
 
-    /// A plain file that a run left. The judge is not confined, so it must not follow the run's links.
+    /// A plain file that a run left. The judge is not confined, so it must not follow the run's
+    /// links.
     pub fn collect(&self, name: impl AsRef<Path>) -> Option<Spool> {
         let path = self.folder.join(name);
         if fs::canonicalize(&path).ok()? != path {
@@ -124,7 +125,8 @@ impl<'a> Slot<'a> {
         self.runner.as_ref()?.ended()
     }
 
-    /// Whether every thread of the run is blocked on something other than a timer, where that can be seen.
+    /// Whether every thread of the run is blocked on something other than a timer, where that can
+    /// be seen.
     pub fn is_blocked(&self) -> Option<bool> {
         self.runner.as_ref()?.is_blocked()
     }

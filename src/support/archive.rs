@@ -1,4 +1,5 @@
-//! Unpacks zip files from strangers: bounded in size and entries, and never outside the given folder.
+//! Unpacks zip files from strangers: bounded in size and entries, and never outside the given
+//! folder.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -29,6 +30,8 @@ pub struct Archive {
     zip: ZipArchive<BufReader<File>>,
     cancel: Cancel,
     pub entries: Vec<ZipEntry>,
+    /// The encoding that was taken for names that are not in UTF-8, if there are any.
+    pub legacy_encoding: Option<&'static str>,
 }
 
 #[derive(Debug, Clone)]
@@ -80,12 +83,15 @@ impl Archive {
             let message = format!("has {} entries; the limit is {most_entries}", zip.len());
             return Err(over_budget(path, message));
         }
-        let entries = list_entries(&zip).map_err(|cause| damaged(path, cause))?;
+        let raw_names = raw_names(&zip).map_err(|cause| damaged(path, cause))?;
+        let decoded = text::decode_names(&raw_names);
+        let entries = list_entries(&zip, decoded.names).map_err(|cause| damaged(path, cause))?;
         Ok(Self {
             path: path.to_owned(),
             zip,
             cancel: cancel.clone(),
             entries,
+            legacy_encoding: decoded.legacy_encoding,
         })
     }
 
@@ -175,15 +181,20 @@ impl UnpackedLink<'_> {
     }
 }
 
-fn list_entries(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<ZipEntry>> {
+fn raw_names(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<Vec<u8>>> {
     let mut raw_names = Vec::new();
     for index in 0..zip.len() {
         raw_names.push(zip.by_index_data(index)?.name_raw().to_vec());
     }
+    Ok(raw_names)
+}
+
+fn list_entries(zip: &ZipArchive<BufReader<File>>, names: Vec<String>) -> ZipResult<Vec<ZipEntry>> {
     let mut entries = Vec::new();
-    for (index, name) in text::decode_names(&raw_names).into_iter().enumerate() {
+    for (index, name) in names.into_iter().enumerate() {
         let stored = zip.by_index_data(index)?;
-        // Backslashes are sought only in decoded text: in GBK or Shift JIS that byte may end a letter.
+        // Backslashes are sought only in decoded text: in GBK or Shift JIS that byte may end a
+        // letter.
         let name = name.replace('\\', "/");
         entries.push(ZipEntry {
             index,

@@ -1,6 +1,7 @@
 //! The one hash that names every cached or journalled thing.
 //!
-//! Values go in field by field, never as `Debug` text, so renaming a field or a type changes no name.
+//! Values go in field by field, never as `Debug` text, so renaming a field or a type changes no
+//! name.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;

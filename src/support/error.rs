@@ -52,7 +52,7 @@ pub struct Place {
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
-pub enum Cause {
+pub(crate) enum Cause {
     /// A mistake in usage, settings or problem data that no code needs to tell from the others.
     #[error("{0}")]
     Invalid(String),
@@ -84,7 +84,7 @@ pub enum Cause {
 
 /// An [`io::Error`] that can be cloned, shown without the system's number for it.
 #[derive(Debug, Clone, thiserror::Error)]
-pub struct IoError(Arc<io::Error>);
+pub(crate) struct IoError(Arc<io::Error>);
 
 impl Error {
     /// A mistake in usage, settings or problem data.
@@ -151,7 +151,8 @@ impl Error {
         self
     }
 
-    /// Shows the paths below `copy` as paths below `original`, for files that were unpacked or copied.
+    /// Shows the paths below `copy` as paths below `original`, for files that were unpacked or
+    /// copied.
     pub(crate) fn relocated(mut self, copy: &Path, original: &Path) -> Self {
         for subject in &mut self.0.trail {
             if let Subject::Place(place) = subject {
@@ -292,7 +293,8 @@ impl IoError {
         };
         match self.0.kind() {
             StorageFull | QuotaExceeded => Some(
-                "free some space; TMPDIR and XDG_CACHE_HOME move the judge's own files to another disk",
+                "free some space; TMPDIR and XDG_CACHE_HOME move the judge's own files to \
+                 another disk",
             ),
             PermissionDenied | ReadOnlyFilesystem => {
                 Some("check its permissions, or choose another place")

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::support::error::{Context, Result};
+use crate::support::error::{Context, Error, Result};
 
 /// The mode of a folder that is closed to other users.
 pub(super) const OWNER_ONLY: u32 = 0o700;
@@ -71,9 +71,15 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The regular files below a folder in natural order, without litter. Links count only if followed.
-pub fn descendants(folder: &Path, follow_links: bool) -> Result<Vec<PathBuf>> {
-    let walk = walk_in_natural_order(folder).follow_links(follow_links);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Follow,
+    PassOver,
+}
+
+/// The regular files below a folder in natural order, without litter.
+pub fn descendants(folder: &Path, links: Links) -> Result<Vec<PathBuf>> {
+    let walk = walk_in_natural_order(folder).follow_links(links == Links::Follow);
     let mut found = Vec::new();
     for entry in walk
         .into_iter()
@@ -106,7 +112,8 @@ fn natural_order(left: &DirEntry, right: &DirEntry) -> Ordering {
     natord::compare(&left, &right).then_with(|| left.cmp(&right))
 }
 
-/// The disk space below a folder. Each entry counts as a block at least, so empty files are not free.
+/// The disk space below a folder. Each entry counts as a block at least, so empty files are not
+/// free.
 pub fn disk_usage(folder: &Path) -> u64 {
     let mut total = 0;
     for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
@@ -149,7 +156,8 @@ pub fn make_executable(path: &Path) -> Result<()> {
     fs::set_permissions(path, Permissions::from_mode(EXECUTABLE)).writing(path)
 }
 
-/// Replaces a file so that a reader, or a crash, sees either all of the old content or all of the new.
+/// Replaces a file so that a reader, or a crash, sees either all of the old content or all of the
+/// new.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let old_permissions = match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() => Some(metadata.permissions()),
@@ -187,5 +195,15 @@ fn replace_with_draft(
     }
     draft.as_file().sync_data()?;
     draft.persist(target)?;
+    Ok(())
+}
+
+/// Makes sure that files can be written in a folder that the user named, creating it if need be.
+pub fn ensure_writable(folder: &Path) -> Result<()> {
+    let trial = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    if let Err(cause) = trial {
+        let message = format!("cannot write in {}: {cause}", folder.display());
+        return Err(Error::input(message).with_help("choose another place"));
+    }
     Ok(())
 }

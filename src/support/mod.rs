@@ -6,7 +6,6 @@ pub mod cancel;
 pub mod digest;
 pub mod error;
 pub mod files;
-pub mod interrupt;
 pub mod parallel;
 pub mod quantities;
 pub mod scratch;

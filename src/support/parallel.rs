@@ -1,17 +1,21 @@
 //! Scoped threads over one flat queue.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::support::error::Result;
-use crate::support::interrupt;
+use super::cancel::Cancel;
+use super::error::Result;
 
 /// A panic ends the command anyway, so a poisoned lock need not add a second one.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What a mutex holds once the threads have ended.
+pub fn unlock<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work` on `jobs` threads, this one among them.
@@ -24,43 +28,56 @@ pub fn on_threads(jobs: usize, work: impl Fn() + Sync) {
     });
 }
 
-/// The results in the order of `items`, or the error of the earliest item that failed.
-pub fn map<T: Sync, U: Send>(
-    jobs: usize,
-    items: &[T],
-    work: impl Fn(&T) -> Result<U> + Sync,
-) -> Result<Vec<U>> {
-    let results = Mutex::new(BTreeMap::new());
-    find_first(jobs, items.len(), |index| {
-        let result = work(&items[index])?;
-        lock(&results).insert(index, result);
-        Ok(None::<()>)
-    })?;
-    Ok(std::mem::take(&mut *lock(&results)).into_values().collect())
+/// Shares work among threads. The outcome is that of a plain loop, whatever their number.
+#[derive(Clone, Copy)]
+pub struct Pool<'a> {
+    pub jobs: usize,
+    pub cancel: &'a Cancel,
 }
 
-/// The first find or error that a plain loop over `0..count` would come to, whatever the number of threads.
-pub fn find_first<U: Send>(
-    jobs: usize,
-    count: usize,
-    work: impl Fn(usize) -> Result<Option<U>> + Sync,
-) -> Result<Option<U>> {
-    let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
-    let outcomes = Mutex::new(BTreeMap::new());
-    on_threads(jobs.min(count), || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= end.load(Ordering::Relaxed) {
-                return;
+impl Pool<'_> {
+    /// For work that is too small to share, or that already has a thread of its own.
+    pub fn single_threaded(self) -> Self {
+        Self { jobs: 1, ..self }
+    }
+
+    /// The results in the order of `items`, or the error of the earliest item that failed.
+    pub fn map<'i, T: Sync, U: Send>(
+        self,
+        items: &'i [T],
+        work: impl Fn(&'i T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        let results = Mutex::new(BTreeMap::new());
+        self.find_first(items.len(), |index| {
+            let result = work(&items[index])?;
+            lock(&results).insert(index, result);
+            Ok(None::<()>)
+        })?;
+        Ok(unlock(results).into_values().collect())
+    }
+
+    /// The first find or error that a loop over `0..count` would come to.
+    pub fn find_first<U: Send>(
+        self,
+        count: usize,
+        work: impl Fn(usize) -> Result<Option<U>> + Sync,
+    ) -> Result<Option<U>> {
+        let next = AtomicUsize::new(0);
+        let end = AtomicUsize::new(count);
+        let outcomes = Mutex::new(BTreeMap::new());
+        on_threads(self.jobs.min(count), || {
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                if index >= end.load(Ordering::Relaxed) {
+                    return;
+                }
+                let outcome = self.cancel.check().and_then(|()| work(index));
+                if let Some(find_or_error) = outcome.transpose() {
+                    end.fetch_min(index, Ordering::Relaxed);
+                    lock(&outcomes).insert(index, find_or_error);
+                }
             }
-            if let Some(outcome) = interrupt::check().and_then(|()| work(index)).transpose() {
-                end.fetch_min(index, Ordering::Relaxed);
-                lock(&outcomes).insert(index, outcome);
-            }
-        }
-    });
-    lock(&outcomes)
-        .pop_first()
-        .map(|(_, outcome)| outcome)
-        .transpose()
+        });
+        unlock(outcomes).into_values().next().transpose()
+    }
 }

@@ -153,7 +153,8 @@ impl<'de> Deserialize<'de> for Size {
 
 /// Settings files may give a quantity as text, or as a bare number of the default unit.
 ///
-/// A value of any other type is spelt out too, so that the refusal can quote it and show an example.
+/// A value of any other type is spelt out too, so that the refusal can quote it and show an
+/// example.
 fn setting_as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     UntaggedEnumVisitor::new()
         .expecting("text or a number")

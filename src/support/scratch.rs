@@ -1,4 +1,5 @@
-//! The temporary folder of one command. Whoever comes next removes those that a killed command left.
+//! The temporary folder of one command. Whoever comes next removes those that a killed command
+//! left.
 
 use std::fs::{self, DirEntry, File, Permissions};
 use std::io;

@@ -9,7 +9,8 @@ use crate::support::error::{Context, Result};
 
 const LARGEST_BUFFER: u64 = 64 * 1024;
 
-/// Programs can seek, map and reopen it like any file, yet it tells them nothing of where tests lie.
+/// Programs can seek, map and reopen it like any file, yet it tells them nothing of where tests
+/// lie.
 #[derive(Debug)]
 pub struct Spool(File);
 

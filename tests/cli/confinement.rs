@@ -8,7 +8,8 @@ use std::process::{Child, Command};
 
 use crate::world::{Ran, SUM_SH, World, as_text, c_main, column, is_root_or_skip, items};
 
-/// Judges `attack.c` on a test for each attempt. It prints `denied`, the answer, if the attempt fails.
+/// Judges `attack.c` on a test for each attempt. It prints `denied`, the answer, if the attempt
+/// fails.
 const RUN_ATTACKS: &str = "run attacks attack.c --all --json -";
 
 const ATTEMPTS_ON_FILES: [&str; 11] = [

@@ -205,7 +205,8 @@ fn only_the_command_line_weakens_the_sandbox() {
     assert_eq!(free["protections"], json!([]));
 }
 
-/// Runs its arguments as on a kernel without Landlock, whose first call (444) fails with ENOSYS (38).
+/// Runs its arguments as on a kernel without Landlock, whose first call (444) fails with ENOSYS
+/// (38).
 #[cfg(target_os = "linux")]
 const OLD_KERNEL_PY: &str = "\
 import ctypes, os, struct, sys

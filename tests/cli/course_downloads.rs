@@ -72,9 +72,9 @@ fn messy_canvas_download(world: &World) -> Vec<u8> {
     ])
 }
 
-/// Turns `studentc~` into `studentcé` in code page 437, which the zip writer cannot be asked for.
+/// Turns `studentc~` into `studentcé` in Windows-1252, which the zip writer cannot be asked for.
 fn put_accent_in_name(zip: &mut [u8]) {
-    const E_ACUTE: u8 = 0x82;
+    const E_ACUTE: u8 = 0xe9;
     let places: Vec<usize> = memchr::memmem::find_iter(zip, "studentc~").collect();
     for place in places {
         zip[place + "studentc".len()] = E_ACUTE;
@@ -88,6 +88,7 @@ fn a_messy_canvas_download_gives_one_row_for_each_student() {
     put_accent_in_name(&mut class);
     let ran = grade_zip(&world, class);
     ran.exits(1).says("leads outside the zip");
+    ran.says("were read as windows-1252");
     let expected = [
         "101=100", "102=100", "103=50", "104=null", "105=null", "106=100", "107=0", "108=50",
         "109=null", "110=null", "111=null", "112=null",

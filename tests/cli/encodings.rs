@@ -150,3 +150,27 @@ fn tests_in_a_legacy_encoding_reach_the_program_as_they_are() {
     world.file("sum/tests/1.ans", "47 72 f6 df 65 0a\n");
     world.expect("AC", "bytes.sh", "#!/bin/sh\nod -An -tx1\n", "");
 }
+
+#[test]
+fn a_wrong_answer_that_may_be_due_to_an_encoding_says_so() {
+    needs!("gcc", "python3");
+    let world = World::new();
+    let yes_in_gbk = encoded("是\n", GBK);
+    world.file("gbk/1.in", "1\n").file("gbk/1.ans", yes_in_gbk);
+    world.file("utf8/1.in", "1\n").file("utf8/1.ans", "是\n");
+    world.file("utf8.py", "print('是')\n");
+    world.file("gbk.py", encoded("print('答案是否定的')\n", GBK));
+    let c_program = "#include <stdio.h>\nint main(void) { puts(\"是\"); }\n";
+    world.file("gbk.c", encoded(c_program, GBK));
+
+    for (arguments, hint) in [
+        ("gbk utf8.py", "the answer file is in another encoding"),
+        ("utf8 gbk.c", "the output is in another encoding"),
+        (
+            "utf8 gbk.py",
+            "the source is not in UTF-8, and was read as GBK",
+        ),
+    ] {
+        world.judge(&format!("run {arguments}")).exits(1).says(hint);
+    }
+}

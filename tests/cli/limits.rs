@@ -1,6 +1,7 @@
 //! Limits hold for the whole process tree, as root and as a plain user.
 //!
-//! Every program here ends by itself and then prints the right answer, so a broken guard shows as AC.
+//! Every program here ends by itself and then prints the right answer, so a broken guard shows as
+//! AC.
 
 mod processes;
 

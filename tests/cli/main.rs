@@ -17,9 +17,11 @@ mod course_init;
 mod course_resume;
 mod damage;
 mod docs;
+mod encodings;
 mod html;
 mod html_browser;
 mod kattis;
+mod library;
 #[cfg(target_os = "linux")]
 mod limits;
 mod polygon;
@@ -28,4 +30,5 @@ mod released;
 mod reports;
 mod reports_for_students;
 mod settings;
+mod source_analysis;
 mod stress;

@@ -300,7 +300,11 @@ fn project_files_named(name: &str) -> Vec<String> {
 #[test]
 fn the_published_schemas_are_current_and_fit_this_projects_files() {
     let world = World::new();
-    for name in ["report", "judge", "problem"] {
+    let of_commands = ["list", "show", "solve", "gen", "stress", "harden", "doctor"];
+    for name in ["report", "judge", "problem"]
+        .into_iter()
+        .chain(of_commands)
+    {
         let published = project_file(&format!("schemas/{name}.schema.json"));
         let is_current = world.judge(&format!("schema {name}")).stdout == published;
         assert!(

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 
 use super::Grammar;
 
-/// The Python grammar overruns a buffer from 383 levels of indentation on. Python itself allows 100.
+/// The Python grammar overruns a buffer from 383 levels of indentation on. Python itself allows
+/// 100.
 const MOST_INDENTATIONS: usize = 350;
 const MOST_ANGLE_BRACKETS: usize = 1000;
 
@@ -40,7 +41,8 @@ fn with_few_angle_brackets(code: &str) -> Vec<u8> {
     input
 }
 
-/// At each comment the Python grammar reads all those that follow, which is slow on commented-out code.
+/// At each comment the Python grammar reads all those that follow, which is slow on commented-out
+/// code.
 fn without_comment_lines(code: &str) -> Vec<u8> {
     let mut kept = Vec::with_capacity(code.len());
     for line in code.split_inclusive('\n') {

@@ -16,7 +16,7 @@ const LONGEST_INCLUDE: usize = 256;
 const LITERAL_TEXT: [&str; 4] = ["string_content", "string_fragment", "raw_string", "word"];
 
 pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> HashSet<String> {
-    let mut search = Search {
+    let mut search = ImportSearch {
         syntax,
         names: HashSet::new(),
     };
@@ -52,12 +52,12 @@ fn joins_lines(comment: &str) -> bool {
     comment.lines().any(|line| line.trim_end().ends_with('\\'))
 }
 
-struct Search<'a> {
+struct ImportSearch<'a> {
     syntax: &'a Syntax<'a>,
     names: HashSet<String>,
 }
 
-impl Search<'_> {
+impl ImportSearch<'_> {
     /// `source lib.sh` and `. "$(dirname "$0")/lib.sh"`.
     fn visit_bash(&mut self, node: Node<'_>) {
         if node.kind() == "command"

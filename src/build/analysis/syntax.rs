@@ -42,7 +42,8 @@ impl<'a> Syntax<'a> {
         };
         let mut read_piece = |offset: usize, _: Point| match input.get(offset..) {
             Some(rest) if may_take_step() => &rest[..rest.len().min(PIECE_BYTES)],
-            // The parser reports no progress within a token, so only the input's end stops it there.
+            // The parser reports no progress within a token, so only the input's end stops it
+            // there.
             _ => &[],
         };
         let mut check_progress = |_: &ParseState| {

@@ -1,4 +1,5 @@
-//! Each language's imports and `main`, with comments, strings, errors and hostile input around them.
+//! Each language's imports and `main`, with comments, strings, errors and hostile input around
+//! them.
 
 use super::Grammar::{Bash, C, Cpp, Go, Java, JavaScript, Python, Rust};
 use super::*;

@@ -16,7 +16,8 @@ use crate::support::text;
 const VERSION_VARIABLES: [&str; 4] = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "PYENV_VERSION", "GOROOT"];
 /// The files in the home folder that do the same.
 const VERSION_FILES: [&str; 3] = [".rustup/settings.toml", ".pyenv/version", ".tool-versions"];
-/// Distributions keep the settings of these runtimes in folders of `/etc` that start with their names.
+/// Distributions keep the settings of these runtimes in folders of `/etc` that start with their
+/// names.
 const RUNTIMES_WITH_SETTINGS: [&str; 4] = ["java", "python", "pypy", "clang"];
 const PROGRAM_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 const SECONDS_IN_A_DAY: u64 = 24 * 3600;
@@ -60,7 +61,8 @@ impl Toolchain {
         Err(error.with_help(&language.install))
     }
 
-    /// `found` is the program on PATH. `located` holds the real tool, folders that it needs, or both.
+    /// `found` is the program on PATH. `located` holds the real tool, folders that it needs, or
+    /// both.
     pub fn around(found: &Path, located: &[PathBuf]) -> Self {
         let tool = real_tool(found, located);
         let target = fs::canonicalize(&tool).unwrap_or_else(|_| tool.clone());

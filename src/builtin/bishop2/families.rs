@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 
 use super::MAX_SIDE;
 use super::board::{BLOCKED, Board, DIAGONALS, FREE, SYMMETRIES, Square, colour};
-use crate::builtin::Family;
+use crate::builtin::BuiltInFamily;
 use crate::builtin::random::Random;
 
 macro_rules! family {
     ($name:literal, $build:ident, least_side = $least:literal, $about:literal) => {
-        Family {
+        BuiltInFamily {
             name: $name,
             about: $about,
             max_size: MAX_SIDE as u32,
@@ -21,7 +21,7 @@ macro_rules! family {
 }
 
 #[rustfmt::skip]
-pub const FAMILIES: &[Family] = &[
+pub const FAMILIES: &[BuiltInFamily] = &[
     family!("random", random_walls, least_side = 2, "up to half blocked; A and B share a colour"),
     family!("far", far, least_side = 2, "5% to 35% blocked; B is the most steps from A"),
     family!("sparse", sparse, least_side = 2, "10% blocked; A and B in opposite corners"),

@@ -15,7 +15,9 @@ const GOALS: [Goal<SolvedBoard>; 21] = [
     ("every square but A and B is blocked", |test| test.free_count() == 2),
     ("answer -1, different colours", |test| !test.ends_share_colour()),
     ("answer -1, same colour", |test| test.is_walled_off()),
-    ("answer -1, same colour, at N = 1500", |test| test.is_walled_off() && test.board.side == MAX_SIDE),
+    ("answer -1, same colour, at N = 1500", |test| {
+        test.is_walled_off() && test.board.side == MAX_SIDE
+    }),
     ("answer 1", |test| test.answer == Some(1)),
     ("answer above 65535", |test| test.answer > Some(u16::MAX.into())),
     ("Ax = 1", |test| test.starts_on(Edge::FirstRow)),

@@ -4,7 +4,7 @@
 
 use super::position::{PIECES, SIDE, SQUARES, after_one_move, sorted_line, square_at, to_input};
 use super::reference::{MOVE_LIMIT, Position, reachable};
-use crate::builtin::Family;
+use crate::builtin::BuiltInFamily;
 use crate::builtin::random::Random;
 
 /// The most that a test holds, by the statement. The generators themselves take any size.
@@ -12,7 +12,7 @@ pub const MAX_PAIRS: u32 = 20;
 
 macro_rules! family {
     ($name:literal, $next_pair:ident, $about:literal) => {
-        Family {
+        BuiltInFamily {
             name: $name,
             about: $about,
             max_size: MAX_PAIRS,
@@ -22,7 +22,7 @@ macro_rules! family {
 }
 
 #[rustfmt::skip]
-pub const FAMILIES: &[Family] = &[
+pub const FAMILIES: &[BuiltInFamily] = &[
     family!("random", unrelated, "two positions drawn independently"),
     family!("ladder", ladder, "distances 0, 1, 2 and so on up to 10, in turn"),
     family!("spread", spread, "scattered pieces, 7 to 10 moves apart"),

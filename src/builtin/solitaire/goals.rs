@@ -11,7 +11,9 @@ pub const NAMES: &[&str] = &goal::names(&GOALS);
 const GOALS: [Goal<SolvedPairs>; 22] = [
     ("one pair", |test| test.pairs.len() == 1),
     ("20 pairs", |test| test.pairs.len() == MAX_PAIRS as usize),
-    ("YES and NO in one file", |test| test.has(|pair| pair.is_yes()) && test.has(|pair| !pair.is_yes())),
+    ("YES and NO in one file", |test| {
+        test.has(|pair| pair.is_yes()) && test.has(|pair| !pair.is_yes())
+    }),
     ("distance 0", |test| test.has_distance(0)),
     ("distance 1", |test| test.has_distance(1)),
     ("distance 2", |test| test.has_distance(2)),

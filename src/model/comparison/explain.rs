@@ -1,199 +1,208 @@
 //! Says what a difference is, and its likely cause.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use similar::{ChangeTag, TextDiff};
 
-use super::stream::is_space;
+use super::window::Window;
 use super::{Comparison, Difference, Spacing, number};
-use crate::support::text::{escape, quote};
+use crate::support::text::{self, quote};
 
-const BYTES_AROUND: u64 = 2048;
-const LINES_BEFORE: usize = 2;
-const LINES_AFTER: usize = 3;
-const COLUMNS_BEFORE: usize = 24;
-const WIDTH: usize = 72;
+const TOKEN_WIDTH: usize = 40;
+/// Numbers within this relative error are likely to differ only by rounding.
+const NEARLY_EQUAL: f64 = 1e-4;
 
 pub struct Explanation {
-    pub message: String,
-    pub answer_line: usize,
+    pub mismatch: Mismatch,
     pub hint: Option<String>,
     /// Lines that start with a space, with `-` for the answer or with `+` for the output.
     pub diff: String,
 }
 
-/// The text round an offset.
-struct Window {
-    line: usize,
-    before: Vec<u8>,
-    after: Vec<u8>,
+/// The first place where an output differs from the answer.
+#[derive(Debug, Clone)]
+pub struct Mismatch {
+    kind: MismatchKind,
+    pub answer_line: usize,
+    output_line: usize,
+    /// The two tokens, ready to show.
+    expected: String,
+    found: String,
 }
 
-/// `answer` and `output` each open their stream anew.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum MismatchKind {
+    /// All the tokens match.
+    OnlySpacing,
+    NoOutput,
+    EndsEarly,
+    GoesOn,
+    SpacingBeforeToken,
+    Token,
+}
+
+/// The words that introduce the two tokens in a message.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    expected: &'static str,
+    found: &'static str,
+}
+
+impl Wording {
+    pub const FOR_SUBMISSION: Self = Self {
+        expected: "expected",
+        found: "got",
+    };
+    /// For a stored answer that is compared with the reference's output.
+    pub const FOR_ANSWER_FILE: Self = Self {
+        expected: "this file has",
+        found: "the reference gives",
+    };
+}
+
+impl Mismatch {
+    pub fn describe(&self, wording: Wording) -> String {
+        let line = self.output_line;
+        let expected = format!("{} {}", wording.expected, self.expected);
+        let found = format!("{} {}", wording.found, self.found);
+        match self.kind {
+            MismatchKind::OnlySpacing => format!("line {line}: only white space differs"),
+            MismatchKind::NoOutput => format!("printed nothing; {expected}"),
+            MismatchKind::EndsEarly => format!(
+                "the output stops early: {expected} on line {}",
+                self.answer_line
+            ),
+            MismatchKind::GoesOn => format!(
+                "line {line}: {} the end of the output, {found}",
+                wording.expected
+            ),
+            MismatchKind::SpacingBeforeToken => {
+                format!("line {line}: the white space before {} differs", self.found)
+            }
+            MismatchKind::Token => format!("line {line}: {expected}, {found}"),
+        }
+    }
+}
+
+/// `open_answer` and `open_output` each open their stream anew.
 pub fn explain<A: BufRead, O: BufRead>(
     comparison: Comparison,
     difference: Difference,
-    answer: impl Fn() -> io::Result<A>,
-    output: impl Fn() -> O,
+    open_answer: impl Fn() -> io::Result<A>,
+    open_output: impl Fn() -> O,
 ) -> io::Result<Explanation> {
-    let expected = Window::at(answer()?, difference.answer_offset)?;
-    let got = Window::at(output(), difference.output_offset)?;
-    let matches = |looser: Comparison| {
-        io::Result::Ok(looser.first_difference(answer()?, output())?.is_none())
+    let answer = Window::at(open_answer()?, difference.answer_offset)?;
+    let output = Window::at(open_output(), difference.output_offset)?;
+    let by_tokens = Comparison {
+        spacing: Spacing::Tokens,
+        ..comparison
     };
-    let only_spacing = comparison.spacing != Spacing::Tokens
-        && matches(Comparison {
-            spacing: Spacing::Tokens,
-            ..comparison
-        })?;
-    let (wanted, found) = (expected.token(), got.token());
-    let printed_nothing = found.is_empty() && got.before.iter().all(|&byte| is_space(byte));
-    let (line, shown) = (got.line, |token| quote(token, 40));
-    let message = if only_spacing {
-        format!("line {line}: only white space differs")
-    } else if printed_nothing {
-        format!("printed nothing; expected {}", shown(wanted))
-    } else if found.is_empty() {
-        format!(
-            "the output stops early: expected {} on line {}",
-            shown(wanted),
-            expected.line
-        )
-    } else if wanted.is_empty() {
-        format!(
-            "line {line}: expected the end of the output, got {}",
-            shown(found)
-        )
-    } else if wanted == found {
-        format!(
-            "line {line}: the white space before {} differs",
-            shown(found)
-        )
+    let only_spacing = comparison != by_tokens
+        && by_tokens
+            .first_difference(open_answer()?, open_output())?
+            .is_none();
+
+    let kind = if only_spacing {
+        MismatchKind::OnlySpacing
     } else {
-        format!(
-            "line {line}: expected {}, got {}",
-            shown(wanted),
-            shown(found)
-        )
+        kind_of(&answer, &output)
     };
-    let hint = if only_spacing || found.is_empty() {
-        None
-    } else if found.starts_with("\u{feff}".as_bytes()) || found.starts_with(b"\xff\xfe") {
-        Some("the output starts with a byte order mark (BOM); write plain UTF-8")
-    } else if wanted != found && wanted.eq_ignore_ascii_case(found) {
-        Some("the letter case differs")
-    } else if got.has_prompt() && !expected.has_prompt() {
-        Some("the output seems to hold a prompt or label; print only the answer")
-    } else if comparison.absolute.or(comparison.relative).is_none() && nearly_equal(wanted, found) {
-        Some(
-            "the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6",
-        )
-    } else {
-        None
+    let hint = match kind {
+        MismatchKind::OnlySpacing | MismatchKind::NoOutput | MismatchKind::EndsEarly => None,
+        MismatchKind::GoesOn | MismatchKind::SpacingBeforeToken | MismatchKind::Token => {
+            likely_cause(comparison, &answer, &output)
+        }
     };
     Ok(Explanation {
-        message,
-        answer_line: expected.line,
-        hint: hint.map(Into::into),
-        diff: diff(&expected.lines(only_spacing), &got.lines(only_spacing)),
+        mismatch: Mismatch {
+            kind,
+            answer_line: answer.line,
+            output_line: output.line,
+            expected: quote(answer.token(), TOKEN_WIDTH),
+            found: quote(output.token(), TOKEN_WIDTH),
+        },
+        hint,
+        diff: diff(&answer.lines(only_spacing), &output.lines(only_spacing)),
     })
 }
 
-fn nearly_equal(wanted: &[u8], found: &[u8]) -> bool {
-    let has_fraction = wanted.contains(&b'.') || found.contains(&b'.');
-    has_fraction
-        && number(wanted)
-            .zip(number(found))
-            .is_some_and(|(a, b)| (a - b).abs() <= 1e-4 * a.abs().max(1.0))
+fn kind_of(answer: &Window, output: &Window) -> MismatchKind {
+    let expected = answer.token();
+    let found = output.token();
+    if found.is_empty() && output.is_blank_before() {
+        MismatchKind::NoOutput
+    } else if found.is_empty() {
+        MismatchKind::EndsEarly
+    } else if expected.is_empty() {
+        MismatchKind::GoesOn
+    } else if expected == found {
+        MismatchKind::SpacingBeforeToken
+    } else {
+        MismatchKind::Token
+    }
 }
 
-fn diff(expected: &[String], got: &[String]) -> String {
-    let [expected, got] =
-        [expected, got].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-    let diff = TextDiff::from_slices(&expected, &got);
-    let lines = diff.iter_all_changes().map(|change| match change.tag() {
-        ChangeTag::Equal => format!("  {}", change.value()),
-        ChangeTag::Delete => format!("- {}", change.value()),
-        ChangeTag::Insert => format!("+ {}", change.value()),
-    });
-    lines.collect::<Vec<_>>().join("\n")
+fn likely_cause(comparison: Comparison, answer: &Window, output: &Window) -> Option<String> {
+    let expected = answer.token();
+    let found = output.token();
+    let has_tolerance = comparison.absolute.is_some() || comparison.relative.is_some();
+    let cause = if found.starts_with("\u{feff}".as_bytes()) || found.starts_with(b"\xff\xfe") {
+        "the output starts with a byte order mark (BOM); write plain UTF-8"
+    } else if let Some(cause) = differing_encodings(answer, output) {
+        return Some(cause);
+    } else if expected != found && expected.eq_ignore_ascii_case(found) {
+        "the letter case differs"
+    } else if output.has_prompt() && !answer.has_prompt() {
+        "the output seems to hold a prompt or label; print only the answer"
+    } else if !has_tolerance && are_nearly_equal(expected, found) {
+        "the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6"
+    } else {
+        return None;
+    };
+    Some(cause.to_owned())
 }
 
-impl Window {
-    fn at(mut reader: impl BufRead, offset: u64) -> io::Result<Self> {
-        let mut line = 1;
-        let mut far = reader.by_ref().take(offset.saturating_sub(BYTES_AROUND));
-        while let chunk @ [_, ..] = far.fill_buf()? {
-            line += memchr::memchr_iter(b'\n', chunk).count();
-            let length = chunk.len();
-            far.consume(length);
-        }
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        reader
-            .by_ref()
-            .take(offset.min(BYTES_AROUND))
-            .read_to_end(&mut before)?;
-        reader.take(BYTES_AROUND).read_to_end(&mut after)?;
-        Ok(Self {
-            line: line + memchr::memchr_iter(b'\n', &before).count(),
-            before,
-            after,
-        })
+/// Bytes are compared as they are, so the same letters in two encodings do not match.
+fn differing_encodings(answer: &Window, output: &Window) -> Option<String> {
+    if answer.token().is_ascii() || output.token().is_ascii() {
+        return None;
     }
-
-    fn token(&self) -> &[u8] {
-        self.after
-            .split(|&byte| is_space(byte))
-            .find(|token| !token.is_empty())
-            .unwrap_or_default()
+    let is_utf8 = |window: &Window| str::from_utf8(window.token()).is_ok();
+    let encoding = |window: &Window| text::decode(window.rest()).encoding.name();
+    match (is_utf8(answer), is_utf8(output)) {
+        (false, true) => Some(format!(
+            "the output is in UTF-8, but the answer file is in another encoding, perhaps {}; \
+             save it as UTF-8",
+            encoding(answer)
+        )),
+        (true, false) => Some(format!(
+            "the answer is in UTF-8, but the output is in another encoding, perhaps {}; save the \
+             source as UTF-8",
+            encoding(output)
+        )),
+        _ => None,
     }
+}
 
-    fn has_prompt(&self) -> bool {
-        let line = String::from_utf8_lossy(
-            self.after
-                .split(|&byte| byte == b'\n')
-                .next()
-                .unwrap_or_default(),
-        )
-        .to_lowercase();
-        let asks = ["enter", "please", "input", "the "]
-            .iter()
-            .any(|word| line.starts_with(word));
-        asks || (line.starts_with(char::is_alphabetic) && line.contains([':', '?', '=', '：']))
-    }
+fn are_nearly_equal(expected: &[u8], found: &[u8]) -> bool {
+    let has_fraction = expected.contains(&b'.') || found.contains(&b'.');
+    let (Some(expected), Some(found)) = (number(expected), number(found)) else {
+        return false;
+    };
+    has_fraction && (expected - found).abs() <= NEARLY_EQUAL * expected.abs().max(1.0)
+}
 
-    fn lines(&self, show_spacing: bool) -> Vec<String> {
-        let line_start = self
-            .before
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .map_or(0, |newline| newline + 1);
-        // A long line is shown from just before the difference, and without the lines above it.
-        let is_long = self.before.len() - line_start > WIDTH - COLUMNS_BEFORE;
-        let earlier = self.before[..line_start]
-            .split_inclusive(|&byte| byte == b'\n')
-            .rev()
-            .take(LINES_BEFORE);
-        let start = if is_long {
-            self.before.len() - COLUMNS_BEFORE
-        } else {
-            line_start - earlier.map(<[u8]>::len).sum::<usize>()
+fn diff(answer: &[String], output: &[String]) -> String {
+    let answer: Vec<&str> = answer.iter().map(String::as_str).collect();
+    let output: Vec<&str> = output.iter().map(String::as_str).collect();
+    let mut lines = Vec::new();
+    for change in TextDiff::from_slices(&answer, &output).iter_all_changes() {
+        let sign = match change.tag() {
+            ChangeTag::Equal => ' ',
+            ChangeTag::Delete => '-',
+            ChangeTag::Insert => '+',
         };
-        let most = memchr::memchr_iter(b'\n', &self.before[start..]).count() + LINES_AFTER;
-        let text = [&self.before[start..], &self.after].concat();
-        let show = |line: &[u8]| match line.strip_suffix(b"\n") {
-            _ if !show_spacing => quote(line.trim_ascii_end(), WIDTH),
-            Some(content) => quote(content, WIDTH).replace(' ', "·") + &escape("\n"),
-            None => quote(line, WIDTH).replace(' ', "·"),
-        };
-        let mut lines: Vec<String> = text
-            .split_inclusive(|&byte| byte == b'\n')
-            .take(most)
-            .map(show)
-            .collect();
-        if let Some(first) = lines.first_mut().filter(|_| is_long) {
-            first.insert(0, '…');
-        }
-        lines
+        lines.push(format!("{sign} {}", change.value()));
     }
+    lines.join("\n")
 }

@@ -3,13 +3,14 @@
 mod explain;
 mod skim;
 mod stream;
+mod window;
 
 use std::io::{self, BufRead};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::explain::{Explanation, explain};
+pub use self::explain::{Mismatch, Wording, explain};
 use self::skim::skim;
 use self::stream::{Stream, is_space};
 use crate::support::digest::{Digest, Digestible};
@@ -19,7 +20,7 @@ const LONGEST_TOKEN: usize = 1 << 16;
 /// Widens a tolerance so that 1.1 is within 0.1 of 1.0, which binary fractions alone would deny.
 const ROUNDING_SLACK: f64 = 1.0 + 1e-9;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
     /// Any white space separates tokens
@@ -257,14 +258,16 @@ mod tests {
             end in "[ab \n]{0,4}",
             buffers in (1..100usize, 1..100usize),
         ) {
-            let (answer, output) = (format!("{start}{answer_part}{end}"), format!("{start}{output_part}{end}"));
+            let answer = format!("{start}{answer_part}{end}");
+            let output = format!("{start}{output_part}{end}");
             for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
                 let comparison = Comparison { spacing, ..Comparison::default() };
                 let difference = comparison.first_difference(
                     BufReader::with_capacity(buffers.0, answer.as_bytes()),
                     BufReader::with_capacity(buffers.1, output.as_bytes()),
                 ).unwrap();
-                prop_assert_eq!(difference.is_none(), by_definition(spacing, &answer, &output), "{:?}", spacing);
+                let should_match = by_definition(spacing, &answer, &output);
+                prop_assert_eq!(difference.is_none(), should_match, "{:?}", spacing);
             }
         }
     }

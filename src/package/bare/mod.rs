@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::naming::{Role, classify};
-use super::model::{Input, Test};
+use super::{DeclaredTest, Input, TestRules};
 use crate::model::finding::{Code, Finding};
 use crate::support::error::{Error, Result};
-use crate::support::files;
+use crate::support::files::{self, Links};
 
 const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "public"];
 /// The program that a C compiler writes by default. Its name only looks like an answer's.
@@ -36,8 +36,8 @@ pub fn is_sample(name: &str) -> bool {
 }
 
 /// The tests below `folder`: samples first, then in natural order.
-pub fn find_tests(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<Test>> {
-    let paths = files::descendants(folder, true)?;
+pub fn find_tests(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
+    let paths = files::descendants(folder, Links::Follow)?;
     let (mut inputs, mut answers) = inputs_and_answers(folder, &paths);
     inputs.sort_by(|a, b| natord::compare(&a.test, &b.test).then(a.test.cmp(&b.test)));
     inputs.sort_by_cached_key(|input| !is_sample(&input.test));
@@ -99,16 +99,16 @@ fn refuse_duplicates(sorted_inputs: &[InputFile<'_>]) -> Result<()> {
 }
 
 /// Makes a test of each input, and takes its answer out of `answers`.
-fn pair(inputs: Vec<InputFile<'_>>, answers: &mut AnswerFiles<'_>) -> Vec<Test> {
+fn pair(inputs: Vec<InputFile<'_>>, answers: &mut AnswerFiles<'_>) -> Vec<DeclaredTest> {
     let mut tests = Vec::new();
     for input in inputs {
         let answer = answers.remove(&input.test);
-        tests.push(Test {
+        tests.push(DeclaredTest {
             is_sample: is_sample(&input.test),
             name: input.test,
             input: Input::File(input.path.to_owned()),
             answer: answer.map(|answer| answer.path.to_owned()),
-            ..Test::default()
+            rules: TestRules::default(),
         });
     }
     // This is a second pass so that no test takes an answer whose name fits another test exactly.

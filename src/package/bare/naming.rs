@@ -83,7 +83,8 @@ fn by_word(file: &FileName<'_>) -> Option<(String, Role)> {
     let (word, role) = last_word_with_role(file.name)?;
     let (before, after) = file.name.rsplit_once(word)?;
     if let Some(folder_role) = file.folder_role {
-        // In `in/input1.txt` the word repeats the folder. In `in/no_answer.txt` it is part of the name.
+        // In `in/input1.txt` the word repeats the folder. In `in/no_answer.txt` it is part of the
+        // name.
         let agrees_with_folder = (role == Role::Input) == (folder_role == Role::Input);
         if !before.is_empty() || !agrees_with_folder {
             return None;

@@ -120,7 +120,8 @@ impl Expectation {
             .any(|rule| rule.scope.is_some() || rule.message.is_some())
     }
 
-    /// Whether it is unmet only because a required verdict is missing, which more tests could bring.
+    /// Whether it is unmet only because a required verdict is missing, which more tests could
+    /// bring.
     pub fn may_yet_be_met_by(&self, result: &SubmissionResult) -> bool {
         if !self.has_rules_for(result) || self.unmet_by(result).is_none() {
             return false;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::model::settings::settings_file;
-use crate::package::model::Convention;
+use crate::package::Convention;
 use crate::support::quantities::Time;
 
 settings_file! {
@@ -18,7 +18,8 @@ settings_file! {
     pub struct ProblemFile {
         /// The name shown to people.
         pub title: Option<String>,
-        /// Patterns for the tests that contestants may see; by default those named sample, example or public.
+        /// Patterns for the tests that contestants may see; by default those named sample, example
+        /// or public.
         #[schemars(with = "Option<Vec<String>>")]
         pub samples: Option<Vec<Spanned<String>>>,
         /// Takes the reference, validator, generators and shrinker of a built-in problem.

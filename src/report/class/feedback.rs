@@ -16,12 +16,17 @@ const HASH_DIGITS: usize = 8;
 const NOTE_LABEL: &str = "Note: ";
 const MESSAGE_MARGIN: &str = "  ";
 
+pub struct Feedback {
+    pub file_name: String,
+    pub text: String,
+}
+
 /// The name and the text of each student's file.
 pub fn feedback<'a>(
     report: &'a Report,
     course: &'a Course,
     detail: Detail,
-) -> impl Iterator<Item = (String, String)> + 'a {
+) -> impl Iterator<Item = Feedback> + 'a {
     let results = ResultsByStudent::of(report);
     let assignment = Course {
         students: Vec::new(),
@@ -30,7 +35,10 @@ pub fn feedback<'a>(
     course.students.iter().map(move |student| {
         let own = report_on(student, &assignment, &results).for_students(detail);
         let text = strip_str(&page(&own, detail)).to_string();
-        (file_name(&student.id), text)
+        Feedback {
+            file_name: file_name(&student.id),
+            text,
+        }
     })
 }
 
@@ -45,7 +53,8 @@ fn report_on(student: &Student, assignment: &Course, results: &ResultsByStudent<
     report
 }
 
-/// The id if that is safe on any file system. Otherwise a hash keeps it apart from ids that look alike.
+/// The id if that is safe on any file system. Otherwise a hash keeps it apart from ids that look
+/// alike.
 fn file_name(id: &str) -> String {
     let mut stem = String::new();
     for character in id.to_lowercase().chars().take(LONGEST_FILE_STEM) {

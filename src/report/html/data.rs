@@ -1,7 +1,7 @@
 //! The lines of JSON that the page's script reads.
 //!
-//! Names are shown escaped, but matched as they are: a result's `problem` and `student` are the `key`
-//! of a problem and of a student.
+//! Names are shown escaped, but matched as they are: a result's `problem` and `student` are the
+//! `key` of a problem and of a student.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use super::grid::{Grid, TestColumn};
 use crate::model::finding::{Code, Finding, Severity};
 use crate::model::results::{
-    Course, Report, Skipped, Student, SubmissionResult, TestResult, Usage,
+    Course, Excerpt, Report, Skipped, Student, SubmissionResult, TestResult, Usage,
 };
 use crate::model::verdict::Verdict;
 use crate::report::terminal::name;
@@ -22,14 +22,14 @@ const RERUN_NOTE: &str = "run again alone, being near the limit or starved of CP
 
 /// The first line: everything but the results.
 #[derive(Serialize)]
-pub struct Outline<'a> {
+pub struct PageOutline<'a> {
     course: Option<ShownCourse<'a>>,
     findings: Option<Vec<ShownFinding>>,
     problems: Vec<ShownProblem<'a>>,
     skipped: Vec<ShownSkipped<'a>>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> PageOutline<'a> {
     pub fn of(report: &'a Report, grids: &[Grid<'a>]) -> Self {
         let findings = report.findings.as_ref();
         Self {
@@ -208,10 +208,11 @@ impl TestCell {
         let column = grid.column_index(test);
         let mut notes = BTreeMap::new();
         if let Some(evidence) = &test.evidence {
-            for (label, text) in evidence.parts() {
-                let is_in_column = label == "input" && grid.columns[column].input == Some(text);
+            for (excerpt, text) in evidence.parts() {
+                let is_in_column =
+                    excerpt == Excerpt::Input && grid.columns[column].input == Some(text);
                 if !is_in_column {
-                    notes.insert(label, printable(text));
+                    notes.insert(excerpt.label(), printable(text));
                 }
             }
         }

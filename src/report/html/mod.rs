@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use self::data::{Outline, ResultLine};
+use self::data::{PageOutline, ResultLine};
 use self::grid::Grid;
 use super::json;
 use crate::model::results::Report;
@@ -40,7 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let frame = Frame::render().map_err(io::Error::other)?;
     let grids = Grid::all_in(report);
     out.write_all(frame.before_data.as_bytes())?;
-    write_line(&Outline::of(report, &grids), out)?;
+    write_line(&PageOutline::of(report, &grids), out)?;
     for grid in &grids {
         for result in &grid.results {
             write_line(&ResultLine::of(result, grid), out)?;

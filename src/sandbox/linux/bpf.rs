@@ -1,4 +1,5 @@
-//! Assembles a seccomp program. The crates for this either need libseccomp or cannot hold a call back.
+//! Assembles a seccomp program. The crates for this either need libseccomp or cannot hold a call
+//! back.
 
 use std::mem::offset_of;
 
@@ -15,7 +16,8 @@ pub const ARCHITECTURE: Option<u32> = Some(0xc000_00b7);
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub const ARCHITECTURE: Option<u32> = None;
 
-/// `futex_requeue`. Later calls have not been reviewed, and the x32 entry points are numbered higher still.
+/// `futex_requeue`. Later calls have not been reviewed, and the x32 entry points are numbered
+/// higher still.
 const LAST_KNOWN_CALL: u32 = 456;
 
 #[derive(Clone, Copy)]
@@ -35,11 +37,11 @@ pub struct Argument(pub usize);
 #[derive(Clone, Copy)]
 pub struct Condition {
     argument: Argument,
-    pattern: Pattern,
+    pattern: ArgumentPattern,
 }
 
 #[derive(Clone, Copy)]
-enum Pattern {
+enum ArgumentPattern {
     LowHalf(u32),
     Masked { mask: u32, value: u32 },
     Whole(u64),
@@ -48,20 +50,20 @@ enum Pattern {
 impl Argument {
     /// Its low 32 bits have this value.
     pub fn is(self, value: u32) -> Condition {
-        self.fits(Pattern::LowHalf(value))
+        self.fits(ArgumentPattern::LowHalf(value))
     }
 
     /// Its bits under `mask` have this value.
     pub fn masked_is(self, mask: u32, value: u32) -> Condition {
-        self.fits(Pattern::Masked { mask, value })
+        self.fits(ArgumentPattern::Masked { mask, value })
     }
 
     /// All 64 of its bits have this value.
     pub fn is_exactly(self, value: u64) -> Condition {
-        self.fits(Pattern::Whole(value))
+        self.fits(ArgumentPattern::Whole(value))
     }
 
-    fn fits(self, pattern: Pattern) -> Condition {
+    fn fits(self, pattern: ArgumentPattern) -> Condition {
         Condition {
             argument: self,
             pattern,
@@ -75,13 +77,13 @@ impl Condition {
         let low_half = offset_of!(seccomp_data, args) + self.argument.0 * size_of::<u64>();
         let high_half = low_half + size_of::<u32>();
         match self.pattern {
-            Pattern::LowHalf(value) => vec![load(low_half), skip_unless_equal(value, 1)],
-            Pattern::Masked { mask, value } => vec![
+            ArgumentPattern::LowHalf(value) => vec![load(low_half), skip_unless_equal(value, 1)],
+            ArgumentPattern::Masked { mask, value } => vec![
                 load(low_half),
                 instruction(BPF_ALU | BPF_AND | BPF_K, mask),
                 skip_unless_equal(value, 1),
             ],
-            Pattern::Whole(value) => vec![
+            ArgumentPattern::Whole(value) => vec![
                 load(low_half),
                 skip_unless_equal(value as u32, 3),
                 load(high_half),

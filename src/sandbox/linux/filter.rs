@@ -1,7 +1,8 @@
 //! Installs the seccomp filter.
 //!
 //! The runner lives under the same filter as its programs, because installing one for each program
-//! would double the cost of a run. Its own calls carry a random key in an argument that the call ignores.
+//! would double the cost of a run. Its own calls carry a random key in an argument that the call
+//! ignores.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -118,8 +118,9 @@ impl<'a> HeldCall<'a> {
         format!("/proc/{}/{name}", self.call.pid).into()
     }
 
-    /// A signal can interrupt a held `fork`, which programs never expect: `dash` gives up on a pipeline
-    /// when an earlier stage ends at that moment. So SIGCHLD handlers are made to restart the call.
+    /// A signal can interrupt a held `fork`, which programs never expect: `dash` gives up on a
+    /// pipeline when an earlier stage ends at that moment. So SIGCHLD handlers are made to restart
+    /// the call.
     fn restart_after_signal(&self, action_address: u64) -> io::Result<()> {
         if action_address == NULL {
             return Ok(());
@@ -163,8 +164,8 @@ impl<'a> HeldCall<'a> {
         }
     }
 
-    /// Sets the mode of a file in the run's own folders; a new time is only acknowledged. The runner
-    /// acts on the file that it checked, so changing the path meanwhile gains nothing.
+    /// Sets the mode of a file in the run's own folders; a new time is only acknowledged. The
+    /// runner acts on the file that it checked, so changing the path meanwhile gains nothing.
     fn change_file(
         &self,
         change: &FileChange,

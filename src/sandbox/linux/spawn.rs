@@ -72,7 +72,8 @@ impl Supervisor<'_> {
         let stack = top_of_stack(&mut self.spawn_stack);
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let argument = (&raw mut setup).cast();
-        // SAFETY: CLONE_VFORK suspends the only thread until the child has left the stack and `setup`.
+        // SAFETY: CLONE_VFORK suspends the only thread until the child has left the stack and
+        // `setup`.
         // The key stands where the unused parent-tid pointer would.
         let child = unsafe { libc::clone(become_program, stack, flags, argument, self.filter.key) };
         checked(child)?;
@@ -138,7 +139,8 @@ fn unblock_signals() {
 }
 
 fn redirect(file: &OwnedFd, stream: c_int) -> io::Result<()> {
-    // SAFETY: the child has its own table of descriptors, and does not use the one that is replaced.
+    // SAFETY: the child has its own table of descriptors, and does not use the one that is
+    // replaced.
     checked(unsafe { libc::dup2(file.as_raw_fd(), stream) })?;
     Ok(())
 }

@@ -37,10 +37,16 @@ pub struct Talk {
     pub transcript: String,
 }
 
+/// One of the two programs, and the slot that it runs in.
+pub struct Party<'a, 'slot> {
+    pub slot: &'a mut Slot<'slot>,
+    pub launch: Launch,
+}
+
 /// Runs both programs to their ends. The interactor has `patience` to end after the submission.
 pub fn hold(
-    (submission, submission_launch): (&mut Slot<'_>, &Launch),
-    (interactor, interactor_launch): (&mut Slot<'_>, &Launch),
+    submission: Party<'_, '_>,
+    interactor: Party<'_, '_>,
     may_accept: &dyn Fn(&Facts) -> bool,
     patience: Duration,
     turn: &Turn<'_>,
@@ -55,20 +61,24 @@ pub fn hold(
         reply_ends.speaker.as_fd(),
         interactor_stderr.as_fd(),
     ];
-    interactor.start(interactor_launch, interactor_streams, turn)?;
+    interactor
+        .slot
+        .start(&interactor.launch, interactor_streams, turn)?;
     let submission_streams = [
         reply_ends.listener.as_fd(),
         query_ends.speaker.as_fd(),
         submission_stderr.as_fd(),
     ];
-    submission.start(submission_launch, submission_streams, turn)?;
+    submission
+        .slot
+        .start(&submission.launch, submission_streams, turn)?;
     // A pipe only closes with its program if the judge keeps no copy of the program's end.
     drop(query_ends);
     drop(reply_ends);
 
     let relay = Relay {
-        submission,
-        interactor,
+        submission: submission.slot,
+        interactor: interactor.slot,
         may_accept,
         unwanted,
         patience,
@@ -215,7 +225,8 @@ impl Relay<'_, '_, '_> {
         }
     }
 
-    /// The same holds the other way, but a failure is held back until the interactor waits for more.
+    /// The same holds the other way, but a failure is held back until the interactor waits for
+    /// more.
     fn end_input_of_interactor(&mut self, end: SubmissionEnd) {
         if !self.queries.is_drained() || self.queries.has_hung_up() {
             return;

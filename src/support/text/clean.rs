@@ -199,7 +199,8 @@ mod tests {
             encoding in 0..4,
         ) {
             let clean = (lines.join("\n") + "\n").repeat(repeats);
-            let text = if final_newline { &clean } else { &clean[..clean.len() - 1] }.replace('\n', line_end);
+            let text = if final_newline { &clean } else { &clean[..clean.len() - 1] };
+            let text = text.replace('\n', line_end);
             let marked = format!("\u{feff}{text}");
             let raw: Vec<u8> = match encoding {
                 0 => text.into_bytes(),

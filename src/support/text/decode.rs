@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::clean::Clean;
 use crate::support::error::{Context, Error, Result};
@@ -22,6 +22,13 @@ pub struct Decoded<'a> {
     pub is_lossy: bool,
 }
 
+impl Decoded<'_> {
+    /// The name of the encoding, unless that is UTF-8.
+    pub fn legacy_encoding(&self) -> Option<&'static str> {
+        (self.encoding != UTF_8).then(|| self.encoding.name())
+    }
+}
+
 /// Reads bytes in the encoding that their byte order mark names, or else in the likeliest one.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -35,16 +42,17 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     }
 }
 
-/// The text that [`decode`] gives.
-pub fn to_utf8(bytes: &[u8]) -> Cow<'_, str> {
-    decode(bytes).text
+pub struct DecodedNames {
+    pub names: Vec<String>,
+    /// The encoding that was taken for those that are not in UTF-8, if there are any.
+    pub legacy_encoding: Option<&'static str>,
 }
 
 /// Decodes the names in one zip or folder, and keeps their order.
 ///
 /// One name is too short to show its encoding, so they are decoded as one text. Names in UTF-8 stay
 /// out of that text, because a legacy name beside them would spoil them.
-pub fn decode_names(names: &[impl AsRef<[u8]>]) -> Vec<String> {
+pub fn decode_names(names: &[impl AsRef<[u8]>]) -> DecodedNames {
     let mut legacy_text = Vec::new();
     for name in names {
         if str::from_utf8(name.as_ref()).is_err() {
@@ -54,17 +62,20 @@ pub fn decode_names(names: &[impl AsRef<[u8]>]) -> Vec<String> {
         }
     }
     legacy_text.push(b'\n');
-    let encoding = decode(&legacy_text).encoding;
+    let legacy = decode(&legacy_text);
 
     let mut decoded = Vec::new();
     for name in names {
         let text = match str::from_utf8(name.as_ref()) {
             Ok(text) => Cow::Borrowed(text),
-            Err(_) => encoding.decode_without_bom_handling(name.as_ref()).0,
+            Err(_) => legacy.encoding.decode_without_bom_handling(name.as_ref()).0,
         };
         decoded.push(text.into_owned());
     }
-    decoded
+    DecodedNames {
+        names: decoded,
+        legacy_encoding: legacy.legacy_encoding(),
+    }
 }
 
 /// The clean text of a settings file or statement.
@@ -102,13 +113,13 @@ mod tests {
     #[test]
     fn a_name_in_utf8_is_not_spoiled_by_its_neighbours() {
         let names: [&[u8]; 3] = [b"Concei\xe7\xe3o", "张三".as_bytes(), b"Jo\xe3o"];
-        assert_eq!(decode_names(&names), ["Conceição", "张三", "João"]);
+        assert_eq!(decode_names(&names).names, ["Conceição", "张三", "João"]);
     }
 
     #[test]
     fn no_name_is_taken_for_a_byte_order_mark() {
         let names: [&[u8]; 2] = [b"\xff\xfe.py", b"Jos\xe9.py"];
-        for name in decode_names(&names) {
+        for name in decode_names(&names).names {
             assert!(name.ends_with(".py"), "{name}");
         }
     }

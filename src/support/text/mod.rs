@@ -5,7 +5,7 @@ mod decode;
 mod show;
 
 pub use clean::{Clean, oddities};
-pub use decode::{decode, decode_names, read_text, to_utf8};
+pub use decode::{decode, decode_names, read_text};
 pub use show::{
     count, escape, excerpt, head, number, printable, quote, shell_word, tail, to_hundredths,
 };

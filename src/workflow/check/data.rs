@@ -1,217 +1,283 @@
 //! Checks each test's files, and the set as a whole.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use super::{attempt, place_of};
-use crate::execute::Judge;
+use super::{Depth, file_of, or_finding};
+use crate::execute::{Executor, Plan, Ruling, Test, TestMaker};
+use crate::model::comparison::Wording;
+use crate::model::content::Content;
 use crate::model::finding::{Code, Finding, Severity};
-use crate::package::{Input, Test};
-use crate::support::error::{Context, Result};
-use crate::support::files;
-use crate::support::parallel;
-use crate::support::text;
-use crate::tools::{Case, Data, Tools};
+use crate::package::{DeclaredTest, Input, TestRules};
+use crate::support::error::{Context, Place, Result};
+use crate::support::{files, text};
+use crate::tools::Objection;
 
-#[derive(Default)]
-struct Examined<'a> {
-    findings: Vec<Finding>,
-    hash: Option<String>,
-    is_valid: bool,
-    goals: Vec<&'static str>,
-    case: Option<Case<'a>>,
+pub struct CheckedTests<'a> {
+    pub runnable: Vec<Test>,
+    /// Those of them that the validators accept.
+    pub valid: Vec<ValidTest<'a>>,
 }
 
-/// Gives the tests that can be run, and those of them that the validator accepts.
+pub struct ValidTest<'a> {
+    pub test: Test,
+    pub rules: &'a TestRules,
+}
+
+/// What has been learnt about one test. A tool that fails leaves the rest unknown.
+struct Examination<'a> {
+    plan: &'a Plan,
+    declared: &'a DeclaredTest,
+    findings: Vec<Finding>,
+    input_hash: Option<String>,
+    is_valid: bool,
+    goals_reached: Vec<String>,
+    test: Option<Test>,
+}
+
+/// Two tests are duplicates if they agree in all of this.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    input_hash: &'a str,
+    /// Subtasks share tests on purpose.
+    group: Option<&'a Path>,
+    arguments: &'a [String],
+    files: Option<&'a PathBuf>,
+}
+
 pub fn check_tests<'a>(
-    tools: &Tools<'a>,
-    judge: Option<&Judge<'_>>,
-    only_tests: bool,
+    maker: &TestMaker<'a>,
+    executor: Option<&Executor<'_>>,
+    depth: Depth,
     findings: &mut Vec<Finding>,
-) -> Result<(Vec<Case<'a>>, Vec<Case<'a>>)> {
-    let problem = tools.problem;
-    let tests: Vec<&'a Test> = problem.tests.iter().collect();
-    let examined = parallel::map(tools.host.jobs, &tests, |test| {
-        let mut examined = Examined::default();
-        let outcome = examine(tools, judge, test, &mut examined);
-        attempt(outcome, problem, &mut examined.findings).map(|_| examined)
+) -> Result<CheckedTests<'a>> {
+    let plan = maker.plan;
+    let examinations = maker.runner.host.pool().map(&plan.tests, |declared| {
+        let mut examination = Examination::new(plan, declared);
+        let outcome = examination.examine(maker, executor);
+        or_finding(outcome, plan, &mut examination.findings)?;
+        Ok(examination)
     })?;
 
-    let mut first_with: HashMap<_, &Test> = HashMap::new();
-    for (test, examined) in tests.iter().zip(&examined) {
-        findings.extend_from_slice(&examined.findings);
-        // Subtasks share tests on purpose.
-        let group = problem
-            .has_points
-            .then(|| files::parent_of(Path::new(&test.name)));
-        let Some(hash) = &examined.hash else { continue };
-        let first = *first_with
-            .entry((hash, group, &test.rules.arguments, &test.rules.files))
-            .or_insert(test);
-        let real = |test| place_of(test, problem).canonicalize().ok();
-        if first.name != test.name
-            && (matches!(test.input, Input::Recipe(_)) || real(first) != real(test))
-        {
-            let message = format!(
-                "the test `{}` has the same input as `{}`",
-                test.name, first.name
-            );
-            findings.push(
-                Finding::new(Code::DuplicateTest, &place_of(test, problem), message)
-                    .with_help("remove one of them"),
-            );
+    let mut first_with_identity = HashMap::new();
+    for examination in &examinations {
+        findings.extend_from_slice(&examination.findings);
+        if let Some(identity) = examination.identity() {
+            let first = first_with_identity
+                .entry(identity)
+                .or_insert(examination.declared);
+            findings.extend(duplicate(plan, first, examination.declared));
         }
     }
-    let reached: HashSet<&str> = examined
-        .iter()
-        .flat_map(|examined| examined.goals.iter().copied())
-        .collect();
-    let missed = problem
-        .native
-        .iter()
-        .flat_map(|native| native.goals)
-        .filter(|goal| !reached.contains(*goal));
-    if let missed @ [_, ..] = &missed.copied().collect::<Vec<_>>()[..] {
-        let place = problem
-            .tests_folder
-            .as_ref()
-            .unwrap_or(&problem.settings_file);
-        let finding = Finding::new(
-            Code::GoalNotReached,
-            place,
-            format!("no test has: {}", missed.join("; ")),
-        );
-        // A few added tests are not meant to reach everything.
-        let severity = if only_tests {
-            Severity::Note
-        } else {
-            finding.severity
+    findings.extend(missed_goals(plan, &examinations, depth));
+
+    let mut tests = CheckedTests {
+        runnable: Vec::new(),
+        valid: Vec::new(),
+    };
+    for examination in examinations {
+        let Some(test) = examination.test else {
+            continue;
         };
-        findings.push(Finding {
-            severity,
-            ..finding.with_help("add tests for these; `judge gen` makes fresh ones")
-        });
+        if examination.is_valid {
+            tests.valid.push(ValidTest {
+                test: test.clone(),
+                rules: &examination.declared.rules,
+            });
+        }
+        tests.runnable.push(test);
     }
-    let valid = examined
-        .iter()
-        .filter(|examined| examined.is_valid)
-        .filter_map(|examined| examined.case.clone())
-        .collect();
-    Ok((
-        examined
-            .into_iter()
-            .filter_map(|examined| examined.case)
-            .collect(),
-        valid,
-    ))
+    Ok(tests)
 }
 
-fn examine<'a>(
-    tools: &Tools<'a>,
-    judge: Option<&Judge<'_>>,
-    test: &'a Test,
-    found: &mut Examined<'a>,
-) -> Result<()> {
-    let (problem, is_stored) = (tools.problem, matches!(test.input, Input::File(_)));
-    let (place, input) = (place_of(test, problem), Data::File(tools.input_of(test)?));
-    for path in is_stored.then_some(&place).into_iter().chain(&test.answer) {
-        let raw = std::fs::read(path).reading(path)?;
+fn duplicate(plan: &Plan, first: &DeclaredTest, test: &DeclaredTest) -> Option<Finding> {
+    let real_file = |test| file_of(test, plan).canonicalize().ok();
+    let is_link_to_first =
+        matches!(test.input, Input::File(_)) && real_file(first) == real_file(test);
+    if first.name == test.name || is_link_to_first {
+        return None;
+    }
+    let message = format!(
+        "the test `{}` has the same input as `{}`",
+        test.name, first.name
+    );
+    Some(
+        Finding::new(Code::DuplicateTest, file_of(test, plan), message)
+            .with_help("remove one of them"),
+    )
+}
+
+fn missed_goals(plan: &Plan, examinations: &[Examination<'_>], depth: Depth) -> Option<Finding> {
+    let reached: HashSet<&String> = examinations
+        .iter()
+        .flat_map(|examination| &examination.goals_reached)
+        .collect();
+    let mut missed = plan.tools.goals.as_ref()?.all();
+    missed.retain(|goal| !reached.contains(goal));
+    if missed.is_empty() {
+        return None;
+    }
+    let file = plan
+        .tests_folder
+        .as_ref()
+        .unwrap_or(&plan.package.settings_file);
+    let mut finding = Finding::new(
+        Code::GoalNotReached,
+        file,
+        format!("no test has: {}", missed.join("; ")),
+    );
+    // A few added tests are not meant to reach everything.
+    if depth == Depth::Tests {
+        finding.severity = Severity::Note;
+    }
+    Some(finding.with_help("add tests for these; `judge gen` makes fresh ones"))
+}
+
+impl<'a> Examination<'a> {
+    fn new(plan: &'a Plan, declared: &'a DeclaredTest) -> Self {
+        Self {
+            plan,
+            declared,
+            findings: Vec::new(),
+            input_hash: None,
+            is_valid: false,
+            goals_reached: Vec::new(),
+            test: None,
+        }
+    }
+
+    fn identity(&self) -> Option<Identity<'_>> {
+        let DeclaredTest { name, rules, .. } = self.declared;
+        Some(Identity {
+            input_hash: self.input_hash.as_deref()?,
+            group: self
+                .plan
+                .has_points
+                .then(|| files::parent_of(Path::new(name))),
+            arguments: &rules.arguments,
+            files: rules.files.as_ref(),
+        })
+    }
+
+    fn examine(&mut self, maker: &TestMaker<'_>, executor: Option<&Executor<'_>>) -> Result<()> {
+        let declared = self.declared;
+        let input = Content::of_file(maker.input_file(declared)?);
+        if let Input::File(path) = &declared.input {
+            self.check_encoding(path)?;
+        }
+        if let Some(path) = &declared.answer {
+            self.check_encoding(path)?;
+        }
+        self.input_hash = Some(input.sha256()?);
+        self.check_input(maker, &input.bytes()?)?;
+
+        let is_batch = self.plan.package.protocol.is_batch();
+        let can_solve = self.is_valid && self.plan.tools.solver.is_some();
+        if is_batch && declared.answer.is_none() {
+            self.note_missing_answer();
+            if !can_solve {
+                return Ok(());
+            }
+        }
+        let test = maker.test(declared)?;
+        self.test = Some(test.clone());
+        if is_batch
+            && can_solve
+            && let (Some(answer), Some(executor)) = (&declared.answer, executor)
+        {
+            let solved = maker.solve(&test.invocation);
+            let solved =
+                solved.map_err(|error| error.at(Place::file(file_of(declared, self.plan))))?;
+            self.check_answer(answer, &test, executor.check_output(&test, solved)?)?;
+        }
+        Ok(())
+    }
+
+    fn check_encoding(&mut self, path: &Path) -> Result<()> {
+        let help = "save it as UTF-8 with LF line ends and a final newline; other judges may not \
+                    forgive this";
+        let raw = fs::read(path).reading(path)?;
         for (line, oddity) in text::oddities(&raw) {
-            let finding = Finding::new(Code::OddEncoding, path, format!("the file {oddity}"))
-                .at(&raw, line, None);
-            found.findings.push(finding.with_help(
-                "save it as UTF-8 with LF line ends and a final newline; other judges may not forgive this",
-            ));
+            let finding = Finding::new(Code::OddEncoding, path, format!("the file {oddity}"));
+            self.findings
+                .push(finding.at(&raw, line, None).with_help(help));
         }
+        Ok(())
     }
-    let bytes = input.bytes()?;
-    found.hash = Some(input.sha256()?);
-    let objection = attempt(
-        tools.validate(&bytes, &test.rules),
-        problem,
-        &mut found.findings,
-    )?;
-    found.is_valid = matches!(objection, Some(None));
-    if let Some(objection) = objection.flatten() {
-        let finding = match objection.line {
-            Some(line) if is_stored => Finding::new(Code::InvalidInput, &place, objection.message)
-                .at(&bytes, line, objection.column),
-            _ if is_stored => Finding::new(Code::InvalidInput, &place, objection.message),
-            _ => Finding::new(
+
+    fn check_input(&mut self, maker: &TestMaker<'_>, input: &[u8]) -> Result<()> {
+        let validated = maker.validate(input, &self.declared.rules);
+        match or_finding(validated, self.plan, &mut self.findings)? {
+            Some(None) => self.is_valid = true,
+            Some(Some(objection)) => self.note_invalid_input(objection, input),
+            None => {}
+        }
+        if let Some(goals) = &self.plan.tools.goals {
+            self.goals_reached = goals.reached_by(input);
+        }
+        Ok(())
+    }
+
+    fn note_invalid_input(&mut self, objection: Objection, input: &[u8]) {
+        let file = file_of(self.declared, self.plan);
+        let finding = match (&self.declared.input, objection.line) {
+            (Input::File(_), Some(line)) => Finding::new(
                 Code::InvalidInput,
-                &place,
-                format!(
+                file,
+                objection.message,
+            )
+            .at(input, line, objection.column),
+            (Input::File(_), None) => Finding::new(Code::InvalidInput, file, objection.message),
+            (Input::Recipe(_), _) => {
+                let message = format!(
                     "the recipe `{}` gives an invalid input: {}",
-                    test.name, objection.message
-                ),
-            ),
+                    self.declared.name, objection.message
+                );
+                Finding::new(Code::InvalidInput, file, message)
+            }
         };
-        found.findings.push(
-            finding.with_help(
-                "correct the input, or the validator if the input keeps to the statement",
-            ),
-        );
+        let help = "correct the input, or the validator if the input keeps to the statement";
+        self.findings.push(finding.with_help(help));
     }
-    if let Some(native) = problem
-        .native
-        .filter(|native| (native.validate)(&bytes).is_ok())
-    {
-        found.goals = (native.goals_reached)(&bytes);
-    }
-    if test.answer.is_none() && is_stored && !problem.is_dialogue() {
-        let finding = Finding::new(Code::MissingAnswer, &place, "this input has no answer file");
-        found.findings.push(match problem.has_reference() {
-            true => Finding {
-                severity: Severity::Warning,
-                ..finding
-                    .with_help("the reference stands in; `judge solve` prints the answer to store")
-            },
-            false => finding.with_help(format!(
-                "add {}.ans, or remove the input",
-                files::stem_of(&place)
-            )),
-        });
-    }
-    let can_solve = found.is_valid && problem.has_reference();
-    if test.answer.is_none() && !can_solve && !problem.is_dialogue() {
-        return Ok(());
-    }
-    let case = found.case.insert(tools.case(test)?);
-    let (Some(answer), Some(judge)) = (
-        &test.answer,
-        judge.filter(|_| can_solve && !problem.is_dialogue()),
-    ) else {
-        return Ok(());
-    };
-    let ruling = judge.try_output(
-        case,
-        &tools
-            .solve(&input, &test.rules)
-            .map_err(|error| error.about(place.display()))?,
-    )?;
-    if !ruling.is_accepted {
-        let said = ruling
-            .message
-            .replacen("expected", "this file has", 1)
-            .replacen(", got", ", the reference gives", 1);
-        let message = if problem.checkers.is_empty() {
-            said
+
+    fn note_missing_answer(&mut self) {
+        // A recipe is not meant to have an answer file.
+        let Input::File(input) = &self.declared.input else {
+            return;
+        };
+        let mut finding = Finding::new(Code::MissingAnswer, input, "this input has no answer file");
+        let help = if self.plan.tools.solver.is_some() {
+            finding.severity = Severity::Warning;
+            "the reference stands in; `judge solve` prints the answer to store".to_owned()
         } else {
-            ruling.message
+            format!("add {}.ans, or remove the input", files::stem_of(input))
         };
-        let mut finding = Finding::new(
-            Code::WrongAnswerFile,
-            answer,
-            format!("the reference solution disagrees: {message}"),
-        );
-        if let Some(line) = ruling.answer_line {
-            finding = finding.at(&case.answer.bytes()?, line, None);
-        }
-        found.findings.push(
-            finding.with_help(
-                "`judge solve` prints the reference's answer; correct whichever is wrong",
-            ),
-        );
+        self.findings.push(finding.with_help(help));
     }
-    Ok(())
+
+    /// `ruling` is that on the reference's output.
+    fn check_answer(&mut self, answer_file: &Path, test: &Test, ruling: Ruling) -> Result<()> {
+        let Ruling::Rejected(fault) = ruling else {
+            return Ok(());
+        };
+        let disagreement = |how: &str| {
+            Finding::new(
+                Code::WrongAnswerFile,
+                answer_file,
+                format!("the reference solution disagrees: {how}"),
+            )
+        };
+        let finding = match &fault.mismatch {
+            Some(mismatch) => disagreement(&mismatch.describe(Wording::FOR_ANSWER_FILE)).at(
+                &test.answer.bytes()?,
+                mismatch.answer_line,
+                None,
+            ),
+            None => disagreement(&fault.message),
+        };
+        let help = "`judge solve` prints the reference's answer; correct whichever is wrong";
+        self.findings.push(finding.with_help(help));
+        Ok(())
+    }
 }

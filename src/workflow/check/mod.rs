@@ -1,26 +1,25 @@
-//! Looks for faults in a problem's data, tools and expectations, all in one pass.
+//! `check`: looks for faults in a problem's data, tools and expectations, all in one pass.
 
 mod data;
 mod probes;
 mod solutions;
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::path::Path;
 
-use crate::execute::Judge;
-use crate::host::workspace::Host;
+use super::{Judge, Observer, Stage, with_settled_time_limit};
+use crate::execute::{Executor, Plan, TestMaker};
+use crate::host::Host;
 use crate::model::finding::{Code, Finding};
-use crate::model::results::{Skipped, SubmissionResult};
-use crate::package::{Input, Problem, Test};
-use crate::support::error::{ErrorKind, Result};
-use crate::tools::Tools;
+use crate::model::results::{Report, Skipped, SubmissionResult};
+use crate::package::{DeclaredTest, Input};
+use crate::support::cancel::Cancel;
+use crate::support::error::Result;
 
-#[derive(Default)]
-pub struct Checked {
-    pub findings: Vec<Finding>,
-    pub results: Vec<SubmissionResult>,
-    pub skipped: Vec<Skipped>,
-    /// A time limit that would suit the submissions, and how it comes about.
-    pub suggestion: Option<String>,
+pub struct CheckRequest<'a> {
+    pub plans: Vec<&'a Plan>,
+    pub depth: Depth,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,99 +27,155 @@ pub enum Depth {
     /// Nothing but the test files themselves.
     Tests,
     Usual,
-    /// Even submissions that time out are run on every test.
+    /// Even the submissions that time out are run on every test.
     EveryRun,
 }
 
-/// `on_step` is told what is going on.
-pub fn check(
-    host: &Host,
-    problem: &Problem,
-    depth: Depth,
-    on_step: &(dyn Fn(&str) + Sync),
-) -> Result<Checked> {
-    let mut checked = Checked {
-        findings: problem.findings.clone(),
-        ..Checked::default()
-    };
-    let (findings, only_tests) = (&mut checked.findings, depth == Depth::Tests);
-    let tools = Tools::new(host, problem);
-    tools.insist_on_tests()?;
-    let judge = attempt(Judge::new(host, problem), problem, findings)?;
-    let absent = [
-        (
-            !problem.has_validator(),
-            "there is no validator, so the inputs are not checked",
-            "set `validator` in problem.toml",
-        ),
-        (
-            !problem.has_reference() && !problem.is_dialogue(),
-            "there is no reference solution, so the answers are not checked",
-            "set `reference` in problem.toml",
-        ),
-        (
-            problem.submissions.is_empty() && !only_tests,
-            "there are no submissions, so the tests and the time limit are not tried",
-            "put some in submissions/accepted/ and submissions/wrong_answer/",
-        ),
-    ];
-    for (_, message, help) in absent.into_iter().filter(|(is_absent, ..)| *is_absent) {
-        findings
-            .push(Finding::new(Code::MissingTool, &problem.settings_file, message).with_help(help));
-    }
+pub trait CheckObserver: Observer {
+    fn checked(&self, plan: &Plan, checked: &CheckedProblem);
+}
 
-    on_step("checking the tests");
-    let (cases, valid) = data::check_tests(&tools, judge.as_ref(), only_tests, findings)?;
-    if !only_tests {
-        on_step("probing the validator and the checker");
-        let probed = probes::probe_validator(&tools, &valid, findings);
-        attempt(probed, problem, findings)?;
+#[derive(Default)]
+pub struct CheckedProblem {
+    pub findings: Vec<Finding>,
+    pub results: Vec<SubmissionResult>,
+    pub skipped: Vec<Skipped>,
+    /// A time limit that would suit the submissions, and how it comes about.
+    pub suggestion: Option<String>,
+}
+
+impl Judge {
+    pub(crate) fn check(
+        &self,
+        request: &CheckRequest<'_>,
+        observer: &dyn CheckObserver,
+        cancel: &Cancel,
+    ) -> Result<Report> {
+        let host = self.start_host(&request.plans, observer, cancel)?;
+        let mut report = Report::of(Vec::new());
+        let mut findings = Vec::new();
+        for &plan in &request.plans {
+            let plan = match request.depth {
+                Depth::Tests => Cow::Borrowed(plan),
+                // What keeps the solutions from being timed comes up again below, as a finding.
+                Depth::Usual | Depth::EveryRun => {
+                    with_settled_time_limit(plan, &host, observer).unwrap_or(Cow::Borrowed(plan))
+                }
+            };
+            cancel.check()?;
+            let checked = check_problem(&host, &plan, request.depth, observer)?;
+            observer.checked(&plan, &checked);
+            report.results.extend(checked.results);
+            report.skipped.extend(checked.skipped);
+            findings.extend(checked.findings);
+        }
+        report.findings = Some(findings);
+        Ok(report)
     }
-    if let Some(judge) = judge.as_ref().filter(|_| !only_tests) {
-        let probed = probes::probe_checker(judge, &cases, findings);
-        attempt(probed, problem, findings)?;
-        // Groups count their tests by position, so none may be missing.
-        if cases.len() == problem.tests.len() {
-            solutions::check_solutions(
-                judge,
-                &cases,
-                depth == Depth::EveryRun,
-                &mut checked,
-                on_step,
-            )?;
+}
+
+fn check_problem(
+    host: &Host,
+    plan: &Plan,
+    depth: Depth,
+    observer: &dyn Observer,
+) -> Result<CheckedProblem> {
+    let stage = Stage::begin(observer, plan.id());
+    let announce = |step: &str| stage.doing(&format!("{}: {step}", plan.id()));
+    let mut checked = CheckedProblem {
+        findings: plan.findings.clone(),
+        ..CheckedProblem::default()
+    };
+    let findings = &mut checked.findings;
+
+    let maker = TestMaker::new(host, plan);
+    maker.insist_on_tests()?;
+    // Without a working checker, much can still be said about the data.
+    let executor = or_finding(Executor::new(host, plan), plan, findings)?;
+    findings.extend(missing_tools(plan, depth));
+
+    announce("checking the tests");
+    let tests = data::check_tests(&maker, executor.as_ref(), depth, findings)?;
+    if depth != Depth::Tests {
+        announce("probing the validator and the checker");
+        let probed = probes::probe_validator(&maker, &tests.valid, findings);
+        or_finding(probed, plan, findings)?;
+        if let Some(executor) = &executor {
+            let probed = probes::probe_checker(executor, &tests.runnable, findings);
+            or_finding(probed, plan, findings)?;
+            // Groups count their tests by position, so none may be missing.
+            if tests.runnable.len() == plan.tests.len() {
+                solutions::check_solutions(
+                    executor,
+                    &tests.runnable,
+                    depth,
+                    &mut checked,
+                    &announce,
+                )?;
+            }
         }
     }
-    let mut seen = std::collections::HashSet::new();
+
+    // A broken tool fails in the same way on every test.
+    let mut seen = HashSet::new();
     checked
         .findings
         .retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
     Ok(checked)
 }
 
+fn missing_tools(plan: &Plan, depth: Depth) -> Vec<Finding> {
+    let missing = |message: &str, help: &str| {
+        Finding::new(Code::MissingTool, &plan.package.settings_file, message).with_help(help)
+    };
+    let mut findings = Vec::new();
+    if !plan.tools.has_validator() {
+        findings.push(missing(
+            "there is no validator, so the inputs are not checked",
+            "set `validator` in problem.toml",
+        ));
+    }
+    if !plan.can_judge_fresh_inputs() {
+        findings.push(missing(
+            "there is no reference solution, so the answers are not checked",
+            "set `reference` in problem.toml",
+        ));
+    }
+    if plan.package.submissions.is_empty() && depth != Depth::Tests {
+        findings.push(missing(
+            "there are no submissions, so the tests and the time limit are not tried",
+            "put some in submissions/accepted/ and submissions/wrong_answer/",
+        ));
+    }
+    findings
+}
+
 /// Turns the failure of a problem's own program into a finding, so that checking goes on.
-fn attempt<T>(
+fn or_finding<T>(
     outcome: Result<T>,
-    problem: &Problem,
+    plan: &Plan,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<T>> {
     match outcome {
         Ok(value) => Ok(Some(value)),
-        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+        Err(error) if error.is_interruption() => Err(error),
         Err(error) => {
-            let (message, help) = (error.message(), error.help().map(String::from));
-            findings.push(Finding {
-                help,
-                ..Finding::new(Code::ToolFailed, &problem.settings_file, message)
-            });
+            let mut finding = Finding::new(
+                Code::ToolFailed,
+                &plan.package.settings_file,
+                error.message(),
+            );
+            finding.help = error.help().map(String::from);
+            findings.push(finding);
             Ok(None)
         }
     }
 }
 
 /// The file to name for a test: its input, or the settings that hold its recipe.
-fn place_of(test: &Test, problem: &Problem) -> PathBuf {
+fn file_of<'a>(test: &'a DeclaredTest, plan: &'a Plan) -> &'a Path {
     match &test.input {
-        Input::File(path) => path.clone(),
-        Input::Recipe(_) => problem.settings_file.clone(),
+        Input::File(path) => path,
+        Input::Recipe(_) => &plan.package.settings_file,
     }
 }

@@ -1,271 +1,233 @@
-//! The problems of an assignment, their weights, and which of a student's files belong to each.
+//! The problems of an assignment, their weights, and where their partial credit comes from.
 
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
 use regex_lite::Regex;
 use toml::Spanned;
 
-use super::squashed;
-use crate::host::config::AssignedTable;
-use crate::host::workspace::Workspace;
+use super::claims::{self, Claim};
+use crate::execute::{Overrides, Plan};
+use crate::host::config::{self, AssignedTable, AssignmentTable};
 use crate::model::settings::Credit;
-use crate::package::{self, Overrides, Problem};
+use crate::support::cancel::Cancel;
 use crate::support::error::{Cause, Error, Result};
-use crate::support::files;
+use crate::support::toml_file::TomlFile;
+use crate::workflow::Judge;
+
+const LARGEST_WEIGHT: f64 = 1e9;
 
 pub struct Assignment {
     pub name: String,
-    pub problems: Vec<Problem>,
-    /// One for each problem.
     pub parts: Vec<Part>,
     pub student_pattern: Option<Regex>,
 }
 
+/// One problem of an assignment.
 pub struct Part {
     pub id: String,
+    /// What its full score adds to a grade.
     pub weight: f64,
-    patterns: Vec<GlobMatcher>,
+    pub plan: Plan,
+    claim: Claim,
+}
+
+struct Loader<'a> {
+    judge: &'a Judge,
+    overrides: &'a Overrides,
+    /// From the command line.
+    credit: Option<Credit>,
+    cancel: &'a Cancel,
+}
+
+impl Judge {
+    /// `name` is an assignment in `judge.toml`, or else a problem. `class` serves only to explain
+    /// an error.
+    pub(crate) fn load_assignment(
+        &self,
+        name: &str,
+        class: &Path,
+        overrides: &Overrides,
+        credit: Option<Credit>,
+        cancel: &Cancel,
+    ) -> Result<Assignment> {
+        let loader = Loader {
+            judge: self,
+            overrides,
+            credit,
+            cancel,
+        };
+        let loaded = match self.config().assignments.get(name) {
+            Some(table) => loader.of_table(name, table),
+            None => loader.of_one_problem(name),
+        };
+        loaded.map_err(|error| explain_ignored_settings(error, class))
+    }
 }
 
 impl Assignment {
-    /// `name` is an assignment in `judge.toml`, else a problem.
-    pub fn load(
-        name: &str,
-        workspace: &Workspace,
-        overrides: &Overrides,
-        credit: Option<Credit>,
-    ) -> Result<Self> {
-        let config = &workspace.config;
-        let mut assignment = Self {
-            name: name.into(),
-            problems: Vec::new(),
-            parts: Vec::new(),
+    /// The indexes of the parts that a student's file is meant for.
+    pub fn claimants(&self, file: &str) -> Vec<usize> {
+        let claims: Vec<&Claim> = self.parts.iter().map(|part| &part.claim).collect();
+        claims::best_fits(&claims, file)
+    }
+}
+
+impl Loader<'_> {
+    fn of_one_problem(&self, name: &str) -> Result<Assignment> {
+        let assignments = &self.judge.config().assignments;
+        let plan = self
+            .judge
+            .load_with(name, self.overrides, self.cancel)
+            .map_err(|error| match error.cause() {
+                Cause::UnknownProblem { .. } if !assignments.is_empty() => {
+                    let error = Error::from(Cause::UnknownAssignment {
+                        name: name.to_owned(),
+                    });
+                    error.suggest(name, assignments.keys().map(String::as_str))
+                }
+                _ => error,
+            })?;
+        let claim = Claim::by_id(plan.id());
+        let part = Part::new(plan, self.credit, None, claim)?;
+        Ok(Assignment {
+            name: part.id.clone(),
+            parts: vec![part],
             student_pattern: None,
-        };
-        let Some(table) = config.assignments.get(name) else {
-            let explain = |error: Error| match matches!(error.cause(), Cause::UnknownProblem { .. })
-            {
-                true if config.assignments.is_empty() => error,
-                true => Error::from(Cause::UnknownAssignment { name: name.into() })
-                    .suggest(name, config.assignments.keys().map(String::as_str)),
-                false => error,
-            };
-            let problem = package::load(name, workspace, overrides).map_err(explain)?;
-            assignment.name.clone_from(&problem.id);
-            assignment.add(problem, credit, None, Vec::new())?;
-            return Ok(assignment);
-        };
-        let listed = &table.get_ref().problems;
-        if listed.is_empty() {
-            let error = config
-                .file
-                .error(table, format!("the assignment `{name}` has no problems"));
+        })
+    }
+
+    fn of_table(&self, name: &str, table: &Spanned<AssignmentTable>) -> Result<Assignment> {
+        let file = &self.judge.config().file;
+        let AssignmentTable {
+            problems,
+            credit,
+            student_pattern,
+        } = table.get_ref();
+        if problems.is_empty() {
+            let error = file.error(table, format!("the assignment `{name}` has no problems"));
             return Err(
                 error.with_help("list them, as in problems = [{ problem = \"sum\", weight = 10 }]")
             );
-        } else if listed.len() > 1 && overrides.tests.is_some() {
-            return Err(
-                Error::input(format!("--tests cannot serve all the problems of `{name}`"))
-                    .with_help("grade one problem at a time, or leave --tests out"),
-            );
         }
-        for entry in listed {
-            assignment.add_listed(
-                entry,
-                workspace,
-                overrides,
-                credit.or(entry.get_ref().credit).or(table.get_ref().credit),
-            )?;
+        if problems.len() > 1 && self.overrides.tests.is_some() {
+            let error = Error::input(format!("--tests cannot serve all the problems of `{name}`"));
+            return Err(error.with_help("grade one problem at a time, or leave --tests out"));
         }
-        if let Some(text) = &table.get_ref().student_pattern {
-            let refuse = |cause: String| {
-                let error = config
-                    .file
-                    .error(text, format!("`student_pattern` cannot be used: {cause}"));
-                error.with_help("write it like '^(?<id>\\w+)-(?<file>.+)$'")
-            };
-            let pattern = Regex::new(text.get_ref()).map_err(|cause| refuse(cause.to_string()))?;
-            if !pattern.capture_names().any(|group| group == Some("id")) {
-                return Err(refuse("it has no group named `id`".into()));
+        let mut parts: Vec<Part> = Vec::new();
+        for entry in problems {
+            let part = self.part(entry, self.credit.or(entry.get_ref().credit).or(*credit))?;
+            if parts.iter().any(|earlier| earlier.id == part.id) {
+                let error = file.error(
+                    entry,
+                    format!("the assignment has two problems named `{}`", part.id),
+                );
+                return Err(error.with_help("remove one, or rename its folder"));
             }
-            assignment.student_pattern = Some(pattern);
+            parts.push(part);
         }
-        Ok(assignment)
+        let student_pattern = student_pattern
+            .as_ref()
+            .map(|text| compile_student_pattern(text, file))
+            .transpose()?;
+        Ok(Assignment {
+            name: name.to_owned(),
+            parts,
+            student_pattern,
+        })
     }
 
-    fn add_listed(
-        &mut self,
-        entry: &Spanned<AssignedTable>,
-        workspace: &Workspace,
-        overrides: &Overrides,
-        credit: Option<Credit>,
-    ) -> Result<()> {
-        let (
-            file,
-            AssignedTable {
-                problem: name,
-                weight,
-                files,
-                ..
-            },
-        ) = (&workspace.config.file, entry.get_ref());
-        if weight.is_some_and(|weight| !(0.0..=1e9).contains(&weight)) {
+    fn part(&self, entry: &Spanned<AssignedTable>, credit: Option<Credit>) -> Result<Part> {
+        let file = &self.judge.config().file;
+        let AssignedTable {
+            problem,
+            weight,
+            files,
+            ..
+        } = entry.get_ref();
+        if weight.is_some_and(|weight| !(0.0..=LARGEST_WEIGHT).contains(&weight)) {
             return Err(file.error(
                 entry,
-                format!("the weight of `{name}` must be between 0 and a billion"),
+                format!("the weight of `{problem}` must be between 0 and a billion"),
             ));
         }
-        // Never from the working folder, where a student's folder may have the same name.
-        let places = [name.clone(), format!("problems/{name}")]
-            .map(|place| workspace.config.root.join(place));
-        let place = places
-            .iter()
-            .find(|path| path.exists())
-            .map_or(name.clone(), |path| path.display().to_string());
-        let problem = package::load(&place, workspace, overrides)
+        let plan = self
+            .judge
+            .load_with(&self.locate(problem), self.overrides, self.cancel)
             .map_err(|error| error.at(file.place(entry)))?;
-        if self.parts.iter().any(|part| part.id == problem.id) {
-            let error = file.error(
-                entry,
-                format!("the assignment has two problems named `{}`", problem.id),
-            );
-            return Err(error.with_help("remove one, or rename its folder"));
-        }
-        let compile = |text: &String| {
-            let glob = GlobBuilder::new(text.trim_end_matches('/'))
-                .case_insensitive(true)
-                .build();
-            glob.map(|glob| glob.compile_matcher())
-                .map_err(|cause| file.error(entry, cause))
-        };
-        self.add(
-            problem,
-            credit,
-            *weight,
-            files.iter().map(compile).collect::<Result<_>>()?,
-        )
-    }
-
-    fn add(
-        &mut self,
-        mut problem: Problem,
-        credit: Option<Credit>,
-        weight: Option<f64>,
-        patterns: Vec<GlobMatcher>,
-    ) -> Result<()> {
-        let weight = weight.unwrap_or(problem.max_score());
-        match credit.unwrap_or(if problem.has_points {
-            Credit::Groups
+        let claim = if files.is_empty() {
+            Claim::by_id(plan.id())
         } else {
-            Credit::Tests
-        }) {
-            Credit::Groups if problem.scoring.max_score.is_none() => {
-                let error = Error::input(format!(
-                    "{} has no full score, so its points cannot become a grade",
-                    problem.id
-                ));
-                return Err(error
-                    .with_help("give it a `range` or `max_score`, or grade with --credit tests"));
-            }
-            Credit::Groups => {}
-            Credit::Tests => problem.score_each_test(),
-            Credit::All => problem.forget_groups(),
-        }
-        self.parts.push(Part {
-            id: problem.id.clone(),
-            weight,
-            patterns,
-        });
-        self.problems.push(problem);
-        Ok(())
+            Claim::by_patterns(files).map_err(|cause| file.error(entry, cause))?
+        };
+        Part::new(plan, credit, *weight, claim)
     }
 
-    /// The problems that a student's file is meant for, by its name or else by the nearest folder's.
-    pub fn claimants(&self, file: &str) -> Vec<usize> {
-        let of_level = |(level, path): (usize, &Path)| {
-            let name = if level == 0 {
-                files::stem_of(path)
-            } else {
-                files::name_of(path)
-            };
-            let fits: Vec<usize> = self
-                .parts
-                .iter()
-                .map(|part| part.fit(path, &name))
-                .collect();
-            let best = fits.iter().copied().max().filter(|&best| best > 0)?;
-            Some(
-                (0..fits.len())
-                    .filter(|&index| fits[index] == best)
-                    .collect(),
-            )
-        };
-        Path::new(file)
-            .ancestors()
-            .enumerate()
-            .find_map(of_level)
-            .unwrap_or_default()
+    /// Looks beside `judge.toml` first, since a student's folder in the working folder may have the
+    /// same name.
+    fn locate(&self, problem: &str) -> String {
+        let root = &self.judge.config().root;
+        for place in [problem.to_owned(), format!("problems/{problem}")] {
+            let path = root.join(place);
+            if path.exists() {
+                return path.display().to_string();
+            }
+        }
+        problem.to_owned()
     }
 }
 
 impl Part {
-    /// Zero for no fit. The longer id fits better, so that `sum-big.py` goes to `sum-big` and not to `sum`.
-    fn fit(&self, path: &Path, name: &str) -> usize {
-        if self.patterns.is_empty() {
-            let id = squashed(&self.id);
-            return if holds_words(name, &id) { id.len() } else { 0 };
-        }
-        let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-        let matches = |tail: String| self.patterns.iter().any(|pattern| pattern.is_match(&tail));
-        if (0..parts.len()).any(|from| matches(parts[from..].join("/"))) {
-            usize::MAX
+    fn new(plan: Plan, credit: Option<Credit>, weight: Option<f64>, claim: Claim) -> Result<Self> {
+        let weight = weight.unwrap_or(plan.max_score());
+        let usual_credit = if plan.has_points {
+            Credit::Groups
         } else {
-            0
-        }
+            Credit::Tests
+        };
+        let plan = match credit.unwrap_or(usual_credit) {
+            Credit::Groups if plan.scoring.max_score.is_none() => {
+                let message = format!(
+                    "{} has no full score, so its points cannot become a grade",
+                    plan.id()
+                );
+                let help = "give it a `range` or `max_score`, or grade with --credit tests";
+                return Err(Error::input(message).with_help(help));
+            }
+            Credit::Groups => plan,
+            Credit::Tests => plan.with_equal_shares(),
+            Credit::All => plan.all_or_nothing(),
+        };
+        Ok(Self {
+            id: plan.id().to_owned(),
+            weight,
+            plan,
+            claim,
+        })
     }
 }
 
-/// Whether some of the words of `name`, run together, spell `id`.
-fn holds_words(name: &str, id: &str) -> bool {
-    let mut words = vec![String::new()];
-    let mut last = ' ';
-    for character in name.chars().take(255) {
-        let same_word = last.is_alphanumeric()
-            && last.is_numeric() == character.is_numeric()
-            && !(last.is_lowercase() && character.is_uppercase());
-        match words.last_mut() {
-            Some(word) if same_word => word.push(character),
-            _ => words.push(character.into()),
-        }
-        last = character;
+/// The name may stand in a `judge.toml` that lies among the students' files.
+fn explain_ignored_settings(error: Error, class: &Path) -> Error {
+    let is_unknown_name = matches!(
+        error.cause(),
+        Cause::UnknownProblem { .. } | Cause::UnknownAssignment { .. }
+    );
+    if !is_unknown_name || !class.join(config::FILE_NAME).exists() {
+        return error;
     }
-    let words: Vec<String> = words.iter().map(|word| squashed(word)).collect();
-    (0..words.len()).any(|from| {
-        let mut rests = words[from..].iter().scan(id, |rest, word| {
-            *rest = rest.strip_prefix(word.as_str())?;
-            Some(*rest)
-        });
-        rests.any(str::is_empty)
-    })
+    let help = "a judge.toml inside CLASS is never read; keep the students' files in a folder of \
+                their own";
+    error.with_help(help)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::holds_words;
-
-    #[test]
-    fn a_name_holds_an_id_only_as_whole_words() {
-        for (name, id) in [
-            ("hw1_Sum (2)", "sum"),
-            ("TwoSum", "twosum"),
-            ("Bishop_2", "bishop2"),
-            ("my-p1", "p1"),
-        ] {
-            assert!(holds_words(name, id), "{name}");
-        }
-        for (name, id) in [("main", "a"), ("p10", "p1"), ("summary", "sum")] {
-            assert!(!holds_words(name, id), "{name}");
-        }
+fn compile_student_pattern(text: &Spanned<String>, file: &TomlFile) -> Result<Regex> {
+    let refusal = |cause: &str| {
+        let error = file.error(text, format!("`student_pattern` cannot be used: {cause}"));
+        error.with_help("write it like '^(?<id>\\w+)-(?<file>.+)$'")
+    };
+    let pattern = Regex::new(text.get_ref()).map_err(|cause| refusal(&cause.to_string()))?;
+    if !pattern.capture_names().any(|group| group == Some("id")) {
+        return Err(refusal("it has no group named `id`"));
     }
+    Ok(pattern)
 }

@@ -1,52 +1,58 @@
 //! Finds an input that a student may be shown in place of the hidden test that they failed.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::execute::Entry;
+use crate::execute::{Task, Test};
 use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::support::error::Result;
-use crate::tools::Case;
-use crate::workflow::stress;
+use crate::workflow::stress::Search;
 
-/// Shrinking often ends on the same few inputs, so more tries would seldom help.
-const TRIES: u32 = 3;
+/// One search for each. Shrinking often ends on the same few inputs, so more would seldom help.
+const SEEDS: [u64; 3] = [1_000_003, 2_000_006, 3_000_009];
 
 /// A student who failed a sample already has an input to work on.
-pub fn would_help(entry: &Entry<'_>, result: &SubmissionResult) -> bool {
-    let problem = entry.judge.problem();
-    !problem.generators.is_empty()
-        && (problem.has_reference() || problem.is_dialogue())
+pub fn would_help(task: &Task<'_>, result: &SubmissionResult) -> bool {
+    let plan = task.executor.plan;
+    let can_search = !plan.tools.families().is_empty() && plan.can_judge_fresh_inputs();
+    let shows_on_small_input =
+        |test: &TestResult| matches!(test.verdict, Verdict::WrongAnswer | Verdict::RunTimeError);
+    can_search
+        && result.verdict != Verdict::JudgeError
         && result.failures().all(|test| !test.sample)
-        && result
-            .failures()
-            .any(|test| matches!(test.verdict, Verdict::WrongAnswer | Verdict::RunTimeError))
+        && result.failures().any(shows_on_small_input)
 }
 
-pub fn find(entry: &Entry<'_>, budget: Duration) -> Result<Option<TestResult>> {
-    let built = entry.judge.tools.host.builder.build(&entry.source);
-    let program = built.map_err(|error| error.into_error("submission", &entry.source))?;
-    for attempt in 0..TRIES {
-        let seed = 1_000_003 * u64::from(attempt + 1);
-        match stress::counterexample(entry.judge, &program, budget, seed)? {
-            Some(found) if is_hidden(&found.case, entry.cases)? => {}
-            found => return Ok(found.map(|found| found.result)),
+pub fn find(task: &Task<'_>, budget: Duration) -> Result<Option<TestResult>> {
+    let built = task.executor.host.builder.build(&task.source);
+    let program = built.map_err(|error| error.into_error("submission", &task.source))?;
+    for seed in SEEDS {
+        let search = Search::new(task.executor, None, seed)?;
+        let searched = search.find(&program, 0..usize::MAX, Instant::now() + budget, &|| {})?;
+        let Some(found) = searched.counterexample else {
+            break;
+        };
+        let shrunk = search.shrink(&program, found, Instant::now() + budget)?;
+        if !is_a_hidden_input(&shrunk.test.input().bytes()?, task.tests)? {
+            return Ok(Some(shrunk.result));
         }
     }
     Ok(None)
 }
 
 /// White space aside.
-fn is_hidden(found: &Case<'_>, cases: &[Case<'_>]) -> Result<bool> {
-    fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-        text.split(u8::is_ascii_whitespace)
-            .filter(|token| !token.is_empty())
-    }
-    let input = found.input.bytes()?;
-    for case in cases.iter().filter(|case| !case.is_sample) {
-        if tokens(&case.input.start(8 * input.len() as u64 + 4096)?).eq(tokens(&input)) {
+fn is_a_hidden_input(input: &[u8], tests: &[Test]) -> Result<bool> {
+    // Enough of a hidden input to hold the same tokens, however it is spaced.
+    let enough = 8 * input.len() as u64 + 4096;
+    for test in tests.iter().filter(|test| !test.is_sample) {
+        if tokens(&test.input().start(enough)?).eq(tokens(input)) {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
 }

@@ -43,7 +43,8 @@ struct GradeEntries<'a> {
 }
 
 impl Gradebook {
-    /// Without a `title`, the column is the one named like the assignment, else a worksheet's `Grade`.
+    /// Without a `title`, the column is the one named like the assignment, else a worksheet's
+    /// `Grade`.
     pub fn open(path: &Path, title: Option<&str>, assignment: &str) -> Result<Self> {
         let sheet = Sheet::read(path)?;
         sheet.check_can_be_rewritten()?;

@@ -7,7 +7,7 @@ use regex_lite::Regex;
 
 use crate::support::files;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
     /// A file, folder or zip named after each student
     Plain,
@@ -119,7 +119,8 @@ impl<'a> TopName<'a> {
 }
 
 impl Label {
-    /// Reads a name by the teacher's pattern. If that picks out no file, a file keeps its whole name.
+    /// Reads a name by the teacher's pattern. If that picks out no file, a file keeps its whole
+    /// name.
     pub fn custom(pattern: &Regex, name: TopName<'_>) -> Option<Self> {
         let mut label = Self::by_pattern(pattern, name.text())?;
         if label.file.is_none() {

@@ -1,48 +1,51 @@
-//! Grades a class: finds the students, picks their programs, judges them, and loses nobody.
+//! `grade` and `report`: finds a class's students, picks their programs, judges them, and loses
+//! nobody.
 //!
-//! `class` lists who sent what, `collect` reads one student's files, `choose` picks a program for each
-//! problem, and `grading` judges those through the `journal`.
+//! `class` lists who sent what. `intake` has `collect` read one student's files and `choose` pick a
+//! program for each problem. `grading` judges those through the `journal`, and `grades` adds them
+//! up.
 
 mod assignment;
 mod choose;
+mod claims;
 mod class;
 mod collect;
 mod counterexample;
+mod grade;
 mod gradebook;
+mod grades;
 mod grading;
+mod intake;
 mod journal;
 mod layout;
+mod merge;
 mod people;
 mod shard;
 mod sheet;
 
 pub use self::assignment::Assignment;
-pub use self::class::{Class, Naming};
+pub use self::grade::{ClassRequest, GradeObserver, GradeRequest};
 pub use self::gradebook::Gradebook;
-pub use self::grading::{Grading, Plan, Step};
-pub use self::journal::Journal;
 pub use self::layout::Layout;
-pub use self::shard::{merge, parse_shard};
+pub use self::merge::merge;
+pub use self::shard::parse_shard;
+use crate::support::text;
 
 /// A few names for a message, in backticks.
 fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 6;
+    const MOST_SHOWN: usize = 6;
+    const WIDTH: usize = 80;
     let mut names = names.into_iter();
-    let quoted = |name: T| {
-        format!(
+    let mut shown = Vec::new();
+    for name in names.by_ref().take(MOST_SHOWN) {
+        shown.push(format!(
             "`{}`",
-            crate::support::text::quote(name.as_ref().as_bytes(), 80)
-        )
-    };
-    let shown = names
-        .by_ref()
-        .take(SHOWN)
-        .map(quoted)
-        .collect::<Vec<_>>()
-        .join(", ");
+            text::quote(name.as_ref().as_bytes(), WIDTH)
+        ));
+    }
     match names.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

@@ -1,4 +1,5 @@
-//! A CSV file as a spreadsheet or a platform saved it. Cells can be changed with every other byte kept.
+//! A CSV file as a spreadsheet or a platform saved it. Cells can be changed with every other byte
+//! kept.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -191,7 +192,8 @@ fn quote_opens(cell_so_far: &str) -> bool {
     cell_so_far.is_empty() || (cell_so_far.starts_with('"') && cell_so_far.ends_with('"'))
 }
 
-/// The right separator cuts the most rows into the same number of cells. If none cuts any, it is a comma.
+/// The right separator cuts the most rows into the same number of cells. If none cuts any, it is a
+/// comma.
 fn find_separator(text: &str) -> char {
     let mut best = ',';
     let mut best_evenness = None;

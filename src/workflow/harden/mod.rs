@@ -1,50 +1,56 @@
-//! Measures a test set against faults planted in the accepted solutions, and finds tests for those it misses.
+//! `harden`: measures a test set against faults planted in the accepted solutions, and finds tests
+//! for those that it misses.
 
 mod hunt;
 mod mutate;
+mod original;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::mutate::Mutation;
+use self::original::Original;
+use super::stress::{Search, has_failed};
+use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
 use crate::build::{BuildError, Program, Source};
-use crate::execute::Judge;
-use crate::model::results::TestResult;
-use crate::model::verdict::Verdict;
-use crate::support::error::{Error, Result};
-use crate::support::parallel;
-use crate::support::text;
-use crate::tools::Case;
-use crate::workflow::stress::Search;
+use crate::execute::{Executor, Plan, Test};
+use crate::model::results::SCHEMA;
+use crate::support::cancel::Cancel;
+use crate::support::error::Result;
+use crate::support::files;
+use crate::tools::Family;
 
-/// Waiting out the real limit on every endless loop would take most of the budget. So a mutant
-/// counts as caught once it takes this many times as long as its original, plus a little.
-const SLOWDOWN: u32 = 10;
-const SLACK: Duration = Duration::from_millis(200);
-/// The rest of the budget is for the survivors.
+/// The part of the budget for running mutants on the tests. The rest is for hunting the survivors.
 const SHARE_FOR_TESTS: f64 = 0.6;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[serde(tag = "fate", rename_all = "kebab-case")]
-pub enum Fate {
-    NotTried,
-    DoesNotCompile,
-    Caught {
-        test: String,
-    },
-    NewlyCaught {
-        test: String,
-    },
-    /// Which is not to say that there is none.
-    NoDifferenceFound {
-        inputs_tried: usize,
-    },
+pub struct HardenRequest<'a> {
+    pub plan: &'a Plan,
+    /// About how long to spend on mutants.
+    pub budget: Duration,
+    pub seed: u64,
+    /// Where to save the new tests.
+    pub folder: Option<&'a Path>,
 }
 
-#[derive(Serialize)]
+/// What `judge harden --json` writes.
+#[derive(Serialize, JsonSchema)]
+pub struct HardenReport {
+    /// The version of this format: 1.
+    pub schema: u32,
+    pub problem: String,
+    pub mutants: Vec<Mutant>,
+    /// The names of the tests that catch what the problem's own miss.
+    pub new_tests: Vec<String>,
+    /// How many tests the problem has.
+    #[serde(skip)]
+    pub test_count: usize,
+}
+
+/// An accepted solution with one line changed.
+#[derive(Serialize, JsonSchema)]
 pub struct Mutant {
     pub solution: String,
     pub line: usize,
@@ -54,224 +60,169 @@ pub struct Mutant {
     pub fate: Fate,
 }
 
-#[derive(Default)]
-pub struct Hardened<'a> {
-    pub mutants: Vec<Mutant>,
-    pub new_tests: Vec<Case<'a>>,
-    /// Solutions that were passed over, and why.
-    pub notes: Vec<String>,
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "fate", rename_all = "kebab-case")]
+pub enum Fate {
+    /// Time ran out first.
+    NotTried,
+    DoesNotCompile,
+    /// By one of the problem's own tests.
+    Caught {
+        test: String,
+    },
+    /// By one of the new tests.
+    NewlyCaught {
+        test: String,
+    },
+    /// Which is not to say that there is none.
+    NoDifferenceFound {
+        inputs_tried: usize,
+    },
 }
 
-/// An accepted solution that can be mutated.
-struct Original {
-    name: String,
-    source: Source,
-    code: String,
-    mutations: Vec<Mutation>,
-    program: Arc<Program>,
-    /// The tests, quickest first, each with the time that a mutant gets for it.
-    allowances: Vec<(usize, Duration)>,
-}
-
-/// A mutant that passes every test.
-struct Survivor<'a> {
-    index: usize,
+/// One fault in one solution, and what has become of it.
+struct PlantedFault<'a> {
     original: &'a Original,
-    program: Program,
+    mutation: &'a Mutation,
+    fate: Fate,
+    /// Kept only if it passes every test.
+    survivor: Option<Program>,
 }
 
-pub fn harden<'a>(
-    search: &Search<'a>,
-    cases: &[Case<'_>],
-    budget: Duration,
-    on_step: &(dyn Fn(String) + Sync),
-) -> Result<Hardened<'a>> {
-    let (judge, mut hardened) = (search.judge, Hardened::default());
-    on_step("timing the accepted solutions".into());
-    let originals = originals(judge, cases, &mut hardened.notes)?;
-    let mut plan: Vec<(&Original, &Mutation)> = originals
-        .iter()
-        .flat_map(|original| {
+impl Judge {
+    pub(crate) fn harden(
+        &self,
+        request: &HardenRequest<'_>,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<HardenReport> {
+        warn_of_deviations(request.plan, observer);
+        // A missing generator is reported before any slow work.
+        request.plan.families(None)?;
+        if let Some(folder) = request.folder {
+            files::ensure_writable(folder)?;
+        }
+        let host = self.start_host(&[request.plan], observer, cancel)?;
+        let plan = with_settled_time_limit(request.plan, &host, observer)?;
+        let executor = Executor::new(&host, &plan)?;
+        let search = Search::new(&executor, None, request.seed)?;
+
+        let stage = Stage::begin(observer, "preparing the tests");
+        let tests = executor.maker.all_tests()?;
+        search.prepare(observer)?;
+        stage.doing("timing the accepted solutions");
+        let originals = original::find_all(&executor, &tests, observer)?;
+
+        let started = Instant::now();
+        let budget = request.budget;
+        let mut faults = try_on_tests(
+            &search,
+            &originals,
+            &tests,
+            started + budget.mul_f64(SHARE_FOR_TESTS),
+            &stage,
+        )?;
+        // Slow builds may have used up the budget, but the survivors get some time all the same.
+        let least_time = budget.mul_f64(1.0 - SHARE_FOR_TESTS) / 2;
+        let deadline = (started + budget).max(Instant::now() + least_time);
+        let new_tests = hunt::hunt(&search, &mut faults, deadline, &stage)?;
+
+        if let Some(folder) = request.folder {
+            for test in &new_tests {
+                test.save(folder)?;
+            }
+        }
+        faults.sort_by_key(|fault| (&fault.original.name, fault.mutation.range.start));
+        Ok(HardenReport {
+            schema: SCHEMA,
+            problem: plan.id().to_owned(),
+            mutants: faults.into_iter().map(PlantedFault::into_mutant).collect(),
+            new_tests: new_tests.into_iter().map(|test| test.name).collect(),
+            test_count: tests.len(),
+        })
+    }
+}
+
+fn try_on_tests<'a>(
+    search: &Search<'_>,
+    originals: &'a [Original],
+    tests: &[Test],
+    deadline: Instant,
+    stage: &Stage<'_>,
+) -> Result<Vec<PlantedFault<'a>>> {
+    let mut planted = Vec::new();
+    for original in originals {
+        planted.extend(
             original
                 .mutations
                 .iter()
-                .map(move |mutation| (original, mutation))
-        })
-        .collect();
+                .map(|mutation| (original, mutation)),
+        );
+    }
     // In a scattered order, so that a short budget still samples all solutions from top to bottom.
-    plan.sort_by_key(|(original, mutation)| {
-        (mutation.range.start as u64 + original.code.len() as u64 + search.seed % 65_536)
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    planted.sort_by_key(|(original, mutation)| {
+        let position = mutation.range.start + original.code.len();
+        Family::scatter(position as u64 + search.seed % 65_536)
     });
 
-    let started = Instant::now();
-    let numbered: Vec<_> = plan.iter().enumerate().collect();
-    let outcomes = parallel::map(search.jobs, &numbered, |&(index, &(original, mutation))| {
-        if started.elapsed() > budget.mul_f64(SHARE_FOR_TESTS) {
-            return Ok((Fate::NotTried, None));
+    let numbers: Vec<usize> = (0..planted.len()).collect();
+    search.pool.map(&numbers, |&number| {
+        let (original, mutation) = planted[number];
+        let mut fault = PlantedFault {
+            original,
+            mutation,
+            fate: Fate::NotTried,
+            survivor: None,
+        };
+        if Instant::now() <= deadline {
+            stage.doing(&format!(
+                "testing mutant {} of {}",
+                number + 1,
+                planted.len()
+            ));
+            fault.try_on(search.executor, tests)?;
         }
-        on_step(format!("testing mutant {} of {}", index + 1, plan.len()));
-        let program = match judge.tools.host.builder.build(&Source {
-            text: Some(mutation.apply(&original.code).into()),
+        Ok(fault)
+    })
+}
+
+impl PlantedFault<'_> {
+    fn try_on(&mut self, executor: &Executor<'_>, tests: &[Test]) -> Result<()> {
+        let original = self.original;
+        let source = Source {
+            text: Some(self.mutation.apply(&original.code).into()),
             ..original.source.clone()
-        }) {
+        };
+        let program = match executor.host.builder.build(&source) {
             Ok(program) => program,
-            Err(BuildError::Rejected(_)) => return Ok((Fate::DoesNotCompile, None)),
+            Err(BuildError::Rejected(_)) => {
+                self.fate = Fate::DoesNotCompile;
+                return Ok(());
+            }
             Err(other) => return Err(other.into_error("mutant of", &original.source)),
         };
-        for &(test, allowance) in &original.allowances {
-            if is_failure(&judge.try_case_within(allowance, &program, &cases[test])?)? {
-                return Ok((
-                    Fate::Caught {
-                        test: cases[test].name.clone(),
-                    },
-                    None,
-                ));
+        for allowance in &original.allowances {
+            let test = &tests[allowance.test];
+            if has_failed(&executor.run_test_within(allowance.time, &program, test)?)? {
+                self.fate = Fate::Caught {
+                    test: test.name.clone(),
+                };
+                return Ok(());
             }
         }
-        Ok((
-            Fate::NoDifferenceFound { inputs_tried: 0 },
-            Some(Survivor {
-                index,
-                original,
-                program,
-            }),
-        ))
-    })?;
-    let (mut fates, survivors): (Vec<Fate>, Vec<_>) = outcomes.into_iter().unzip();
-    let survivors: Vec<Survivor<'_>> = survivors.into_iter().flatten().collect();
-    let deadline =
-        (started + budget).max(Instant::now() + budget.mul_f64(1.0 - SHARE_FOR_TESTS) / 2);
-    hardened.new_tests = hunt::hunt(search, &survivors, &mut fates, deadline, on_step)?;
-
-    let in_order: BTreeMap<_, _> = plan
-        .into_iter()
-        .zip(fates)
-        .enumerate()
-        .map(|(index, ((original, mutation), fate))| {
-            let (line, before, after) = mutation.change_in(&original.code);
-            (
-                (&original.name, mutation.range.start, index),
-                Mutant {
-                    solution: original.name.clone(),
-                    line,
-                    before,
-                    after,
-                    fate,
-                },
-            )
-        })
-        .collect();
-    hardened.mutants = in_order.into_values().collect();
-    Ok(hardened)
-}
-
-fn is_failure(result: &TestResult) -> Result<bool> {
-    match result.verdict {
-        Verdict::JudgeError => Err(Error::host(result.message.as_deref().unwrap_or_default())),
-        verdict => Ok(!verdict.is_accepted()),
+        self.fate = Fate::NoDifferenceFound { inputs_tried: 0 };
+        self.survivor = Some(program);
+        Ok(())
     }
-}
 
-fn originals(
-    judge: &Judge<'_>,
-    cases: &[Case<'_>],
-    notes: &mut Vec<String>,
-) -> Result<Vec<Original>> {
-    let problem = judge.problem();
-    let accepted = problem
-        .submissions
-        .iter()
-        .filter(|bundled| bundled.expectation.is_accepted());
-    let mut sources: Vec<(String, &Source)> = accepted
-        .map(|bundled| (bundled.name.clone(), &bundled.source))
-        .collect();
-    let reference = problem.reference.iter().filter(|reference| {
-        sources
-            .iter()
-            .all(|(_, source)| source.path != reference.path)
-    });
-    sources.extend(
-        reference
-            .map(|source| {
-                (
-                    crate::support::files::relative(&source.path, &problem.root),
-                    source,
-                )
-            })
-            .collect::<Vec<_>>(),
-    );
-    let outcomes = parallel::map(judge.tools.host.jobs, &sources, |(name, source)| {
-        original(judge, cases, name, source)
-    })?;
-    let mut originals = Vec::new();
-    for ((name, _), outcome) in sources.iter().zip(outcomes) {
-        match outcome {
-            Ok(original) => originals.push(original),
-            Err(reason) => notes.push(format!("{name} is not mutated: {reason}")),
+    fn into_mutant(self) -> Mutant {
+        let line = self.mutation.change_in(&self.original.code);
+        Mutant {
+            solution: self.original.name.clone(),
+            line: line.number,
+            before: line.before,
+            after: line.after,
+            fate: self.fate,
         }
     }
-    if originals.is_empty() {
-        let error = Error::input(
-            format!(
-                "{} has no accepted solution to mutate\n{}",
-                problem.id,
-                notes.join("\n")
-            )
-            .trim_end(),
-        );
-        return Err(error
-            .with_help("put one file of C, C++, Python, Java or Rust in submissions/accepted/"));
-    }
-    Ok(originals)
-}
-
-/// The inner error says why this solution is of no use.
-fn original(
-    judge: &Judge<'_>,
-    cases: &[Case<'_>],
-    name: &str,
-    source: &Source,
-) -> Result<Result<Original, String>> {
-    let builder = &judge.tools.host.builder;
-    let language = builder
-        .languages
-        .of_file(&source.path)
-        .filter(|_| source.path.is_file());
-    let code = language
-        .map(|_| text::read_text(&source.path))
-        .transpose()?
-        .unwrap_or_default();
-    let Some(mutations) = language.and_then(|language| {
-        mutate::mutations(language.like.as_ref().unwrap_or(&language.id), &code)
-    }) else {
-        return Ok(Err(
-            "only single files of C, C++, Python, Java and Rust are".into(),
-        ));
-    };
-    let program = match builder.build(source) {
-        Ok(program) => Arc::new(program),
-        Err(BuildError::Failed(error)) => return Err(error),
-        Err(other) => return Ok(Err(other.skip_reason())),
-    };
-    let mut allowances = Vec::new();
-    for (index, case) in cases.iter().enumerate() {
-        let result = judge.try_case(&program, case, &|| false)?;
-        if is_failure(&result)? {
-            return Ok(Err(format!("it gets {} on {}", result.verdict, case.name)));
-        }
-        allowances.push((
-            index,
-            (Duration::from_millis(result.cpu_ms()) * SLOWDOWN + SLACK).min(judge.time_limit),
-        ));
-    }
-    allowances.sort_by_key(|(_, allowance)| allowance.as_millis().ilog2());
-    Ok(Ok(Original {
-        name: name.into(),
-        source: source.clone(),
-        code,
-        mutations,
-        program,
-        allowances,
-    }))
 }

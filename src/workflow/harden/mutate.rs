@@ -63,6 +63,13 @@ pub struct Mutation {
     pub replacement: String,
 }
 
+/// The one line that a mutation changes, without its indentation.
+pub struct ChangedLine {
+    pub number: usize,
+    pub before: String,
+    pub after: String,
+}
+
 impl Mutation {
     fn replacing(node: Node<'_>, replacement: &str) -> Self {
         Self {
@@ -78,11 +85,15 @@ impl Mutation {
     }
 
     /// The number of the line, and its text before and after.
-    pub fn change_in(&self, code: &str) -> (usize, String, String) {
+    pub fn change_in(&self, code: &str) -> ChangedLine {
         let index = code[..self.range.start].matches('\n').count();
         let before = trimmed_line(code, index);
         let after = trimmed_line(&self.apply(code), index);
-        (index + 1, before, after)
+        ChangedLine {
+            number: index + 1,
+            before,
+            after,
+        }
     }
 }
 

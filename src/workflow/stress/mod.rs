@@ -1,229 +1,205 @@
-//! Looks for an input that breaks a program, and then for the smallest one.
+//! `stress`: looks for an input that breaks a program, and then for the smallest one.
 
-mod candidates;
+mod search;
 mod shrink;
 
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::build::Program;
-use crate::execute::Judge;
-use crate::model::results::TestResult;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use self::search::{Counterexample, Search, has_failed};
+use super::run::BuildOptions;
+use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
+use crate::build::{BuildError, Program};
+use crate::execute::{Executor, Overrides, Plan};
+use crate::model::raw_text::RawText;
+use crate::model::results::{Report, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::package::Generator;
-use crate::support::error::{Error, Result};
-use crate::support::parallel;
-use crate::tools::{Case, Data};
+use crate::package::Package;
+use crate::support::cancel::Cancel;
+use crate::support::error::Result;
+use crate::support::{files, text};
 
-/// Every this many rounds, the inputs are large.
-const LARGE_EVERY: u64 = 8;
+const LARGEST_IN_REPORT: u64 = 1 << 20;
 
-/// An endless, fixed sequence of inputs: all families in turn, small first and then growing.
-pub struct Search<'a> {
-    pub judge: &'a Judge<'a>,
-    pub families: Vec<&'a Generator>,
+pub struct StressRequest<'a> {
+    pub plan: &'a Plan,
+    pub submission: &'a Path,
+    pub building: BuildOptions,
+    /// How long to search. Shrinking may take as long again.
+    pub budget: Duration,
+    /// The most inputs to try.
+    pub count: Option<usize>,
     pub seed: u64,
-    pub max_size: u32,
-    pub jobs: usize,
+    pub family: Option<&'a str>,
+    pub max_size: Option<u32>,
+    /// Where to save the counterexample.
+    pub folder: Option<&'a Path>,
 }
 
-/// What a generator was given.
-#[derive(Clone, Copy)]
-pub struct Origin<'a> {
-    pub family: &'a Generator,
+/// What `judge stress --json` writes. Its one result counts the inputs tried as its tests.
+#[derive(Serialize, JsonSchema)]
+pub struct StressReport {
+    #[serde(flatten)]
+    pub report: Report,
+    /// Null if none was found.
+    pub counterexample: Option<FoundInput>,
+    #[serde(skip)]
+    pub elapsed: Duration,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FoundInput {
+    /// Up to 1 MiB of it.
+    pub input: RawText,
+    /// Up to 1 MiB of it.
+    pub answer: RawText,
+    /// The size of the whole input.
+    pub bytes: u64,
+    /// Where the input was saved; null without `--out`.
+    pub file: Option<String>,
+    /// With `seed` and `size`, what gave the input before it was shrunk.
+    pub family: String,
     pub seed: u64,
     pub size: u32,
+    #[serde(skip)]
+    pub bytes_before_shrinking: u64,
+    #[serde(skip)]
+    pub shrinking: Shrinking,
 }
 
-#[derive(Clone)]
-pub struct Counterexample<'a> {
-    pub case: Case<'a>,
-    pub result: TestResult,
-    /// Of the input as it was found.
-    pub origin: Origin<'a>,
-    pub found_bytes: u64,
-    /// Whether time ran out while it was still getting smaller.
-    pub may_shrink_further: bool,
+/// Why the input is no smaller.
+#[derive(Clone, Copy)]
+pub enum Shrinking {
+    Finished,
+    OutOfTime,
+    NeedsValidator,
 }
 
-/// A shrunk input that breaks `program`, if the problem's generators give one within the budget.
-pub fn counterexample<'a>(
-    judge: &'a Judge<'a>,
-    program: &Program,
-    budget: Duration,
-    seed: u64,
-) -> Result<Option<Counterexample<'a>>> {
-    let search = Search::new(judge, None, seed)?;
-    let (_, found) = search.find(program, 0..usize::MAX, Instant::now() + budget, &|| {})?;
-    found
-        .map(|found| search.shrink(program, found, Instant::now() + budget))
-        .transpose()
-}
-
-impl<'a> Search<'a> {
-    pub fn new(judge: &'a Judge<'a>, family: Option<&str>, seed: u64) -> Result<Self> {
-        let problem = judge.problem();
-        let families = problem.families(family)?;
-        if !problem.has_reference() && !problem.is_dialogue() {
-            let error = Error::input("there is no reference solution to compare with");
-            return Err(error.with_help(
-                "give `judge stress` a --reference FILE, or set `reference` in a problem.toml",
-            ));
-        }
-        Ok(Self {
-            judge,
-            families,
-            seed,
-            max_size: u32::MAX,
-            jobs: judge.tools.host.jobs,
-        })
-    }
-
-    /// Users store seeds, so this must never change.
-    fn origin(&self, index: usize) -> Origin<'a> {
-        let family = self.families[index % self.families.len()];
-        let round = (index / self.families.len()) as u64;
-        // Small enough for a generator that reads it into an `int`.
-        let seed = self
-            .seed
-            .wrapping_sub(1)
-            .wrapping_mul(1_000_003)
-            .wrapping_add(index as u64 + 1)
-            % (1 << 31);
-        let luck = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        let (most, large_round) = (family.max_size.min(self.max_size), round / LARGE_EVERY);
-        let size = match 8u64
-            .checked_shl(large_round as u32)
-            .filter(|_| large_round < 32)
-        {
-            _ if round % LARGE_EVERY != LARGE_EVERY - 1 => {
-                1 + luck % (2 + round).min(8 + round.isqrt())
-            }
-            Some(size) if size < 2 * u64::from(most) => size,
-            _ => family.size_for(seed).into(),
+impl Judge {
+    /// A problem with nothing but the loose tools in `overrides`.
+    pub(crate) fn plan_of_loose_tools(&self, overrides: &Overrides) -> Result<Plan> {
+        let package = Package {
+            id: "stress".to_owned(),
+            ..Package::default()
         };
-        Origin {
-            family,
-            seed,
-            size: size.min(most.into()) as u32,
-        }
+        Plan::resolve(package, &self.config().settings, overrides)
     }
 
-    /// Refuses a generator under which finding nothing would prove nothing. Gives warnings about the rest.
-    pub fn vet_generators(&self) -> Result<Vec<String>> {
-        let mut warnings = Vec::new();
-        for family in self
-            .families
-            .iter()
-            .filter(|family| family.maker.native_name().is_none())
-        {
-            let origin = |seed: u64| Origin {
-                family,
-                seed,
-                size: (seed as u32).min(family.max_size).min(self.max_size),
-            };
-            let inputs = parallel::map(self.jobs, &[1, 1, 2, 3, 5, 8], |&seed| {
-                self.generate(origin(seed))?.bytes()
-            })?;
-            let generator = format!("the generator `{}`", family.name);
-            if inputs.iter().all(|input| input.trim_ascii().is_empty()) {
-                return Err(Error::input(format!("{generator} prints nothing"))
-                    .with_help("it must print one input on standard output"));
-            }
-            self.judge
-                .tools
-                .insist_on_valid(family, 1, origin(1).size, &inputs[0])?;
-            if inputs.iter().all(|input| *input == inputs[0]) {
-                warnings.push(format!(
-                    "{generator} gives the same input for every seed tried; seed it with its first argument"
-                ));
-            } else if inputs[0] != inputs[1] {
-                warnings.push(format!(
-                    "{generator} ignores its seed, the first argument; only --out can keep what is found"
-                ));
-            }
-        }
-        Ok(warnings)
-    }
-
-    /// Tries the inputs with these numbers until one fails or time is up. Also gives the number of the next.
-    pub fn find(
+    /// If it is cancelled while shrinking, it still reports what it has found.
+    pub(crate) fn stress(
         &self,
-        program: &Program,
-        numbers: std::ops::Range<usize>,
-        deadline: Instant,
-        on_try: &(dyn Fn() + Sync),
-    ) -> Result<(usize, Option<Counterexample<'a>>)> {
-        let stopped = parallel::find_first(self.jobs, numbers.len(), |offset| {
-            let index = numbers.start + offset;
-            if Instant::now() >= deadline {
-                return Ok(Some((index, None)));
+        request: &StressRequest<'_>,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<StressReport> {
+        warn_of_deviations(request.plan, observer);
+        if let Some(folder) = request.folder {
+            files::ensure_writable(folder)?;
+        }
+        let host = self.start_host(&[request.plan], observer, cancel)?;
+        let plan = with_settled_time_limit(request.plan, &host, observer)?;
+        let executor = Executor::new(&host, &plan)?;
+        let mut search = Search::new(&executor, request.family, request.seed)?;
+        search.max_size = request.max_size.unwrap_or(u32::MAX);
+
+        self.verify_submissions(&[request.submission.to_owned()], &request.building)?;
+        host.sandbox.hide(request.submission);
+        let name = request.submission.display().to_string();
+        let stage = Stage::begin(observer, &format!("building {name}"));
+        let program = match host
+            .builder
+            .build(&request.building.source(&plan, request.submission))
+        {
+            Ok(program) => program,
+            Err(BuildError::Rejected(messages)) => {
+                let result =
+                    executor.result_without_tests(&name, Verdict::CompileError, Some(messages));
+                return Ok(StressReport {
+                    report: Report::of(vec![result]),
+                    counterexample: None,
+                    elapsed: Duration::ZERO,
+                });
             }
-            on_try();
-            let origin = self.origin(index);
-            let input = self.generate(origin)?;
-            let case = self
-                .judge
-                .tools
-                .fresh_case("counterexample".into(), input)
-                .map_err(|error| origin.blame(error))?;
-            let Some(result) = self.failure(program, &case)? else {
-                return Ok(None);
-            };
-            // Only now, since starting a validator for every input would halve the speed.
-            self.judge.tools.insist_on_valid(
-                origin.family,
-                origin.seed,
-                origin.size,
-                &case.input.bytes()?,
-            )?;
-            let found_bytes = case.input.size();
-            Ok(Some((
-                index + 1,
-                Some(Counterexample {
-                    case,
-                    result,
-                    origin,
-                    found_bytes,
-                    may_shrink_further: false,
-                }),
-            )))
-        })?;
-        Ok(stopped.unwrap_or((numbers.end, None)))
-    }
-
-    fn generate(&self, origin: Origin<'_>) -> Result<Data> {
-        self.judge
-            .tools
-            .generate(&origin.family.recipe(origin.seed, origin.size))
-    }
-
-    fn failure(&self, program: &Program, case: &Case<'_>) -> Result<Option<TestResult>> {
-        let result = self.judge.try_case(program, case, &|| false)?;
-        match result.verdict {
-            Verdict::Accepted => Ok(None),
-            Verdict::JudgeError => Err(Error::host(result.message.unwrap_or_default())),
-            _ => Ok(Some(result)),
-        }
+            Err(
+                BuildError::Unrecognised(error)
+                | BuildError::NoToolchain(error)
+                | BuildError::Failed(error),
+            ) => return Err(error),
+        };
+        search.prepare(observer)?;
+        search_and_shrink(request, &search, &program, &stage)
     }
 }
 
-impl Origin<'_> {
-    fn blame(&self, error: Error) -> Error {
-        if error.kind() != crate::support::error::ErrorKind::Input || error.help().is_some() {
-            return error;
-        }
-        error.with_help(format!(
-            "its input was {self}; if that is too large for it, give --max-size"
-        ))
+fn search_and_shrink(
+    request: &StressRequest<'_>,
+    search: &Search<'_>,
+    program: &Program,
+    stage: &Stage<'_>,
+) -> Result<StressReport> {
+    let started = Instant::now();
+    let begun = AtomicUsize::new(0);
+    let count_input = || {
+        let so_far = begun.fetch_add(1, Ordering::Relaxed);
+        stage.doing(&format!("{} tried", text::count(so_far, "input")));
+    };
+    let inputs = 0..request.count.unwrap_or(usize::MAX);
+    let searched = search.find(program, inputs, started + request.budget, &count_input)?;
+
+    let name = request.submission.display().to_string();
+    let mut result = SubmissionResult {
+        language: program.language.clone(),
+        test_count: searched.inputs_tried,
+        ..search
+            .executor
+            .result_without_tests(&name, Verdict::Accepted, None)
+    };
+    let mut counterexample = None;
+    if let Some(found) = searched.counterexample {
+        stage.doing("shrinking");
+        let shrunk = search.shrink(program, found, Instant::now() + request.budget)?;
+        result.verdict = shrunk.result.verdict;
+        result.tests.push(shrunk.result.clone());
+        counterexample = Some(describe_and_save(
+            shrunk,
+            search.executor.plan,
+            request.folder,
+        )?);
     }
+    Ok(StressReport {
+        report: Report::of(vec![result]),
+        counterexample,
+        elapsed: started.elapsed(),
+    })
 }
 
-impl std::fmt::Display for Origin<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "family {}, seed {}, size {}",
-            self.family.name, self.seed, self.size
-        )
-    }
+fn describe_and_save(
+    found: Counterexample<'_>,
+    plan: &Plan,
+    folder: Option<&Path>,
+) -> Result<FoundInput> {
+    let test = found.test.named_by_content("stress")?;
+    let file = folder.map(|folder| test.save(folder)).transpose()?;
+    let shrinking = if found.may_shrink_further {
+        Shrinking::OutOfTime
+    } else if plan.tools.has_validator() {
+        Shrinking::Finished
+    } else {
+        Shrinking::NeedsValidator
+    };
+    Ok(FoundInput {
+        input: RawText(test.input().start(LARGEST_IN_REPORT)?),
+        answer: RawText(test.answer.start(LARGEST_IN_REPORT)?),
+        bytes: test.input().size(),
+        file: file.map(|path| path.display().to_string()),
+        family: found.origin.family.name.clone(),
+        seed: found.origin.seed,
+        size: found.origin.size,
+        bytes_before_shrinking: found.original_bytes,
+        shrinking,
+    })
 }

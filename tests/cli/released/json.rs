@@ -61,7 +61,8 @@ fn type_of(value: &Value) -> &'static str {
     }
 }
 
-/// Asserts that every field of `released` has the same value in `today`, unless it is free to change.
+/// Asserts that every field of `released` has the same value in `today`, unless it is free to
+/// change.
 #[track_caller]
 pub fn assert_same_meaning(today: &Value, released: &Value) {
     let todays_values = promised_part(today, released);

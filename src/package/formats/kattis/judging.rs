@@ -2,6 +2,7 @@
 
 use super::yaml::Complaint;
 use super::{Findings, Reader, entries};
+use crate::model::protocol::Protocol;
 use crate::package::Tool;
 use crate::support::error::{Error, Result};
 
@@ -38,25 +39,21 @@ enum Feature {
     CheckerScores,
 }
 
-pub struct Judging {
+pub struct JudgingRules {
     pub is_scoring: bool,
     /// In the legacy format a checker either always gives scores or never does.
     pub checker_gives_scores: bool,
     pub checkers: Vec<Tool>,
     /// Set if the problem needs an output validator and the package has none.
-    pub lacks_checker: Option<Error>,
-    pub interactor: Option<Tool>,
-    pub passes: Option<u32>,
+    pub missing_checker: Option<Error>,
+    pub protocol: Protocol<Tool>,
 }
 
-impl Judging {
+impl JudgingRules {
     pub fn uses_default_validator(&self) -> bool {
-        self.checkers.is_empty() && self.interactor.is_none() && self.lacks_checker.is_none()
-    }
-
-    /// Whether a solution can be run on an input by itself, so that each test should have an answer.
-    pub fn expects_answers(&self) -> bool {
-        self.interactor.is_none() && self.passes.is_none()
+        self.checkers.is_empty()
+            && self.protocol.interactor().is_none()
+            && self.missing_checker.is_none()
     }
 }
 
@@ -69,7 +66,7 @@ impl Feature {
     }
 }
 
-pub fn read(reader: &Reader<'_>, findings: &mut Findings) -> Result<Judging> {
+pub fn read(reader: &Reader<'_>, findings: &mut Findings) -> Result<JudgingRules> {
     let features = features(reader)?;
     reader.problem.refuse_lowest_score_as_best()?;
     refuse_static_validator(reader)?;
@@ -84,18 +81,25 @@ pub fn read(reader: &Reader<'_>, findings: &mut Findings) -> Result<Judging> {
         findings.deviation(&reader.root.join(VALIDATORS_FOLDER), message);
         checkers.clear();
     }
-    let mut lacks_checker = None;
+    let mut missing_checker = None;
     if needs_checker && checkers.is_empty() {
-        lacks_checker = Some(missing_output_validator(reader));
+        missing_checker = Some(missing_output_validator(reader));
     }
     let interactor = take_interactor(reader, &features, &mut checkers)?;
-    Ok(Judging {
+    let protocol = match (passes, interactor) {
+        (Some(most_passes), interactor) => Protocol::MultiPass {
+            most_passes,
+            interactor,
+        },
+        (None, Some(interactor)) => Protocol::Interactive(interactor),
+        (None, None) => Protocol::Batch,
+    };
+    Ok(JudgingRules {
         is_scoring: features.contains(&Feature::Scoring),
         checker_gives_scores: features.contains(&Feature::CheckerScores),
         checkers,
-        lacks_checker,
-        interactor,
-        passes,
+        missing_checker,
+        protocol,
     })
 }
 

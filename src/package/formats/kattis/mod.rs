@@ -15,7 +15,7 @@ use std::sync::Arc;
 use self::problem_file::ProblemYaml;
 use crate::build::{BuildRules, Source};
 use crate::model::finding::{Code, Finding};
-use crate::package::{Convention, Problem, Tool};
+use crate::package::{Convention, Package, Tool};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -32,7 +32,7 @@ struct Reader<'a> {
 #[derive(Default)]
 struct Findings(Vec<Finding>);
 
-pub fn load(root: &Path) -> Result<Problem> {
+pub fn load(root: &Path) -> Result<Package> {
     let mut findings = Findings::default();
     let problem = ProblemYaml::read(&root.join(FILE_NAME), &mut findings)?;
     let build_rules = Arc::new(build_rules::read(root, &problem)?);
@@ -47,7 +47,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     let validators = reader.input_validators(&mut findings)?;
     let data = data::read(&reader, &judging, &mut findings)?;
     let submissions = submissions::read(&reader, &mut findings)?;
-    Ok(Problem {
+    Ok(Package {
         title: reader.problem.title()?.unwrap_or_default(),
         statement: reader.statement()?,
         settings_file: reader.problem.file.path,
@@ -57,12 +57,12 @@ pub fn load(root: &Path) -> Result<Problem> {
         tool_limits: limits.for_tools,
         has_points: judging.is_scoring,
         checkers: judging.checkers,
-        lacks_checker: judging.lacks_checker,
-        interactor: judging.interactor,
-        passes: judging.passes,
+        missing_checker: judging.missing_checker,
+        protocol: judging.protocol,
         validators,
         tests: data.tests,
         scoring: data.scoring,
+        grader: data.grader,
         default_rules: data.default_rules,
         invalid_inputs: data.invalid_inputs,
         example_outputs: data.example_outputs,
@@ -70,7 +70,7 @@ pub fn load(root: &Path) -> Result<Problem> {
         reference: submissions.reference,
         build_rules: reader.build_rules,
         findings: findings.0,
-        ..Problem::default()
+        ..Package::default()
     })
 }
 
@@ -80,7 +80,7 @@ impl Reader<'_> {
     }
 
     fn tool(&self, path: &Path) -> Tool {
-        let source = Source::tool(path).with(&self.build_rules);
+        let source = Source::tool(path).with_rules(&self.build_rules);
         Tool::new(source, Convention::Kattis)
     }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Findings;
 use super::data::GroupKeys;
-use super::yaml::{Choice, Mapping, Section, Setting, Unread, ValueOrMapping, YamlFile};
+use super::yaml::{Keyword, Mapping, Section, Setting, Unread, ValueOrMapping, YamlFile};
 use crate::build::BuildRules;
 use crate::support::error::Result;
 
@@ -98,7 +98,7 @@ pub enum FormatVersion {
     September2025Draft,
 }
 
-impl Choice for FormatVersion {}
+impl Keyword for FormatVersion {}
 
 /// The two sections that may say whether a high score or a low one is better.
 #[derive(Default, Deserialize)]
@@ -119,7 +119,7 @@ enum Objective {
     Min,
 }
 
-impl Choice for Objective {}
+impl Keyword for Objective {}
 
 #[derive(Default, Deserialize)]
 struct NameKeys {

@@ -3,10 +3,9 @@
 use toml::Spanned;
 
 use super::Reader;
+use crate::model::scoring::{Group, Member};
 use crate::package::formats::own_file::{GroupTable, Scoring};
-use crate::package::model::Test;
-use crate::package::pattern;
-use crate::package::scoring::{Group, Member};
+use crate::package::{DeclaredTest, Pattern, ValidatorArguments};
 use crate::support::error::{Error, Result};
 
 const MOST_POINTS: f64 = 1e9;
@@ -14,13 +13,16 @@ const MOST_POINTS: f64 = 1e9;
 impl Reader<'_> {
     /// Puts each test in the first group that takes it. Samples that no group takes form a group
     /// with no points. Returns the scoring, and the tests in the order in which it lists them.
-    pub(super) fn arrange_in_groups(&self, mut ungrouped: Vec<Test>) -> Result<(Group, Vec<Test>)> {
+    pub(super) fn arrange_in_groups(
+        &self,
+        mut ungrouped: Vec<DeclaredTest>,
+    ) -> Result<(Group, Vec<DeclaredTest>)> {
         let tables = &self.keys.groups;
         let mut tests_by_table = Vec::new();
         for table in tables {
             tests_by_table.push(self.take_tests_of(table, &mut ungrouped)?);
         }
-        let (samples, strays): (Vec<Test>, Vec<Test>) =
+        let (samples, strays): (Vec<DeclaredTest>, Vec<DeclaredTest>) =
             ungrouped.into_iter().partition(|test| test.is_sample);
 
         let mut ordered = Vec::new();
@@ -46,8 +48,8 @@ impl Reader<'_> {
     fn take_tests_of(
         &self,
         table: &Spanned<GroupTable>,
-        tests: &mut Vec<Test>,
-    ) -> Result<Vec<Test>> {
+        tests: &mut Vec<DeclaredTest>,
+    ) -> Result<Vec<DeclaredTest>> {
         let keys = table.get_ref();
         let patterns = match &keys.tests {
             Some(patterns) => patterns.clone(),
@@ -55,17 +57,18 @@ impl Reader<'_> {
         };
         let mut matchers = Vec::new();
         for glob in &patterns {
-            let matcher = pattern(glob).map_err(|cause| self.file.error(table, cause))?;
+            let matcher = Pattern::new(glob).map_err(|cause| self.file.error(table, cause))?;
             matchers.push(matcher);
         }
-        let is_taken = |test: &mut Test| matchers.iter().any(|matches| matches(&test.name));
+        let is_taken =
+            |test: &mut DeclaredTest| matchers.iter().any(|matcher| matcher.matches(&test.name));
         Ok(tests.extract_if(.., is_taken).collect())
     }
 
     fn check_group(
         &self,
         table: &Spanned<GroupTable>,
-        tests: &[Test],
+        tests: &[DeclaredTest],
         earlier: &[Group],
     ) -> Result<()> {
         let keys = table.get_ref();
@@ -101,7 +104,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn refuse_strays(&self, strays: &[Test]) -> Result<()> {
+    fn refuse_strays(&self, strays: &[DeclaredTest]) -> Result<()> {
         let Some(stray) = strays.first() else {
             return Ok(());
         };
@@ -123,7 +126,11 @@ fn sample_table() -> GroupTable {
 }
 
 /// Moves `tests` to the end of `ordered`, where the group refers to them by index.
-fn group_of(table: &GroupTable, tests: Vec<Test>, ordered: &mut Vec<Test>) -> Group {
+fn group_of(
+    table: &GroupTable,
+    tests: Vec<DeclaredTest>,
+    ordered: &mut Vec<DeclaredTest>,
+) -> Group {
     let points_of_test = match table.scoring {
         Scoring::Each => table.points / tests.len() as f64,
         Scoring::All => table.points,
@@ -131,7 +138,8 @@ fn group_of(table: &GroupTable, tests: Vec<Test>, ordered: &mut Vec<Test>) -> Gr
     let mut members = Vec::new();
     for mut test in tests {
         test.rules.points = points_of_test;
-        test.rules.validator_arguments = vec![(None, table.validator_args.clone())];
+        test.rules.validator_arguments =
+            vec![ValidatorArguments::for_all(table.validator_args.clone())];
         members.push(Member::Test(ordered.len()));
         ordered.push(test);
     }

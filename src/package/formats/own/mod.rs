@@ -7,9 +7,8 @@ mod programs;
 use std::path::{Path, PathBuf};
 
 use super::own_file::ProblemFile;
-use crate::package::expectation;
-use crate::package::model::{Problem, ToolLimits};
-use crate::package::scoring::Group;
+use crate::model::scoring::Group;
+use crate::package::{Package, ToolLimits, expectation};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
@@ -22,7 +21,7 @@ struct Reader<'a> {
     keys: ProblemFile,
 }
 
-pub fn load(root: &Path) -> Result<Problem> {
+pub fn load(root: &Path) -> Result<Package> {
     let file = TomlFile::read(&root.join(FILE_NAME))?;
     let keys = file.parse()?;
     let reader = Reader { root, file, keys };
@@ -30,7 +29,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     let without_tests = reader.settings_and_programs()?;
     let invalid_inputs = reader.invalid_inputs()?;
     let mut findings = Vec::new();
-    let tests = reader.tests(&without_tests, &mut findings)?;
+    let tests = reader.tests(&mut findings)?;
 
     let has_points = !reader.keys.groups.is_empty() && !tests.is_empty();
     let (scoring, tests) = if has_points {
@@ -38,7 +37,7 @@ pub fn load(root: &Path) -> Result<Problem> {
     } else {
         (Group::pass_fail(tests.len()), tests)
     };
-    Ok(Problem {
+    Ok(Package {
         tests,
         scoring,
         has_points,
@@ -49,22 +48,21 @@ pub fn load(root: &Path) -> Result<Problem> {
 }
 
 impl Reader<'_> {
-    fn settings_and_programs(&self) -> Result<Problem> {
-        let native = self.built_in()?;
-        Ok(Problem {
+    fn settings_and_programs(&self) -> Result<Package> {
+        Ok(Package {
             title: self.keys.title.clone().unwrap_or_default(),
             settings_file: self.file.path.clone(),
             statement: self.statement(),
             settings: self.keys.settings(),
-            native,
+            built_in: self.built_in()?,
             reference: self.reference()?,
             validators: self.validators()?,
             checkers: self.checkers()?,
-            interactor: self.interactor()?,
+            protocol: self.protocol()?,
             tool_limits: self.tool_limits(),
             submissions: expectation::by_folder(&submissions_folder(self.root))?,
-            generators: self.generators(native)?,
-            ..Problem::default()
+            generators: self.generators()?,
+            ..Package::default()
         })
     }
 

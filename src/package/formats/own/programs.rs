@@ -6,9 +6,10 @@ use toml::Spanned;
 
 use super::Reader;
 use crate::build::Source;
-use crate::builtin::{self, BuiltIn, Family};
+use crate::builtin::{self, BuiltIn};
+use crate::model::protocol::Protocol;
 use crate::package::formats::own_file::PathOrTable;
-use crate::package::model::{Generator, Maker, Tool};
+use crate::package::{DeclaredGenerator, Tool};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -50,35 +51,27 @@ impl Reader<'_> {
             .collect()
     }
 
-    pub(super) fn interactor(&self) -> Result<Option<Tool>> {
+    pub(super) fn protocol(&self) -> Result<Protocol<Tool>> {
         match &self.keys.interactor {
-            Some(setting) => Ok(Some(self.tool(setting)?)),
-            None => Ok(None),
+            Some(setting) => Ok(Protocol::Interactive(self.tool(setting)?)),
+            None => Ok(Protocol::Batch),
         }
     }
 
-    /// The families of the built-in problem, and then the problem's own programs.
-    pub(super) fn generators(&self, built_in: Option<&'static BuiltIn>) -> Result<Vec<Generator>> {
+    pub(super) fn generators(&self) -> Result<Vec<DeclaredGenerator>> {
         let mut generators = Vec::new();
-        if let Some(built_in) = built_in {
-            generators.extend(built_in.families.iter().map(built_in_generator));
-        }
         for (name, setting) in &self.keys.generators {
-            generators.push(self.program_generator(name, setting)?);
+            let table = setting.get_ref().to_table();
+            let tool = self.tool(setting)?;
+            generators.push(DeclaredGenerator {
+                name: name.clone(),
+                about: table.about.unwrap_or_default(),
+                max_size: table.max_size.map(u32::from),
+                source: tool.source,
+                arguments: tool.arguments,
+            });
         }
         Ok(generators)
-    }
-
-    fn program_generator(&self, name: &str, setting: &Spanned<PathOrTable>) -> Result<Generator> {
-        let table = setting.get_ref().to_table();
-        let tool = self.tool(setting)?;
-        let usual = Generator::program(name.to_owned(), tool.source);
-        Ok(Generator {
-            about: table.about.unwrap_or_default(),
-            max_size: table.max_size.map_or(usual.max_size, u32::from),
-            arguments: tool.arguments,
-            ..usual
-        })
     }
 
     fn tool(&self, setting: &Spanned<PathOrTable>) -> Result<Tool> {
@@ -107,15 +100,5 @@ impl Reader<'_> {
         }
         let error = self.file.error(setting, format!("`{path}` does not exist"));
         Err(error.suggest(path, neighbours.iter().map(String::as_str)))
-    }
-}
-
-fn built_in_generator(family: &'static Family) -> Generator {
-    Generator {
-        name: family.name.to_owned(),
-        about: family.about.to_owned(),
-        max_size: family.max_size,
-        maker: Maker::BuiltIn(family),
-        arguments: Vec::new(),
     }
 }

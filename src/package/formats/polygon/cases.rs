@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::xml::Element;
 use super::{Reader, TESTSET};
-use crate::package::{CheckerScoring, Input, Maker, Recipe, Rules, Test};
+use crate::model::scoring::CheckerScoring;
+use crate::package::{DeclaredTest, GeneratorCall, Input, Recipe, TestRules, ValidatorArguments};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::text;
@@ -15,7 +16,7 @@ const WIDEST_NUMBER: usize = 20;
 /// A test, and the `<test>` that lists it.
 pub struct ListedTest<'a> {
     pub element: Element<'a>,
-    pub test: Test,
+    pub test: DeclaredTest,
 }
 
 impl Reader<'_> {
@@ -34,19 +35,26 @@ impl Reader<'_> {
         Ok(tests)
     }
 
-    fn test(&self, testset: Element<'_>, element: Element<'_>, number: usize) -> Result<Test> {
+    fn test(
+        &self,
+        testset: Element<'_>,
+        element: Element<'_>,
+        number: usize,
+    ) -> Result<DeclaredTest> {
         let input = numbered_path(testset.child("input-path-pattern")?, number)?;
         let answer = numbered_path(testset.child("answer-path-pattern")?, number)?;
-        Ok(Test {
+        Ok(DeclaredTest {
             name: files::name_of(&input),
             input: self.input(element, input)?,
             answer: answer.is_file().then_some(answer),
             is_sample: element.has("sample", "true"),
-            rules: Rules {
-                validator_arguments: vec![(None, validator_arguments(element))],
+            rules: TestRules {
+                validator_arguments: vec![ValidatorArguments::for_all(validator_arguments(
+                    element,
+                ))],
                 points: element.points()?.unwrap_or(0.0),
                 checker_scoring: CheckerScoring::OptionalPoints,
-                ..Rules::default()
+                ..TestRules::default()
             },
         })
     }
@@ -72,9 +80,11 @@ impl Reader<'_> {
             return Err(test.error(message));
         };
         Ok(Recipe {
-            maker: Maker::Program(generator),
-            arguments: arguments.to_vec(),
-            from_file: test.file_name("from-file")?,
+            call: GeneratorCall::Command {
+                source: generator,
+                arguments: arguments.to_vec(),
+                output_file: test.file_name("from-file")?,
+            },
             sha256: None,
         })
     }

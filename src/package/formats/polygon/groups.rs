@@ -2,12 +2,13 @@
 
 use super::cases::ListedTest;
 use super::xml::Element;
-use crate::package::{Group, Member, Test};
+use crate::model::scoring::{Group, Member};
+use crate::package::DeclaredTest;
 use crate::support::error::Result;
 
 pub struct ScoredTests {
     /// In the order in which `scoring` lists them.
-    pub tests: Vec<Test>,
+    pub tests: Vec<DeclaredTest>,
     pub scoring: Group,
     pub has_points: bool,
 }
@@ -119,7 +120,11 @@ impl<'a> DeclaredGroup<'a> {
     }
 
     /// Moves `tests` to the end of `ordered`, where the group refers to them by index.
-    fn with_tests(&self, mut tests: Vec<Test>, ordered: &mut Vec<Test>) -> Result<Group> {
+    fn with_tests(
+        &self,
+        mut tests: Vec<DeclaredTest>,
+        ordered: &mut Vec<DeclaredTest>,
+    ) -> Result<Group> {
         let stated_points = self.points()?;
         let points_of_tests = tests.iter().map(|test| test.rules.points).sum();
         let indices = ordered.len()..ordered.len() + tests.len();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use self::xml::Element;
 use crate::build::BuildRules;
 use crate::model::settings::Settings;
-use crate::package::Problem;
+use crate::package::Package;
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::quantities::{Size, Time};
@@ -29,7 +29,7 @@ struct Reader<'a> {
     tool_build_rules: Arc<BuildRules>,
 }
 
-pub fn load(root: &Path) -> Result<Problem> {
+pub fn load(root: &Path) -> Result<Package> {
     let settings_file = root.join(FILE_NAME);
     let content = text::read_text(&settings_file)?;
     let document = xml::parse(&content, &settings_file)?;
@@ -41,14 +41,14 @@ pub fn load(root: &Path) -> Result<Problem> {
     };
 
     let checkers = reader.tools("assets/checker")?;
-    let interactor = reader.interactor()?;
+    let protocol = reader.protocol()?;
     let validators = reader.tools("assets/validators/validator")?;
     let solutions = reader.solutions()?;
     let judging = top.child("judging")?;
     let testset = testset_of(judging)?;
     let settings = settings_of(judging, testset)?;
     let scored = groups::arrange(testset, reader.listed_tests(testset)?)?;
-    Ok(Problem {
+    Ok(Package {
         id: top.attribute("short-name").unwrap_or_default().to_owned(),
         title: reader.title().unwrap_or_default().to_owned(),
         settings_file,
@@ -58,12 +58,12 @@ pub fn load(root: &Path) -> Result<Problem> {
         scoring: scored.scoring,
         has_points: scored.has_points,
         checkers,
-        interactor,
+        protocol,
         validators,
         reference: solutions.reference,
         submissions: solutions.submissions,
         findings: solutions.findings,
-        ..Problem::default()
+        ..Package::default()
     })
 }
 

@@ -7,6 +7,7 @@ use super::xml::Element;
 use super::{FILE_NAME, Reader};
 use crate::build::{BuildRules, Source};
 use crate::model::finding::{Code, Finding};
+use crate::model::protocol::Protocol;
 use crate::model::verdict::Verdict::{self, *};
 use crate::package::expectation::FAILURES;
 use crate::package::{Convention, Expectation, JurySubmission, Tool};
@@ -47,15 +48,18 @@ impl Reader<'_> {
         for element in self.top.all(path) {
             let source = Source {
                 is_tool: true,
-                ..source_of(element)?.with(&self.tool_build_rules)
+                ..source_of(element)?.with_rules(&self.tool_build_rules)
             };
             tools.push(Tool::new(source, Convention::Testlib));
         }
         Ok(tools)
     }
 
-    pub(super) fn interactor(&self) -> Result<Option<Tool>> {
-        Ok(self.tools("assets/interactor")?.pop())
+    pub(super) fn protocol(&self) -> Result<Protocol<Tool>> {
+        match self.tools("assets/interactor")?.pop() {
+            Some(interactor) => Ok(Protocol::Interactive(interactor)),
+            None => Ok(Protocol::Batch),
+        }
     }
 
     /// The generator that a test's command starts with. Extensions do not count.
@@ -107,7 +111,7 @@ fn source_of(program: Element<'_>) -> Result<Source> {
         prefers_pypy: source_type.contains("pypy"),
         ..BuildRules::default()
     });
-    let mut source = Source::at(element.path()?).with(&build_rules);
+    let mut source = Source::at(element.path()?).with_rules(&build_rules);
     if source_type.starts_with("python.2") || source_type.starts_with("python.pypy2") {
         source.language = Some("python2".to_owned());
     }

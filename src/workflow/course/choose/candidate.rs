@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::build::analysis::{self, Analyser, Outline};
 use crate::support::files;
 use crate::workflow::course::Assignment;
-use crate::workflow::course::collect::{Code, Kind};
+use crate::workflow::course::collect::{CodeFile, CodeKind};
 
 /// Programs in these languages start at a `main`. Others start at a file that none imports.
 const LANGUAGES_WITH_MAIN: [&str; 5] = ["c", "cpp", "java", "go", "rust"];
@@ -17,7 +17,7 @@ const TEST_SUFFIXES: [&str; 3] = ["_test", "Test", ".test"];
 
 /// A file that may be part of a program.
 pub struct Candidate<'a> {
-    pub code: &'a Code,
+    pub code: &'a CodeFile,
     pub stem: String,
     pub starts_a_program: bool,
     /// The problems that its name or its folder's name fits.
@@ -38,7 +38,7 @@ pub enum Rank {
 }
 
 /// A student's code, without their own unit tests.
-pub fn candidates<'a>(code: &'a [Code], assignment: &Assignment) -> Vec<Candidate<'a>> {
+pub fn candidates<'a>(code: &'a [CodeFile], assignment: &Assignment) -> Vec<Candidate<'a>> {
     let analyser = Rc::new(Analyser::new());
     let mut candidates: Vec<_> = code
         .iter()
@@ -49,7 +49,8 @@ pub fn candidates<'a>(code: &'a [Code], assignment: &Assignment) -> Vec<Candidat
     candidates
 }
 
-/// Unit tests import the program, and so would look like its start. They stay if they are all there is.
+/// Unit tests import the program, and so would look like its start. They stay if they are all there
+/// is.
 fn drop_unit_tests(candidates: &mut Vec<Candidate<'_>>) {
     let stems: HashSet<String> = candidates.iter().map(|file| file.stem.clone()).collect();
     let has_other_sources = candidates
@@ -64,13 +65,13 @@ fn mark_starts(candidates: &mut [Candidate<'_>]) {
     let imported = imported_by_others(candidates);
     for file in candidates {
         file.starts_a_program = match &file.code.kind {
-            Kind::Source(id) if LANGUAGES_WITH_MAIN.contains(&id.as_str()) => {
+            CodeKind::Source(id) if LANGUAGES_WITH_MAIN.contains(&id.as_str()) => {
                 file.outline().has_main
             }
-            Kind::Source(_) if file.is_named_main() => true,
-            Kind::Source(_) => !imported.contains(&file.stem) && !file.is_package_marker(),
-            Kind::Executable => true,
-            Kind::Header => false,
+            CodeKind::Source(_) if file.is_named_main() => true,
+            CodeKind::Source(_) => !imported.contains(&file.stem) && !file.is_package_marker(),
+            CodeKind::Executable => true,
+            CodeKind::Header => false,
         };
     }
 }
@@ -89,7 +90,7 @@ fn imported_by_others(candidates: &[Candidate<'_>]) -> HashSet<String> {
 }
 
 impl<'a> Candidate<'a> {
-    fn new(code: &'a Code, assignment: &Assignment, analyser: Rc<Analyser>) -> Self {
+    fn new(code: &'a CodeFile, assignment: &Assignment, analyser: Rc<Analyser>) -> Self {
         Self {
             code,
             stem: files::stem_of(Path::new(&code.name)),
@@ -102,7 +103,7 @@ impl<'a> Candidate<'a> {
 
     fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| match self.code.kind {
-            Kind::Executable => Outline::default(),
+            CodeKind::Executable => Outline::default(),
             _ => self.analyser.outline(self.code.grammar, &self.code.content),
         })
     }
@@ -114,8 +115,8 @@ impl<'a> Candidate<'a> {
     /// The id of its language, if it is a source.
     pub fn language(&self) -> Option<&str> {
         match &self.code.kind {
-            Kind::Source(id) => Some(id),
-            Kind::Executable | Kind::Header => None,
+            CodeKind::Source(id) => Some(id),
+            CodeKind::Executable | CodeKind::Header => None,
         }
     }
 
@@ -167,7 +168,7 @@ impl<'a> Candidate<'a> {
 
     /// The name alone does not tell, since `prime_test.py` may well be the answer.
     fn is_unit_test(&self, stems: &HashSet<String>) -> bool {
-        if self.code.kind == Kind::Header {
+        if self.code.kind == CodeKind::Header {
             return false;
         }
         let Some(tested) = self.stem_of_what_it_tests() else {

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::candidate::Candidate;
 use crate::support::files;
-use crate::workflow::course::collect::{Code, Kind};
+use crate::workflow::course::collect::{CodeFile, CodeKind};
 
 /// Gives `start`, and the files that it names, directly or through others.
 /// If it is the only program in its language, all the helpers in that language come with it.
@@ -14,7 +14,7 @@ pub fn with_helpers<'a>(
     start: &Candidate<'a>,
     part: usize,
     candidates: &[Candidate<'a>],
-) -> Vec<&'a Code> {
+) -> Vec<&'a CodeFile> {
     let has_rival = candidates
         .iter()
         .any(|file| can_be_built_with(start, file) && is_rival_of(start, file));
@@ -67,8 +67,8 @@ fn possible_helpers<'c, 'a>(
 
 fn can_be_built_with(start: &Candidate<'_>, file: &Candidate<'_>) -> bool {
     match &start.code.kind {
-        Kind::Executable => false,
-        _ if start.is_c_or_cpp() => file.is_c_or_cpp() || file.code.kind == Kind::Header,
+        CodeKind::Executable => false,
+        _ if start.is_c_or_cpp() => file.is_c_or_cpp() || file.code.kind == CodeKind::Header,
         kind => *kind == file.code.kind,
     }
 }

@@ -1,4 +1,5 @@
-//! Picks, among a student's files, the program for each problem. Where two would do, it picks neither.
+//! Picks, among a student's files, the program for each problem. Where two would do, it picks
+//! neither.
 
 mod candidate;
 mod helpers;
@@ -6,7 +7,7 @@ mod helpers;
 use std::collections::HashSet;
 
 use self::candidate::Candidate;
-use super::collect::{Code, Kind};
+use super::collect::{CodeFile, CodeKind};
 use super::{Assignment, listed};
 use crate::support::files;
 
@@ -15,7 +16,7 @@ const MOST_RIVALS: usize = 8;
 
 pub enum Choice<'a> {
     /// The file to start from, and then those that it needs.
-    Program(Vec<&'a Code>),
+    Program(Vec<&'a CodeFile>),
     Missing,
     /// A person must decide, for this reason.
     Unclear(String),
@@ -24,7 +25,7 @@ pub enum Choice<'a> {
 /// Gives one choice for each problem. `others` are the names of the files that are no code.
 /// Programs that no problem takes are named in `notes`.
 pub fn choose<'a>(
-    code: &'a [Code],
+    code: &'a [CodeFile],
     others: &[String],
     assignment: &Assignment,
     notes: &mut Vec<String>,
@@ -32,7 +33,7 @@ pub fn choose<'a>(
     // One file for one problem leaves nothing to choose, so it is not even parsed.
     if let [only] = code
         && assignment.parts.len() == 1
-        && only.kind != Kind::Header
+        && only.kind != CodeKind::Header
     {
         return vec![Choice::Program(vec![only])];
     }
@@ -65,7 +66,7 @@ fn choose_for<'a>(
     let id = &assignment.parts[part].id;
     let mut found: Vec<&Candidate<'a>> = candidates
         .iter()
-        .filter(|file| file.code.kind != Kind::Header)
+        .filter(|file| file.code.kind != CodeKind::Header)
         .collect();
     if assignment.parts.len() > 1 {
         let unclaimed = unclaimed_programs(&found);
@@ -126,7 +127,7 @@ fn keep_the_likeliest(found: &mut Vec<&Candidate<'_>>, part: usize) {
     });
 
     prefer(found, |file| {
-        file.is_claimed_by(part) && file.code.kind != Kind::Executable
+        file.is_claimed_by(part) && file.code.kind != CodeKind::Executable
     });
     // `main.py` settles it, unless there is a `main-2.py` too.
     prefer(found, |file| {
@@ -174,7 +175,7 @@ fn programs_passed_over<'c, 'a>(
 }
 
 impl Choice<'_> {
-    fn may_take(&self, code: &Code) -> bool {
+    fn may_take(&self, code: &CodeFile) -> bool {
         match self {
             Self::Program(taken) => taken.iter().any(|other| other.content == code.content),
             Self::Missing => false,

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::{Naming, Origin};
+use super::{Naming, Whereabouts};
 use crate::support::archive::ZipEntry;
 use crate::support::error::{Context, Result};
 use crate::support::{files, text};
@@ -13,7 +13,7 @@ use crate::workflow::course::layout::{Layout, TopName};
 use crate::workflow::course::listed;
 
 #[derive(Default)]
-pub struct Listing {
+pub struct ClassListing {
     /// By their names.
     pub(super) items: BTreeMap<String, TopItem>,
 }
@@ -29,7 +29,7 @@ pub(super) struct TopItem {
 pub(super) struct TopPiece {
     /// Its path below the item, which is empty for the item itself.
     pub below: String,
-    pub origin: Origin,
+    pub whereabouts: Whereabouts,
 }
 
 /// An entry of a zip, with its path cut into one part or more.
@@ -38,14 +38,17 @@ struct SplitEntry {
     entry: ZipEntry,
 }
 
-impl Listing {
-    pub fn of_folder(folder: &Path) -> Result<Self> {
+impl ClassListing {
+    pub fn of_folder(folder: &Path, warnings: &mut Vec<String>) -> Result<Self> {
         let paths = files::children(folder)?;
         let raw_names: Vec<&[u8]> = paths.iter().map(|path| raw_name(path)).collect();
-        let names = text::decode_names(&raw_names);
+        let decoded = text::decode_names(&raw_names);
+        if let Some(encoding) = decoded.legacy_encoding {
+            warnings.push(encoding_warning(folder, encoding));
+        }
 
         let mut items = BTreeMap::new();
-        for (path, mut name) in paths.into_iter().zip(names) {
+        for (path, mut name) in paths.into_iter().zip(decoded.names) {
             // Two files may spell the same name in two encodings, and neither must be lost.
             while items.contains_key(&name) {
                 name.insert(0, '_');
@@ -53,7 +56,7 @@ impl Listing {
             let is_folder = fs::symlink_metadata(&path).reading(&path)?.is_dir();
             let pieces = vec![TopPiece {
                 below: String::new(),
-                origin: Origin::Disk(path),
+                whereabouts: Whereabouts::Disk(path),
             }];
             items.insert(name, TopItem { is_folder, pieces });
         }
@@ -87,7 +90,7 @@ impl Listing {
         if !entry.is_folder {
             item.pieces.push(TopPiece {
                 below: below.join("/"),
-                origin: Origin::Zipped(entry),
+                whereabouts: Whereabouts::Zipped(entry),
             });
         }
     }
@@ -104,6 +107,15 @@ impl Listing {
         }
         names
     }
+}
+
+/// A wrong guess spoils people's names, so it is never made in silence.
+pub fn encoding_warning(class: &Path, encoding: &str) -> String {
+    format!(
+        "some names in {} are not UTF-8, and were read as {encoding}; if they look wrong, rename \
+         those files or pack them again with UTF-8 names",
+        class.display()
+    )
 }
 
 fn raw_name(path: &Path) -> &[u8] {

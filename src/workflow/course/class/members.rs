@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::listing::{Listing, TopItem};
-use super::{Class, Member, Naming, Upload};
+use super::listing::{ClassListing, TopItem};
+use super::{Class, Classmate, Naming, Upload};
 use crate::workflow::course::layout::{Label, Layout, TopName};
 use crate::workflow::course::listed;
 
@@ -11,7 +11,7 @@ use crate::workflow::course::listed;
 const CUSTOM_LAYOUT: &str = "custom";
 
 impl Class {
-    pub(super) fn enrol(&mut self, listing: Listing, naming: &Naming<'_>) {
+    pub(super) fn enrol(&mut self, listing: ClassListing, naming: &Naming<'_>) {
         let names = listing.names();
         let layout = match naming {
             Naming::Layout(layout) => *layout,
@@ -65,18 +65,18 @@ impl Class {
 }
 
 /// There is a label for each item. The students come in the order of their ids.
-fn group_by_student(listing: Listing, labels: Vec<Label>) -> Vec<Member> {
-    let mut members: BTreeMap<String, Member> = BTreeMap::new();
+fn group_by_student(listing: ClassListing, labels: Vec<Label>) -> Vec<Classmate> {
+    let mut members: BTreeMap<String, Classmate> = BTreeMap::new();
     for (item, label) in listing.items.into_values().zip(labels) {
         let member = members
             .entry(label.id.clone())
-            .or_insert_with(|| Member::new(label.id.clone(), label.name.clone()));
+            .or_insert_with(|| Classmate::new(label.id.clone(), label.name.clone()));
         member.add_item(item, &label);
     }
     members.into_values().collect()
 }
 
-impl Member {
+impl Classmate {
     fn add_item(&mut self, item: TopItem, label: &Label) {
         if label.late {
             self.student.late = true;
@@ -87,7 +87,7 @@ impl Member {
             self.uploads.push(Upload {
                 name: path.trim_matches('/').to_owned(),
                 order: label.order.unwrap_or(Upload::UNORDERED),
-                origin: piece.origin,
+                whereabouts: piece.whereabouts,
             });
         }
     }

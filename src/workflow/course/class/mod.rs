@@ -1,4 +1,5 @@
-//! Lists the students in a folder or a download, and what each of them sent. No student's file is judged here.
+//! Lists the students in a folder or a download, and what each of them sent. No student's file is
+//! judged here.
 
 mod listing;
 mod members;
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use self::listing::Listing;
+use self::listing::ClassListing;
 use super::layout::Layout;
 use super::listed;
 use super::people::{IdKind, People};
@@ -22,7 +23,7 @@ use crate::support::files;
 const MOST_ENTRIES: usize = 200_000;
 
 pub struct Class {
-    pub members: Vec<Member>,
+    pub members: Vec<Classmate>,
     /// The id of a `Layout`, or `custom`.
     pub layout: String,
     pub warnings: Vec<String>,
@@ -30,7 +31,7 @@ pub struct Class {
 }
 
 #[derive(Default)]
-pub struct Member {
+pub struct Classmate {
     pub student: Student,
     pub(super) uploads: Vec<Upload>,
 }
@@ -41,10 +42,10 @@ pub(super) struct Upload {
     pub name: String,
     /// A later upload has a greater one.
     pub order: u128,
-    pub origin: Origin,
+    pub whereabouts: Whereabouts,
 }
 
-pub(super) enum Origin {
+pub(super) enum Whereabouts {
     Disk(PathBuf),
     Zipped(ZipEntry),
 }
@@ -68,11 +69,11 @@ impl Class {
             archive: None,
         };
         if let Naming::OneStudent(id) = naming {
-            class.members.push(Member::owning_all(id, path));
+            class.members.push(Classmate::owning_all(id, path));
             return Ok(class);
         }
         let listing = if is_folder {
-            Listing::of_folder(path)?
+            ClassListing::of_folder(path, &mut class.warnings)?
         } else if archive::is_zip(path) {
             class.open_zip(path, naming, cancel)?
         } else {
@@ -85,11 +86,20 @@ impl Class {
         Ok(class)
     }
 
-    fn open_zip(&mut self, path: &Path, naming: &Naming<'_>, cancel: &Cancel) -> Result<Listing> {
+    fn open_zip(
+        &mut self,
+        path: &Path,
+        naming: &Naming<'_>,
+        cancel: &Cancel,
+    ) -> Result<ClassListing> {
         let mut archive = Archive::open(path, MOST_ENTRIES, cancel)?;
+        if let Some(encoding) = archive.legacy_encoding {
+            self.warnings
+                .push(listing::encoding_warning(path, encoding));
+        }
         let entries = std::mem::take(&mut archive.entries);
         self.archive = Some(archive);
-        Ok(Listing::of_zip(entries, naming, &mut self.warnings))
+        Ok(ClassListing::of_zip(entries, naming, &mut self.warnings))
     }
 
     /// Gives students their names from the roster, and adds those who sent nothing.
@@ -139,12 +149,12 @@ impl Class {
             if !taken_ids.insert(id.clone()) {
                 id = format!("{id} (line {})", row.line);
             }
-            self.members.push(Member::new(id, people.name(row)));
+            self.members.push(Classmate::new(id, people.name(row)));
         }
     }
 }
 
-impl Member {
+impl Classmate {
     /// A student with no uploads yet. One whose name is not known goes by the id.
     fn new(id: String, name: Option<String>) -> Self {
         let student = Student {
@@ -172,7 +182,7 @@ impl Member {
         member.uploads.push(Upload {
             name,
             order: Upload::UNORDERED,
-            origin: Origin::Disk(path),
+            whereabouts: Whereabouts::Disk(path),
         });
         member
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::sent_file::{Quota, SentFile, Storage};
-use super::class::{Origin, Upload};
+use super::class::{Upload, Whereabouts};
 use super::layout::without_copy_number;
 use super::{Assignment, listed};
 use crate::build::analysis::{self, Grammar};
@@ -39,7 +39,7 @@ const TOOL_FOLDERS: [&str; 6] = [
 ];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Kind {
+pub enum CodeKind {
     /// Holds the id of its language.
     Source(String),
     Header,
@@ -48,9 +48,9 @@ pub enum Kind {
 
 /// A file that may be part of a program.
 #[derive(Debug)]
-pub struct Code {
+pub struct CodeFile {
     pub name: String,
-    pub kind: Kind,
+    pub kind: CodeKind,
     pub grammar: Option<Grammar>,
     pub content: Vec<u8>,
 }
@@ -59,7 +59,7 @@ pub struct Collector<'a> {
     languages: &'a Languages,
     scratch: &'a Path,
     cancel: &'a Cancel,
-    pub code: Vec<Code>,
+    pub code: Vec<CodeFile>,
     /// The names of files that are no code.
     pub others: Vec<String>,
     pub notes: Vec<String>,
@@ -108,10 +108,12 @@ impl<'a> Collector<'a> {
 
     /// An error is about this student's files alone, unless it is an interruption.
     pub fn add(&mut self, upload: &Upload, class: Option<&mut Archive>) -> Result<()> {
-        match (&upload.origin, class) {
-            (Origin::Disk(path), _) => self.add_from_disk(&upload.name, path),
-            (Origin::Zipped(entry), Some(class)) => self.add_entry(&upload.name, class, entry, 0),
-            (Origin::Zipped(_), None) => Err(Error::host("the zip of the class is not open")),
+        match (&upload.whereabouts, class) {
+            (Whereabouts::Disk(path), _) => self.add_from_disk(&upload.name, path),
+            (Whereabouts::Zipped(entry), Some(class)) => {
+                self.add_entry(&upload.name, class, entry, 0)
+            }
+            (Whereabouts::Zipped(_), None) => Err(Error::host("the zip of the class is not open")),
         }
     }
 
@@ -187,9 +189,13 @@ impl<'a> Collector<'a> {
         if file.extension() == "zip" {
             self.add_zip(file)
         } else if let Some(language) = self.languages.of_file(path) {
-            self.add_code(file, Kind::Source(language.id.clone()), language.grammar)
+            self.add_code(
+                file,
+                CodeKind::Source(language.id.clone()),
+                language.grammar,
+            )
         } else if analysis::is_header(path) {
-            self.add_code(file, Kind::Header, Some(Grammar::Cpp))
+            self.add_code(file, CodeKind::Header, Some(Grammar::Cpp))
         } else {
             self.add_unknown(file)
         }
@@ -198,11 +204,11 @@ impl<'a> Collector<'a> {
     fn add_code(
         &mut self,
         mut file: SentFile<'_>,
-        kind: Kind,
+        kind: CodeKind,
         grammar: Option<Grammar>,
     ) -> Result<()> {
         self.code_quota.spend(&file)?;
-        self.code.push(Code {
+        self.code.push(CodeFile {
             name: file.name.into(),
             kind,
             grammar,
@@ -217,9 +223,9 @@ impl<'a> Collector<'a> {
         if may_run && self.probe_quota.spend(&file).is_ok() {
             let content = file.read(self.scratch)?;
             if file.is_executable(&content) {
-                self.code.push(Code {
+                self.code.push(CodeFile {
                     name: file.name.into(),
-                    kind: Kind::Executable,
+                    kind: CodeKind::Executable,
                     grammar: None,
                     content,
                 });

@@ -1,7 +1,7 @@
 //! Finds the students of a class among the rows of a roster or a gradebook.
 //!
-//! One column decides for everyone: the one that names the most students. Mixing columns could give one
-//! student's grade to another whose number in a different system happens to be the same.
+//! One column decides for everyone: the one that names the most students. Mixing columns could give
+//! one student's grade to another whose number in a different system happens to be the same.
 
 mod column;
 

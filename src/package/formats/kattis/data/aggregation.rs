@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::cases::DataItem;
 use super::group_file::{Aggregation, GroupFile, MaxScore, ScoringKeys};
 use super::{DataReader, SAMPLE, SECRET};
+use crate::model::scoring::{CheckerScoring, FULL_SCORE, Group, Member};
+use crate::package::TestRules;
 use crate::package::formats::kattis::entries;
 use crate::package::formats::kattis::yaml::{Complaint, Key};
-use crate::package::{CheckerScoring, FULL_SCORE, Group, Member, Rules};
 use crate::support::error::{Error, Result};
 use crate::support::text;
 
@@ -30,8 +31,8 @@ struct GroupScoring {
 
 impl DataReader<'_> {
     /// The samples are run and shown, but the score is that of `secret` alone.
-    pub(super) fn scoring_by_aggregation(&mut self, inherited: Rules) -> Result<Group> {
-        let rules = Rules {
+    pub(super) fn scoring_by_aggregation(&mut self, inherited: TestRules) -> Result<Group> {
+        let rules = TestRules {
             points: 0.0,
             checker_scoring: CheckerScoring::Ignored,
             ..inherited
@@ -63,7 +64,7 @@ impl DataReader<'_> {
         &mut self,
         folder: &Path,
         level: GroupLevel,
-        inherited: &Rules,
+        inherited: &TestRules,
         earlier: &[String],
     ) -> Result<Group> {
         let group_file = self.group_file(folder)?;
@@ -90,7 +91,7 @@ impl DataReader<'_> {
     fn scored_tests(
         &mut self,
         folder: &Path,
-        inherited: &Rules,
+        inherited: &TestRules,
         scoring: &GroupScoring,
     ) -> Result<Vec<Member>> {
         let mut tests = self.tests_below(folder, inherited)?;
@@ -107,7 +108,7 @@ impl DataReader<'_> {
         &mut self,
         secret: &Path,
         subgroup_folders: &[PathBuf],
-        rules: &Rules,
+        rules: &TestRules,
         earlier: &[String],
     ) -> Result<Vec<Member>> {
         let mut earlier = earlier.to_vec();

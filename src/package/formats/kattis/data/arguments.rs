@@ -1,33 +1,34 @@
 //! The arguments that a package gives for the submission and the validators on each test.
 
 use super::DataReader;
-use super::group_file::{GroupFile, ValidatorArguments};
+use super::group_file::{ArgumentsSetting, GroupFile};
 use crate::model::comparison::{Comparison, Spacing, parse_tolerance};
-use crate::package::Rules;
 use crate::package::formats::kattis::yaml::{Key, Setting, ValueOrMapping, YamlFile};
+use crate::package::{TestRules, ValidatorArguments};
 use crate::support::error::Result;
-
-/// Each list is for the validator of that name, or for all.
-type ArgumentsByName = Vec<(Option<String>, Vec<String>)>;
 
 impl DataReader<'_> {
     /// The rules that `problem.yaml` gives to all tests.
-    pub(super) fn base_rules(&self) -> Result<Rules> {
+    pub(super) fn base_rules(&self) -> Result<TestRules> {
         let problem = &self.package.problem;
         let checker_arguments = self.common_checker_arguments()?;
         let key = Key::of(&problem.keys.validator_flags, "validator_flags");
         let comparison = self
             .comparison(&checker_arguments)
             .map_err(|cause| problem.file.error(&key, cause))?;
-        Ok(Rules {
+        Ok(TestRules {
             checker_arguments,
             comparison: Some(comparison),
-            ..Rules::default()
+            ..TestRules::default()
         })
     }
 
     /// The inherited rules, with the arguments that a file gives. Each key is inherited by itself.
-    pub(super) fn with_arguments(&self, group: &GroupFile, inherited: &Rules) -> Result<Rules> {
+    pub(super) fn with_arguments(
+        &self,
+        group: &GroupFile,
+        inherited: &TestRules,
+    ) -> Result<TestRules> {
         let GroupFile { file, keys } = group;
         let mut rules = inherited.clone();
         if let Some(arguments) = file.get(&keys.args)? {
@@ -63,10 +64,10 @@ impl DataReader<'_> {
     }
 
     /// A group's arguments follow the common ones, and go to every output validator.
-    fn checker_arguments(&self, of_group: ArgumentsByName) -> Result<Vec<String>> {
+    fn checker_arguments(&self, of_group: Vec<ValidatorArguments>) -> Result<Vec<String>> {
         let mut arguments = self.common_checker_arguments()?;
-        for (_, words) in of_group {
-            arguments.extend(words);
+        for given in of_group {
+            arguments.extend(given.arguments);
         }
         Ok(arguments)
     }
@@ -126,11 +127,13 @@ impl DataReader<'_> {
 
 fn arguments_by_name(
     file: &YamlFile,
-    setting: &Setting<ValidatorArguments>,
-) -> Result<Option<ArgumentsByName>> {
+    setting: &Setting<ArgumentsSetting>,
+) -> Result<Option<Vec<ValidatorArguments>>> {
     let mapping = match file.value_of(setting)? {
         None => return Ok(None),
-        Some(ValueOrMapping::Value(for_all)) => return Ok(Some(vec![(None, for_all)])),
+        Some(ValueOrMapping::Value(for_all)) => {
+            return Ok(Some(vec![ValidatorArguments::for_all(for_all)]));
+        }
         Some(ValueOrMapping::Mapping(mapping)) => mapping,
     };
     // The legacy form is `{name: ..., flags: ...}`.
@@ -138,12 +141,18 @@ fn arguments_by_name(
         let name = file
             .get(&mapping.find("name"))?
             .map(|words| words.join(" "));
-        return Ok(Some(vec![(name, flags)]));
+        return Ok(Some(vec![ValidatorArguments {
+            validator: name,
+            arguments: flags,
+        }]));
     }
     let mut by_name = Vec::new();
     for validator in &mapping.others {
         let arguments = file.value_of(validator)?.unwrap_or_default();
-        by_name.push((Some(validator.key.name.clone()), arguments));
+        by_name.push(ValidatorArguments {
+            validator: Some(validator.key.name.clone()),
+            arguments,
+        });
     }
     Ok(Some(by_name))
 }

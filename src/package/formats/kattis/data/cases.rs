@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::DataReader;
 use super::group_file::GroupFile;
 use crate::package::formats::kattis::entries;
-use crate::package::{ExampleOutput, Input, Rules, Test, bare};
+use crate::package::{DeclaredTest, ExampleOutput, Input, TestRules, bare};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 
@@ -66,7 +66,11 @@ impl DataReader<'_> {
     }
 
     /// The tests in a folder and in all folders below it, in order.
-    pub(super) fn tests_below(&mut self, folder: &Path, inherited: &Rules) -> Result<Vec<Test>> {
+    pub(super) fn tests_below(
+        &mut self,
+        folder: &Path,
+        inherited: &TestRules,
+    ) -> Result<Vec<DeclaredTest>> {
         let rules = self.with_arguments(&self.group_file(folder)?, inherited)?;
         let mut tests = Vec::new();
         for item in self.items(folder)? {
@@ -78,10 +82,10 @@ impl DataReader<'_> {
         Ok(tests)
     }
 
-    pub(super) fn test(&self, input: &Path, inherited: &Rules) -> Result<Test> {
+    pub(super) fn test(&self, input: &Path, inherited: &TestRules) -> Result<DeclaredTest> {
         let name = self.name_of(&input.with_extension(""));
         let answer = input.with_extension("ans");
-        Ok(Test {
+        Ok(DeclaredTest {
             is_sample: name.starts_with("sample/"),
             name,
             input: Input::File(input.to_owned()),
@@ -91,20 +95,20 @@ impl DataReader<'_> {
     }
 
     /// Since 2025-09, a test may have arguments and files of its own.
-    fn rules_of_test(&self, input: &Path, inherited: &Rules) -> Result<Rules> {
+    fn rules_of_test(&self, input: &Path, inherited: &TestRules) -> Result<TestRules> {
         if self.package.is_legacy() {
             return Ok(inherited.clone());
         }
         let own_file = GroupFile::of_test(input, &self.package.build_rules)?;
         let own_folder = input.with_extension("files");
-        Ok(Rules {
+        Ok(TestRules {
             files: own_folder.is_dir().then_some(own_folder),
             ..self.with_arguments(&own_file, inherited)?
         })
     }
 
     /// The package's tests of its input validators.
-    pub(super) fn invalid_inputs(&mut self, rules: &Rules) -> Result<Vec<Test>> {
+    pub(super) fn invalid_inputs(&mut self, rules: &TestRules) -> Result<Vec<DeclaredTest>> {
         let mut tests = Vec::new();
         for name in ["invalid_input", "invalid_inputs"] {
             tests.extend(self.tests_below(&self.folder.join(name), rules)?);
@@ -113,7 +117,7 @@ impl DataReader<'_> {
     }
 
     /// The package's tests of its output validator.
-    pub(super) fn example_outputs(&mut self, rules: &Rules) -> Result<Vec<ExampleOutput>> {
+    pub(super) fn example_outputs(&mut self, rules: &TestRules) -> Result<Vec<ExampleOutput>> {
         let mut examples = Vec::new();
         for name in ["invalid_output", "valid_output"] {
             for test in self.tests_below(&self.folder.join(name), rules)? {

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::cases::DataItem;
 use super::group_file::{GraderKind, GroupFile, OnReject};
 use super::{DataReader, SAMPLE, SECRET};
+use crate::build::Source;
+use crate::model::scoring::{CheckerScoring, FULL_SCORE, Group, Member, ScoreRule, VerdictRule};
+use crate::package::TestRules;
 use crate::package::formats::kattis::yaml::{Complaint, Key};
-use crate::package::{
-    CheckerScoring, FULL_SCORE, Group, Member, Rules, ScoreRule, Tool, VerdictRule,
-};
 use crate::support::error::Result;
 
 const DEFAULT_ACCEPT_SCORE: f64 = 1.0;
@@ -22,7 +22,7 @@ struct GraderSettings {
     flags: Vec<String>,
     /// The upper end of `range`.
     highest_score: f64,
-    rules: Rules,
+    rules: TestRules,
 }
 
 impl GraderSettings {
@@ -33,13 +33,13 @@ impl GraderSettings {
 }
 
 impl DataReader<'_> {
-    pub(super) fn scoring_by_graders(&mut self, base_rules: Rules) -> Result<Group> {
+    pub(super) fn scoring_by_graders(&mut self, base_rules: TestRules) -> Result<Group> {
         let defaults = GraderSettings {
             on_reject: OnReject::Break,
             kind: GraderKind::Default,
             flags: Vec::new(),
             highest_score: f64::INFINITY,
-            rules: Rules {
+            rules: TestRules {
                 points: DEFAULT_ACCEPT_SCORE,
                 checker_scoring: self.checker_scoring(),
                 ..base_rules
@@ -106,7 +106,10 @@ impl DataReader<'_> {
         };
         match settings.kind {
             GraderKind::Default => self.apply_flags(&mut group, &settings, &group_file),
-            GraderKind::Custom => group.grader = Some(self.custom_grader(&settings, &group_file)?),
+            GraderKind::Custom => {
+                self.grader = Some(self.custom_grader(&group_file)?);
+                group.grader_arguments = Some(settings.flags.clone());
+            }
         }
         group.members = self.graded_members(folder, &settings)?;
         if self.judging.is_scoring {
@@ -145,17 +148,14 @@ impl DataReader<'_> {
         }
     }
 
-    /// The first program in `graders/`, with the group's flags as its arguments.
-    fn custom_grader(&self, settings: &GraderSettings, group_file: &GroupFile) -> Result<Tool> {
+    /// The first program in `graders/`.
+    fn custom_grader(&self, group_file: &GroupFile) -> Result<Source> {
         let Some(program) = self.package.tools_in("graders")?.into_iter().next() else {
             let key = Key::of(&group_file.keys.grading, "grading");
             let message = "is `custom`, but there is no program in graders/";
             return Err(group_file.file.error(&key, message));
         };
-        Ok(Tool {
-            arguments: settings.flags.clone(),
-            ..program
-        })
+        Ok(program.source)
     }
 
     /// The tests and groups in a folder. Groups without tests are left out.

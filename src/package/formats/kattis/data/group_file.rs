@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::build::BuildRules;
 use crate::package::formats::kattis::yaml::{
-    Choice, Complaint, FromYaml, Section, Setting, Unread, ValueOrMapping, YamlFile,
+    Complaint, FromYaml, Keyword, Section, Setting, Unread, ValueOrMapping, YamlFile,
 };
 use crate::support::error::Result;
 
@@ -19,7 +19,7 @@ pub struct GroupFile {
 }
 
 /// Arguments for all validators, a legacy `{name, flags}`, or arguments by the name of a validator.
-pub type ValidatorArguments = ValueOrMapping<Vec<String>>;
+pub type ArgumentsSetting = ValueOrMapping<Vec<String>>;
 
 /// The keys of all versions, since published packages mix them.
 #[derive(Clone, Default, Deserialize)]
@@ -41,10 +41,10 @@ pub struct GroupKeys {
 
     // For the submission and the validators.
     pub args: Option<Setting<Vec<String>>>,
-    pub input_validator_args: Option<Setting<ValidatorArguments>>,
-    pub output_validator_args: Option<Setting<ValidatorArguments>>,
-    pub input_validator_flags: Option<Setting<ValidatorArguments>>,
-    pub output_validator_flags: Option<Setting<ValidatorArguments>>,
+    pub input_validator_args: Option<Setting<ArgumentsSetting>>,
+    pub output_validator_args: Option<Setting<ArgumentsSetting>>,
+    pub input_validator_flags: Option<Setting<ArgumentsSetting>>,
+    pub output_validator_flags: Option<Setting<ArgumentsSetting>>,
 
     #[expect(dead_code, reason = "judge runs no visualizers")]
     input_visualizer_args: Option<Setting<Unread>>,
@@ -91,9 +91,9 @@ pub enum MaxScore {
     Unbounded,
 }
 
-impl Choice for OnReject {}
-impl Choice for GraderKind {}
-impl Choice for Aggregation {}
+impl Keyword for OnReject {}
+impl Keyword for GraderKind {}
+impl Keyword for Aggregation {}
 
 impl FromYaml for MaxScore {
     fn from_text(text: String) -> Result<Self, Complaint> {

@@ -10,9 +10,11 @@ use std::path::{Path, PathBuf};
 
 use self::group_file::GroupFile;
 pub use self::group_file::GroupKeys;
-use super::judging::Judging;
+use super::judging::JudgingRules;
 use super::{Findings, Reader};
-use crate::package::{CheckerScoring, ExampleOutput, Group, Member, Rules, Test};
+use crate::build::Source;
+use crate::model::scoring::{CheckerScoring, Group, Member};
+use crate::package::{DeclaredTest, ExampleOutput, TestRules};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -21,28 +23,31 @@ const SECRET: &str = "secret";
 
 pub struct PackageData {
     /// In the order in which `scoring` lists them.
-    pub tests: Vec<Test>,
+    pub tests: Vec<DeclaredTest>,
     pub scoring: Group,
+    pub grader: Option<Source>,
     /// The rules for tests from outside the package.
-    pub default_rules: Rules,
-    pub invalid_inputs: Vec<Test>,
+    pub default_rules: TestRules,
+    pub invalid_inputs: Vec<DeclaredTest>,
     pub example_outputs: Vec<ExampleOutput>,
 }
 
 /// Walks through `data/`.
 struct DataReader<'a> {
     package: &'a Reader<'a>,
-    judging: &'a Judging,
+    judging: &'a JudgingRules,
     findings: &'a mut Findings,
     /// The folder `data/`.
     folder: PathBuf,
     /// The tests that have been put in groups, which refer to them by index.
-    tests: Vec<Test>,
+    tests: Vec<DeclaredTest>,
+    /// Set once a group asks for it.
+    grader: Option<Source>,
 }
 
 pub fn read(
     package: &Reader<'_>,
-    judging: &Judging,
+    judging: &JudgingRules,
     findings: &mut Findings,
 ) -> Result<PackageData> {
     let reader = DataReader {
@@ -51,6 +56,7 @@ pub fn read(
         findings,
         folder: package.root.join("data"),
         tests: Vec::new(),
+        grader: None,
     };
     reader.read()
 }
@@ -67,7 +73,7 @@ impl DataReader<'_> {
 
         let base_rules = self.base_rules()?;
         let top_rules = self.with_arguments(&top, &base_rules)?;
-        let default_rules = Rules {
+        let default_rules = TestRules {
             checker_scoring: CheckerScoring::Ignored,
             ..self.with_arguments(&secret, &top_rules)?
         };
@@ -85,6 +91,7 @@ impl DataReader<'_> {
         Ok(PackageData {
             tests: self.tests,
             scoring,
+            grader: self.grader,
             default_rules,
             invalid_inputs,
             example_outputs,
@@ -115,7 +122,7 @@ impl DataReader<'_> {
     }
 
     fn note_missing_answers(&mut self) {
-        if self.judging.expects_answers()
+        if self.judging.protocol.is_batch()
             && let Some(test) = self.tests.iter().find(|test| test.answer.is_none())
         {
             let input = self.folder.join(format!("{}.in", test.name));
@@ -125,8 +132,8 @@ impl DataReader<'_> {
     }
 
     /// Every test must pass, the samples included.
-    fn pass_fail_scoring(&mut self, inherited: Rules) -> Result<Group> {
-        let rules = Rules {
+    fn pass_fail_scoring(&mut self, inherited: TestRules) -> Result<Group> {
+        let rules = TestRules {
             checker_scoring: CheckerScoring::Forbidden,
             ..inherited
         };
@@ -137,13 +144,13 @@ impl DataReader<'_> {
         Ok(Group::pass_fail(self.tests.len()))
     }
 
-    fn add_test(&mut self, test: Test) -> Member {
+    fn add_test(&mut self, test: DeclaredTest) -> Member {
         let index = self.tests.len();
         self.tests.push(test);
         Member::Test(index)
     }
 
-    fn add_tests(&mut self, tests: Vec<Test>) -> Vec<Member> {
+    fn add_tests(&mut self, tests: Vec<DeclaredTest>) -> Vec<Member> {
         let mut members = Vec::new();
         for test in tests {
             members.push(self.add_test(test));

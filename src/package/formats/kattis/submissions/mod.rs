@@ -74,7 +74,7 @@ impl SubmissionsReader<'_> {
         let is_known_folder = of_folder.is_some();
         let mut submission = JurySubmission {
             name: files::relative(path, &self.folder),
-            source: Source::at(path).with(&self.package.build_rules),
+            source: Source::at(path).with_rules(&self.package.build_rules),
             expectation: of_folder.unwrap_or_else(Expectation::anything),
         };
         self.apply_yaml(&mut submission, &folder_name)?;

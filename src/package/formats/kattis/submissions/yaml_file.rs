@@ -12,7 +12,7 @@ use crate::package::Expectation;
 use crate::package::expectation::{Rule, Score, TimeLimitRole};
 use crate::package::formats::kattis::language_ids;
 use crate::package::formats::kattis::yaml::{
-    Choice, Complaint, Key, Mapping, Section, Setting, Unread, YamlFile,
+    Complaint, Key, Keyword, Mapping, Section, Setting, Unread, YamlFile,
 };
 use crate::support::error::Result;
 
@@ -65,7 +65,7 @@ enum UseForTimeLimit {
     True,
 }
 
-impl Choice for UseForTimeLimit {}
+impl Keyword for UseForTimeLimit {}
 
 impl UseForTimeLimit {
     fn role(self) -> TimeLimitRole {

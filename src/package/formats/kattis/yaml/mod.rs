@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub use self::section::{Key, Mapping, Section, Setting};
-pub use self::value::{Choice, Complaint, FromYaml, Parsed, Unread, ValueOrMapping};
+pub(crate) use self::value::{Complaint, FromYaml, Keyword, Parsed, Unread, ValueOrMapping};
 use crate::build::BuildRules;
 use crate::support::error::{Error, Result};
 use crate::support::text;
@@ -175,7 +175,7 @@ mod tests {
         Continue,
     }
 
-    impl Choice for Mode {}
+    impl Keyword for Mode {}
 
     fn file_with(text: &str) -> YamlFile {
         YamlFile {

@@ -42,7 +42,8 @@ pub type Mapping<V> = Section<NoKeys, V>;
 pub struct NoKeys {}
 
 impl Key {
-    /// The key of a setting. If the file lacks it, errors about its default point at the first line.
+    /// The key of a setting. If the file lacks it, errors about its default point at the first
+    /// line.
     pub fn of<T>(setting: &Option<Setting<T>>, name: &str) -> Self {
         Self {
             name: name.to_owned(),

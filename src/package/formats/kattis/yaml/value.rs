@@ -15,7 +15,7 @@ const LARGEST_NUMBER: f64 = 1e15;
 
 /// A value as it was found.
 #[derive(Clone)]
-pub enum Parsed<T> {
+pub(crate) enum Parsed<T> {
     Null,
     Valid(T),
     Invalid(Complaint),
@@ -23,7 +23,7 @@ pub enum Parsed<T> {
 
 /// What is wrong with a value.
 #[derive(Clone)]
-pub struct Complaint {
+pub(crate) struct Complaint {
     /// It follows the key's name, as in "must be a number".
     pub(super) message: String,
     pub(super) suggestion: Option<Suggestion>,
@@ -36,7 +36,7 @@ pub(super) struct Suggestion {
 }
 
 /// The type of a key's value. It provides the methods for the shapes that it takes.
-pub trait FromYaml: Sized {
+pub(crate) trait FromYaml: Sized {
     /// The complaint about any other shape.
     const EXPECTED: &str = "must be a single value";
 
@@ -56,15 +56,15 @@ pub trait FromYaml: Sized {
 }
 
 /// An enum that is written as one word, in any letter case.
-pub trait Choice: DeserializeOwned {}
+pub(crate) trait Keyword: DeserializeOwned {}
 
 /// The value of a key that judge has no use for. Since nothing asks for it, it cannot be wrong.
 #[derive(Clone)]
-pub struct Unread;
+pub(crate) struct Unread;
 
 /// A `T`, or a mapping from names to a `T` each.
 #[derive(Clone)]
-pub enum ValueOrMapping<T> {
+pub(crate) enum ValueOrMapping<T> {
     Value(T),
     Mapping(Mapping<T>),
 }
@@ -99,7 +99,7 @@ impl FromYaml for Vec<String> {
     }
 }
 
-impl<T: Choice> FromYaml for T {
+impl<T: Keyword> FromYaml for T {
     fn from_text(word: String) -> Result<Self, Complaint> {
         let lowercase = StringDeserializer::new(word.to_ascii_lowercase());
         let error = match T::deserialize(lowercase) {
@@ -143,7 +143,8 @@ impl<'de, T: FromYaml> Deserialize<'de> for Parsed<T> {
             .string(|text| Ok(Self::of_scalar(text)))
             .bool(|boolean| Ok(Self::of_scalar(boolean)))
             .i128(|integer| Ok(Self::of_scalar(integer)))
-            // JSON keeps `1e-6` and `2.0` as they are written, which Rust's own formatting does not.
+            // JSON keeps `1e-6` and `2.0` as they are written, which Rust's own formatting does
+            // not.
             .f64(|float| Ok(Self::of_scalar(serde_json::Value::from(float))))
             .seq(Self::of_list)
             .map(T::from_map)

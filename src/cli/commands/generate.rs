@@ -1,0 +1,78 @@
+//! `judge gen`
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use crate::cli::options::Running;
+use crate::cli::outputs::JsonOutput;
+use crate::cli::ui::{self, Terminal};
+use crate::cli::{Status, open_judge};
+use crate::report::terminal::name;
+use crate::support::cancel::Cancel;
+use crate::support::error::Result;
+use crate::support::text::count;
+use crate::workflow::generate::{FreshTests, GenerateRequest};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge gen bishop2 --out tests                                  the problem's own tests
+  judge gen bishop2 --out more --family maze --seed 7 --count 5  fresh ones, from seeds 7 to 11")]
+pub struct Args {
+    /// A problem folder, a package, a zip, or a name from `judge list`
+    problem: String,
+    /// The folder to write to
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Make fresh tests of this family; `judge show` lists them [default: each in turn]
+    #[arg(long)]
+    family: Option<String>,
+    /// The seed of the first fresh test; each next one adds 1 [default: 1]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// How many fresh tests to make [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: Option<u32>,
+    /// The size of every fresh test [default: it varies with the seed]
+    #[arg(long, value_name = "N")]
+    size: Option<NonZeroU32>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    output: JsonOutput,
+}
+
+pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
+    let judge = open_judge(&[], &args.running, cancel)?;
+    args.output.prepare(judge.config())?;
+    let plan = judge.load(&args.problem, cancel)?;
+    let request = GenerateRequest {
+        plan: &plan,
+        folder: &args.out,
+        fresh: args.fresh_tests(),
+    };
+    let report = judge.generate(&request, &Terminal, cancel)?;
+    ui::say(format!(
+        "Wrote {} to {}\n",
+        count(report.tests.len(), "test"),
+        name(&args.out.to_string_lossy())
+    ));
+    args.output.write(&report)?;
+    Ok(Status::AsExpected)
+}
+
+impl Args {
+    /// Any one of their options asks for fresh tests.
+    fn fresh_tests(&self) -> Option<FreshTests> {
+        let are_wanted = self.family.is_some()
+            || self.seed.is_some()
+            || self.count.is_some()
+            || self.size.is_some();
+        are_wanted.then(|| FreshTests {
+            family: self.family.clone(),
+            first_seed: self.seed.unwrap_or(1),
+            count: self.count.unwrap_or(10),
+            size: self.size.map(u32::from),
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! `judge init`
+
+use std::path::PathBuf;
+
+use crate::cli::values::{ScopeValue, ServiceValue};
+use crate::cli::{Status, ui};
+use crate::host::config::Config;
+use crate::report::terminal::name;
+use crate::support::error::Result;
+use crate::workflow::scaffold;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  judge init problem sum\n  judge init course my-course --ci gitlab"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    what: What,
+}
+
+#[derive(clap::Subcommand)]
+enum What {
+    /// Write a small working problem, to change into your own
+    Problem {
+        /// Its folder; a bare name goes in the project's problems/ if there is one
+        name: String,
+    },
+    /// Write a working course: an assignment, its problem, example submissions and a pipeline
+    Course {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        /// Where grading runs
+        #[arg(long, value_name = "SERVICE", default_value = "github")]
+        ci: ServiceValue,
+        /// What a GitHub or GitLab pipeline grades
+        #[arg(long = "for", value_name = "WHOM", default_value = "class")]
+        whom: ScopeValue,
+    },
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let scaffold = match &args.what {
+        What::Problem { name } => scaffold::start_problem(name, &Config::find(&[])?)?,
+        What::Course { dir, ci, whom } => {
+            scaffold::start_course(dir, (*ci).into(), (*whom).into())?
+        }
+    };
+    for path in &scaffold.written {
+        ui::say(format!("wrote {}\n", name(&path.to_string_lossy())));
+    }
+    if let Some(warning) = scaffold.warning {
+        ui::warn(warning);
+    }
+    ui::say("\nNext:\n");
+    for step in &scaffold.next_steps {
+        ui::say(format!("  {}\n", name(step)));
+    }
+    Ok(Status::AsExpected)
+}

@@ -1,0 +1,197 @@
+//! `judge run`
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::cli::options::{Building, ProblemOptions, Running};
+use crate::cli::outputs::Outputs;
+use crate::cli::ui::{self, Terminal};
+use crate::cli::{Status, gradescope, open_judge};
+use crate::execute::Plan;
+use crate::model::results::{Report, Skipped, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::package;
+use crate::report::{pages, terminal};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::text::shell_word;
+use crate::workflow::run::{RunObserver, RunOutcome, RunRequest, Submissions};
+use crate::workflow::{Judge, Observer, Progress};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge run bishop2 a.cpp                       one program on a built-in problem
+  judge run tests/ a.py b.py --time-limit 1s    two programs on a plain folder of tests
+  judge run package.zip                         a Kattis or Polygon package's own submissions
+  judge run                                     those of every problem in the project")]
+pub struct Args {
+    /// A problem folder, a folder of tests, a package, a zip, or a name from `judge list`
+    problem: Option<String>,
+    /// Source files, folders of sources or executables [default: the problem's own]
+    #[arg(value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
+    /// Go on after the first failed test
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    overrides: ProblemOptions,
+    #[command(flatten)]
+    building: Building,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
+    let judge = open_judge(&args.submissions, &args.running, cancel)?;
+    args.outputs.prepare(judge.config())?;
+    let plans = load_plans(args, &judge, cancel)?;
+    let building = args.building.build_options();
+    judge
+        .verify_submissions(&args.submissions, &building)
+        .map_err(gradescope::for_the_student)?;
+
+    let submissions = if args.submissions.is_empty() {
+        Submissions::Jury
+    } else {
+        Submissions::Given(args.submissions.clone())
+    };
+    let request = RunRequest {
+        plans: plans.iter().collect(),
+        submissions,
+        building,
+        run_all: args.all,
+    };
+    let printer = Printer::new(args, &plans);
+    let RunOutcome {
+        report,
+        refusals,
+        stop,
+    } = judge.run_as_far_as_possible(&request, &printer, cancel)?;
+
+    // What was finished before an interruption is still worth having.
+    if stop.is_none() || !report.results.is_empty() {
+        args.outputs.write(&report)?;
+    }
+    if let Some(error) = stop {
+        return Err(error);
+    }
+    if args.submissions.len() != 1 {
+        ui::say(pages::run::summary(&report));
+    }
+    ui::fail_with_all(refusals).map_err(gradescope::for_the_student)?;
+    Ok(Status::of_results(&report))
+}
+
+/// Those that have something to judge. There is at least one.
+fn load_plans(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Vec<Plan>> {
+    let names = match &args.problem {
+        Some(name) => vec![name.clone()],
+        None => package::default_problems(judge.config())?,
+    };
+    let mut plans = args.overrides.load_all(judge, &names, cancel)?;
+    if args.submissions.is_empty() {
+        plans.retain(|plan| !plan.package.submissions.is_empty());
+    }
+    if plans.is_empty() {
+        let message = format!(
+            "there is nothing to judge: {} has no submissions of its own",
+            names.join(", ")
+        );
+        let help = format!(
+            "name a program, as in `judge run {} a.cpp`",
+            shell_word(&names[0])
+        );
+        return Err(Error::input(message).with_help(help));
+    }
+    Ok(plans)
+}
+
+/// Prints each result as it comes: a given program's in full, and the problem's own in a table.
+struct Printer<'a> {
+    args: &'a Args,
+    /// Of the table's column of names.
+    width: usize,
+    can_stress: bool,
+    has_printed: AtomicBool,
+}
+
+impl<'a> Printer<'a> {
+    fn new(args: &'a Args, plans: &[Plan]) -> Self {
+        let submissions = plans.iter().flat_map(|plan| &plan.package.submissions);
+        Self {
+            args,
+            width: pages::width_of(submissions.map(|submission| &submission.name)),
+            can_stress: plans.iter().any(|plan| !plan.tools.families().is_empty()),
+            has_printed: AtomicBool::new(false),
+        }
+    }
+
+    fn say_after_blank_line(&self, text: &str) {
+        let gap = if self.has_printed.swap(true, Ordering::Relaxed) {
+            "\n"
+        } else {
+            ""
+        };
+        ui::say(format!("{gap}{text}"));
+    }
+
+    /// A command that may find a small input for this failure.
+    fn next_step(&self, result: &SubmissionResult) -> Option<String> {
+        let problem = shell_word(self.args.problem.as_ref()?);
+        let would_help = self.can_stress
+            && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RunTimeError);
+        would_help.then(|| format!("judge stress {problem} {}", shell_word(&result.submission)))
+    }
+}
+
+impl Observer for Printer<'_> {
+    fn note(&self, text: &str) {
+        Terminal.note(text);
+    }
+
+    fn warning(&self, text: &str) {
+        Terminal.warning(text);
+    }
+
+    fn progress(&self, progress: Progress<'_>) {
+        Terminal.progress(progress);
+    }
+
+    fn judged(&self, result: &SubmissionResult) {
+        let shown = self.args.outputs.for_the_terminal(result);
+        if !self.args.submissions.is_empty() {
+            self.say_after_blank_line(&terminal::in_full(
+                &shown,
+                self.next_step(result).as_deref(),
+            ));
+            return;
+        }
+        ui::say(terminal::row(&shown, self.width));
+        if result.unmet.is_some() && !result.verdict.is_accepted() {
+            ui::say(format!("\n{}\n", terminal::in_full(&shown, None)));
+        }
+    }
+}
+
+impl RunObserver for Printer<'_> {
+    fn next_problem(&self, plan: &Plan) {
+        if self.args.submissions.is_empty() {
+            self.say_after_blank_line(&pages::run::heading(plan, self.width));
+        }
+    }
+
+    fn skipped(&self, skipped: &Skipped) {
+        ui::say(terminal::skipped_row(
+            &skipped.submission,
+            &skipped.reason,
+            self.width,
+        ));
+    }
+
+    fn checkpoint(&self, report: &dyn Fn() -> Report) {
+        self.args.outputs.checkpoint(report);
+    }
+}

@@ -1,0 +1,157 @@
+//! `judge stress`
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use crate::cli::options::{Building, Running, SettingOptions};
+use crate::cli::outputs::JsonOutput;
+use crate::cli::ui::{self, Terminal};
+use crate::cli::{Status, open_judge};
+use crate::execute::{Overrides, Plan};
+use crate::report::pages;
+use crate::report::terminal::name;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::quantities::Time;
+use crate::support::text::shell_word;
+use crate::tools::LooseTools;
+use crate::workflow::Judge;
+use crate::workflow::stress::StressRequest;
+
+#[derive(clap::Args)]
+#[command(
+    override_usage = "judge stress [OPTIONS] PROBLEM SUBMISSION
+       judge stress [OPTIONS] SUBMISSION --generator FILE --reference FILE",
+    after_help = "\
+Examples:
+  judge stress bishop2 a.cpp --out found
+  judge stress a.cpp --generator gen.py --reference brute.py --validator check_input.py"
+)]
+pub struct Args {
+    /// A problem with a generator and a reference; or, with those given as options, the submission
+    problem: String,
+    /// A source file, a folder of sources or an executable
+    submission: Option<PathBuf>,
+    /// How long to search; shrinking may take as long again
+    #[arg(long, value_name = "TIME", default_value = "10s")]
+    budget: Time,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
+    /// Chooses the sequence of inputs
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Only inputs of this family; `judge show` lists them
+    #[arg(long)]
+    family: Option<String>,
+    /// The largest size to ask of a generator
+    #[arg(long, value_name = "N")]
+    max_size: Option<NonZeroU32>,
+    /// Write the counterexample to this folder, as NAME.in and NAME.ans
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// A program that prints an input; its arguments are a seed and a size
+    #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
+    generator: Option<PathBuf>,
+    /// A right solution
+    #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
+    reference: Option<PathBuf>,
+    /// A program that exits with 0 on a valid input; it lets the input be shrunk further
+    #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
+    validator: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingOptions,
+    #[command(flatten)]
+    building: Building,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    output: JsonOutput,
+}
+
+pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
+    let submission = args
+        .submission
+        .as_deref()
+        .unwrap_or(Path::new(&args.problem));
+    let judge = open_judge(&[submission.to_owned()], &args.running, cancel)?;
+    args.output.prepare(judge.config())?;
+    let plan = load_plan(args, &judge, cancel)?;
+    let request = StressRequest {
+        plan: &plan,
+        submission,
+        building: args.building.build_options(),
+        budget: args.budget.0,
+        count: args.count,
+        seed: args.seed,
+        family: args.family.as_deref(),
+        max_size: args.max_size.map(u32::from),
+        folder: args.out.as_deref(),
+    };
+    let report = judge.stress(&request, &Terminal, cancel)?;
+
+    ui::say(pages::stress::page(&report));
+    if report.counterexample.is_some() {
+        let words: Vec<String> = arguments_to_reproduce(args, submission)
+            .iter()
+            .map(|word| shell_word(word))
+            .collect();
+        ui::say(format!("Reproduce: judge {}\n", name(&words.join(" "))));
+    }
+    args.output.write(&report)?;
+    cancel.check()?;
+    Ok(Status::of_results(&report.report))
+}
+
+fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
+    let overrides = Overrides {
+        settings: args.settings.settings(),
+        tools: LooseTools {
+            generator: args.generator.clone(),
+            max_size: args.max_size.map(u32::from),
+            validator: args.validator.clone(),
+            reference: args.reference.clone(),
+        },
+        ..Overrides::default()
+    };
+    if args.submission.is_some() {
+        return judge.load_with(&args.problem, &overrides, cancel);
+    }
+    if args.generator.is_some() {
+        return judge.plan_of_loose_tools(&overrides);
+    }
+    let message = "stress needs a problem and a submission, or a submission and a generator";
+    let help = "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py \
+                --reference brute.py`";
+    Err(Error::input(message).with_help(help))
+}
+
+fn arguments_to_reproduce(args: &Args, submission: &Path) -> Vec<String> {
+    let Some(folder) = &args.out else {
+        // The seed alone decides the result, so the same command gives the same input.
+        let mut words: Vec<String> = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned())
+            .collect();
+        words.extend(["--out".to_owned(), "found".to_owned()]);
+        return words;
+    };
+    let folder = folder.display().to_string();
+    let submission = submission.display().to_string();
+    let mut words = vec!["run".to_owned()];
+    if args.submission.is_some() {
+        words.extend([
+            args.problem.clone(),
+            submission,
+            "--tests".to_owned(),
+            folder,
+        ]);
+    } else {
+        words.extend([folder, submission]);
+    }
+    words.extend(args.settings.as_arguments());
+    if args.building.sanitize {
+        words.push("--sanitize".to_owned());
+    }
+    words
+}

@@ -1,0 +1,150 @@
+//! The words that options take, with their help. The library's own enums know nothing of clap.
+
+use clap::ValueEnum;
+
+use crate::model::comparison::Spacing;
+use crate::model::settings::Credit;
+use crate::report::privacy::Detail;
+use crate::sandbox::Mode;
+use crate::workflow::course::Layout;
+use crate::workflow::scaffold::{Scope, Service};
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum SpacingValue {
+    /// Any white space separates tokens
+    Tokens,
+    /// Lines must match, apart from white space at their ends and blank lines at the very end
+    Lines,
+    /// Every byte must match
+    Exact,
+}
+
+impl From<SpacingValue> for Spacing {
+    fn from(value: SpacingValue) -> Self {
+        match value {
+            SpacingValue::Tokens => Self::Tokens,
+            SpacingValue::Lines => Self::Lines,
+            SpacingValue::Exact => Self::Exact,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum ModeValue {
+    /// Use every protection that this host has, and warn about the rest
+    Auto,
+    /// Refuse to run unless every protection is in force
+    Strict,
+    /// Confine nothing; only for programs you trust
+    Off,
+}
+
+impl From<ModeValue> for Mode {
+    fn from(value: ModeValue) -> Self {
+        match value {
+            ModeValue::Auto => Self::Auto,
+            ModeValue::Strict => Self::Strict,
+            ModeValue::Off => Self::Off,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum CreditValue {
+    /// The problem's own scoring
+    Groups,
+    /// Each test earns an equal share
+    Tests,
+    /// The points need every test
+    All,
+}
+
+impl From<CreditValue> for Credit {
+    fn from(value: CreditValue) -> Self {
+        match value {
+            CreditValue::Groups => Self::Groups,
+            CreditValue::Tests => Self::Tests,
+            CreditValue::All => Self::All,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum LayoutValue {
+    /// A file, folder or zip named after each student
+    Plain,
+    /// NAME[_LATE]_ID_NUMBER_FILE
+    Canvas,
+    /// NAME_ID_assignsubmission_file
+    Moodle,
+    /// ASSIGNMENT_USER_attempt_TIME_FILE
+    Blackboard,
+}
+
+impl From<LayoutValue> for Layout {
+    fn from(value: LayoutValue) -> Self {
+        match value {
+            LayoutValue::Plain => Self::Plain,
+            LayoutValue::Canvas => Self::Canvas,
+            LayoutValue::Moodle => Self::Moodle,
+            LayoutValue::Blackboard => Self::Blackboard,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum DetailValue {
+    /// The verdict, the score and the compiler's messages
+    Score,
+    /// Also samples in full, and the bare verdict of each hidden test
+    Samples,
+    /// Everything, hidden tests included
+    Full,
+}
+
+impl From<DetailValue> for Detail {
+    fn from(value: DetailValue) -> Self {
+        match value {
+            DetailValue::Score => Self::Score,
+            DetailValue::Samples => Self::Samples,
+            DetailValue::Full => Self::Full,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum ServiceValue {
+    Github,
+    Gitlab,
+    Gradescope,
+    /// Only on your own machine
+    None,
+}
+
+impl From<ServiceValue> for Service {
+    fn from(value: ServiceValue) -> Self {
+        match value {
+            ServiceValue::Github => Self::Github,
+            ServiceValue::Gitlab => Self::Gitlab,
+            ServiceValue::Gradescope => Self::Gradescope,
+            ServiceValue::None => Self::OwnMachine,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum ScopeValue {
+    /// The whole class, in shards, in the staff's private repository
+    Class,
+    /// One student, in their own repository
+    Student,
+}
+
+impl From<ScopeValue> for Scope {
+    fn from(value: ScopeValue) -> Self {
+        match value {
+            ScopeValue::Class => Self::Class,
+            ScopeValue::Student => Self::Student,
+        }
+    }
+}

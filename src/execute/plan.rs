@@ -1,0 +1,239 @@
+//! A package, resolved with `judge.toml` and the flags.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::build::Source;
+use crate::model::comparison::Comparison;
+use crate::model::finding::{Code, Finding};
+use crate::model::scoring::{CheckerScoring, FULL_SCORE, Group, Member};
+use crate::model::settings::Settings;
+use crate::package::{self, DeclaredTest, Input, Package, Pattern, TestRules, Tool};
+use crate::support::error::{Error, Result};
+use crate::support::quantities::Time;
+use crate::tools::{Family, LooseTools, Tools};
+
+/// What the command line changes about a problem.
+#[derive(Debug, Clone, Default)]
+pub struct Overrides {
+    /// A folder of tests to use in place of the problem's own.
+    pub tests: Option<PathBuf>,
+    /// Keeps only the tests whose names hold this text or match this pattern.
+    pub filter: Option<String>,
+    pub settings: Settings,
+    pub tools: LooseTools,
+}
+
+/// A problem that is ready to be judged: its tests, limits, checks and scoring, with all settings
+/// applied.
+///
+/// [`Judge::load`](crate::Judge::load) makes one. It does not change, and can serve any number of
+/// requests.
+#[derive(Clone)]
+pub struct Plan {
+    pub(crate) package: Arc<Package>,
+    /// All the layers together.
+    pub(crate) settings: Settings,
+    /// Whether the time limit has yet to be worked out from the problem's own submissions.
+    pub(crate) needs_timing: bool,
+    /// In the order in which `scoring` lists them.
+    pub(crate) tests: Vec<DeclaredTest>,
+    /// Where `tests` came from, if they are not the package's.
+    pub(crate) tests_folder: Option<PathBuf>,
+    /// For tests that are fresh from a generator.
+    pub(crate) default_rules: TestRules,
+    pub(crate) scoring: Group,
+    /// Whether `scoring` is still the package's own, with partial scores.
+    pub(crate) has_points: bool,
+    /// Whether a comparison on the command line stands in for the package's checkers.
+    replaces_checkers: bool,
+    pub(crate) tools: Tools,
+    pub(crate) findings: Vec<Finding>,
+}
+
+impl Plan {
+    pub(crate) fn resolve(
+        package: Package,
+        project: &Settings,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        let flags = &overrides.settings;
+        let tools = Tools::of(&package, &overrides.tools)?;
+        for test in &package.tests {
+            if let Input::Recipe(recipe) = &test.input {
+                // A mistake in a recipe is reported now, not when its test is first needed.
+                tools.draw_for(&recipe.call)?;
+            }
+        }
+        let given = flags.over(&package.settings);
+        let mut plan = Self {
+            settings: given.over(project).over(&package.format_defaults),
+            needs_timing: package.timing.is_derived && given.time_limit.is_none(),
+            tests: package.tests.clone(),
+            tests_folder: None,
+            default_rules: package.default_rules.clone(),
+            scoring: package.scoring.clone(),
+            has_points: package.has_points,
+            replaces_checkers: false,
+            tools,
+            findings: package.findings.clone(),
+            package: Arc::new(package),
+        };
+        plan.default_rules.make_pass_fail();
+        if let Some(folder) = &overrides.tests {
+            plan = plan.with_tests_in(folder)?;
+        }
+        if let Some(filter) = &overrides.filter {
+            plan = plan.with_only_tests_matching(filter)?;
+        }
+        if flags.changes_comparison() && plan.package.protocol.is_batch() {
+            plan = plan.compared_by(flags);
+        }
+        Ok(plan)
+    }
+
+    /// The problem's id, as results name it.
+    pub fn id(&self) -> &str {
+        &self.package.id
+    }
+
+    /// The names of its tests, in the order in which they count.
+    pub fn test_names(&self) -> impl Iterator<Item = &str> {
+        self.tests.iter().map(|test| test.name.as_str())
+    }
+
+    pub(crate) fn max_score(&self) -> f64 {
+        self.scoring.max_score.unwrap_or(FULL_SCORE)
+    }
+
+    pub(crate) fn checkers(&self) -> &[Tool] {
+        if self.replaces_checkers {
+            &[]
+        } else {
+            &self.package.checkers
+        }
+    }
+
+    pub(crate) fn missing_checker(&self) -> Option<&Error> {
+        if self.replaces_checkers {
+            None
+        } else {
+            self.package.missing_checker.as_ref()
+        }
+    }
+
+    /// The package's grader, unless its groups have been set aside.
+    pub(crate) fn grader(&self) -> Option<&Source> {
+        if self.scoring.needs_grader() {
+            self.package.grader.as_ref()
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn comparison(&self, rules: &TestRules) -> Comparison {
+        rules
+            .comparison
+            .unwrap_or_else(|| self.settings.applied_to(Comparison::default()))
+    }
+
+    /// Whether a generated input can be judged: it needs either no answer, or a solver to give one.
+    pub(crate) fn can_judge_fresh_inputs(&self) -> bool {
+        self.tools.solver.is_some() || !self.package.protocol.is_batch()
+    }
+
+    /// The named family, or else all. There is at least one.
+    pub(crate) fn families(&self, only: Option<&str>) -> Result<&[Family]> {
+        let all = self.tools.families();
+        if all.is_empty() {
+            let help = "list one under [generators] in problem.toml; `judge stress` also takes \
+                        --generator FILE";
+            return Err(Error::input(format!("{} has no generator", self.id())).with_help(help));
+        }
+        match only {
+            Some(name) => Family::named(name, all).map(std::slice::from_ref),
+            None => Ok(all),
+        }
+    }
+
+    /// A contestant's program, under this problem's rules.
+    pub(crate) fn source_at(&self, path: &Path) -> Source {
+        Source::at(path).with_rules(&self.package.build_rules)
+    }
+
+    pub(crate) fn with_time_limit(mut self, limit: Time) -> Self {
+        self.settings.time_limit = Some(limit);
+        self.needs_timing = false;
+        self
+    }
+
+    pub(crate) fn all_or_nothing(mut self) -> Self {
+        self.scoring = Group::pass_fail(self.tests.len());
+        self.has_points = false;
+        for test in &mut self.tests {
+            test.rules.make_pass_fail();
+        }
+        self
+    }
+
+    /// Each test is worth the same share of the full score.
+    pub(crate) fn with_equal_shares(self) -> Self {
+        let total = self.max_score();
+        let count = self.tests.len();
+        let mut plan = self.all_or_nothing();
+        for test in &mut plan.tests {
+            test.rules.points = total / count as f64;
+        }
+        plan.scoring = Group::sum_of((0..count).map(Member::Test).collect(), total);
+        plan
+    }
+
+    fn with_tests_in(mut self, folder: &Path) -> Result<Self> {
+        if !folder.is_dir() {
+            let help = "--tests takes a folder of files like 1.in and 1.ans";
+            return Err(Error::in_file(folder, "not a folder").with_help(help));
+        }
+        self.findings
+            .retain(|finding| finding.code != Code::OrphanAnswer);
+        self.tests = package::find_tests(folder, &mut self.findings)?;
+        for test in &mut self.tests {
+            test.rules = self.default_rules.clone();
+        }
+        self.tests_folder = Some(folder.to_owned());
+        Ok(self.all_or_nothing())
+    }
+
+    fn with_only_tests_matching(mut self, filter: &str) -> Result<Self> {
+        let pattern =
+            Pattern::new(filter).map_err(|cause| Error::input(cause).about("--filter"))?;
+        let example = self.test_names().next().unwrap_or_default().to_owned();
+        self.tests
+            .retain(|test| test.name.contains(filter) || pattern.matches(&test.name));
+        if self.tests.is_empty() {
+            let message = format!("no test of {} matches the filter `{filter}`", self.id());
+            return Err(
+                Error::input(message).with_help(format!("its tests have names like `{example}`"))
+            );
+        }
+        Ok(self.all_or_nothing())
+    }
+
+    fn compared_by(mut self, flags: &Settings) -> Self {
+        self.replaces_checkers = true;
+        let of_tests = self.tests.iter_mut().map(|test| &mut test.rules);
+        for rules in of_tests.chain([&mut self.default_rules]) {
+            rules.comparison = rules.comparison.map(|own| flags.applied_to(own));
+            rules.checker_scoring = CheckerScoring::Ignored;
+        }
+        self
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan")
+            .field("id", &self.id())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,72 @@
+//! A test that is ready to run.
+
+use std::path::{Path, PathBuf};
+
+use super::checks::Checks;
+use crate::model::content::Content;
+use crate::model::invocation::Invocation;
+use crate::model::scoring::Points;
+use crate::support::digest::Digest;
+use crate::support::error::Result;
+use crate::tools::ToolRunner;
+
+/// An invocation, and the checks that the run has to pass.
+#[derive(Clone)]
+pub struct Test {
+    pub name: String,
+    /// Whether contestants may see it.
+    pub is_sample: bool,
+    pub invocation: Invocation,
+    /// The first that rejects gives the verdict.
+    pub(super) checks: Checks,
+    /// Empty where the problem has no answers.
+    pub answer: Content,
+    /// These follow the interactor's own arguments.
+    pub interactor_arguments: Vec<String>,
+    pub points: Points,
+}
+
+impl Test {
+    pub fn input(&self) -> &Content {
+        &self.invocation.input
+    }
+
+    /// Of all that bears on a result, with no path in it.
+    pub fn digest(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
+        let Self {
+            name,
+            is_sample,
+            invocation,
+            checks,
+            answer,
+            interactor_arguments,
+            points,
+        } = self;
+        let mut digest = Digest::of("test");
+        digest.add(name);
+        digest.add(is_sample);
+        digest.add(invocation.digest_without_input()?);
+        digest.add(invocation.input.sha256()?);
+        digest.add(answer.sha256()?);
+        digest.add(interactor_arguments);
+        digest.add(points);
+        for check in checks {
+            digest.add(check.digest(runner)?);
+        }
+        Ok(digest)
+    }
+
+    /// Names it after its input, so that saving the same input twice gives one test.
+    pub fn named_by_content(mut self, prefix: &str) -> Result<Self> {
+        self.name = format!("{prefix}-{}", &self.input().sha256()?[..8]);
+        Ok(self)
+    }
+
+    /// Writes `NAME.in` and `NAME.ans`, and gives the path of the first.
+    pub fn save(&self, folder: &Path) -> Result<PathBuf> {
+        let input = folder.join(format!("{}.in", self.name));
+        self.input().save(&input)?;
+        self.answer.save(&input.with_extension("ans"))?;
+        Ok(input)
+    }
+}

@@ -1,0 +1,148 @@
+//! The result of one test, and the evidence for a failure.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::plain_number;
+use crate::model::verdict::Verdict;
+
+/// One submission on one test.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TestResult {
+    /// As the problem gives it, such as `sample/1`.
+    pub name: String,
+    /// Any but CE.
+    pub verdict: Verdict,
+    /// Absent if the program never ran, or if the figures are withheld from a student.
+    #[serde(flatten, with = "usage_as_saved")]
+    #[schemars(with = "Usage")]
+    pub usage: Option<Usage>,
+    /// What the test gives to its group's score.
+    #[serde(default, serialize_with = "plain_number")]
+    pub score: f64,
+    /// Whether contestants may see this test.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
+    /// Whether it was run again alone, being near the limit or starved of CPU.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rerun: bool,
+    /// What went wrong, or the checker's remark. It may quote the test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// Kept for a submission's first 20 failures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What a program used on one test, with all of its processes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Usage {
+    /// User and system time.
+    pub cpu_ms: u64,
+    /// From its start to its end.
+    pub wall_ms: u64,
+    /// The peak of its resident memory.
+    pub memory_kib: u64,
+}
+
+/// Bounded excerpts, with control characters and bad UTF-8 spelt out. Empty ones are left out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The likely cause.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hint: String,
+    /// The start of the input.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input: String,
+    /// Lines that start with two spaces, with `- ` for the answer or with `+ ` for the output.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub diff: String,
+    /// The start of the output, where a checker judged it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
+    /// The end of an interaction: what the submission `sent:` and `got:`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
+    /// The start of a crash report on standard error, or else the end of what was written there.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+/// Names a field of [`Evidence`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Excerpt {
+    Input,
+    Diff,
+    Output,
+    Dialogue,
+    Stderr,
+    Hint,
+}
+
+impl TestResult {
+    /// Zero if it has no figures.
+    pub(crate) fn cpu_ms(&self) -> u64 {
+        self.usage.map_or(0, |usage| usage.cpu_ms)
+    }
+}
+
+impl Evidence {
+    /// The excerpts that are present, in the order in which to show them.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (Excerpt, &str)> {
+        let Self {
+            hint,
+            input,
+            diff,
+            output,
+            dialogue,
+            stderr,
+        } = self;
+        let parts = [
+            (Excerpt::Input, input.as_str()),
+            (Excerpt::Diff, diff),
+            (Excerpt::Output, output),
+            (Excerpt::Dialogue, dialogue),
+            (Excerpt::Stderr, stderr),
+            (Excerpt::Hint, hint),
+        ];
+        parts.into_iter().filter(|(_, text)| !text.is_empty())
+    }
+}
+
+impl Excerpt {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Diff => "diff",
+            Self::Output => "output",
+            Self::Dialogue => "dialogue",
+            Self::Stderr => "stderr",
+            Self::Hint => "hint",
+        }
+    }
+}
+
+/// Schema 1 requires the three figures on every test, so there a test that has none has zeros.
+mod usage_as_saved {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Usage;
+
+    pub fn serialize<S: Serializer>(
+        usage: &Option<Usage>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        usage.unwrap_or_default().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Usage>, D::Error> {
+        let usage = Usage::deserialize(deserializer)?;
+        Ok((usage != Usage::default()).then_some(usage))
+    }
+}

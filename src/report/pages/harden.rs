@@ -1,0 +1,98 @@
+//! What `harden` shows.
+
+use std::path::Path;
+
+use super::title_line;
+use crate::report::terminal::{bold, dim, name, tick};
+use crate::support::text::{count, quote};
+use crate::workflow::harden::{Fate, HardenReport, Mutant};
+
+const CODE_WIDTH: usize = 120;
+
+/// Counts of the mutants that need no attention, and descriptions of those that do.
+#[derive(Default)]
+struct Sorted {
+    caught: usize,
+    not_compiling: usize,
+    not_tried: usize,
+    newly_caught: Vec<String>,
+    no_difference: Vec<String>,
+}
+
+/// `folder` is where the new tests were saved, if they were.
+pub fn page(report: &HardenReport, folder: Option<&Path>) -> String {
+    let sorted = sort(&report.mutants);
+    let facts = [
+        count(report.test_count, "test"),
+        count(report.mutants.len(), "mutant"),
+    ];
+    let mut page = title_line(&report.problem, &facts);
+    page += &section(
+        "No difference found; these may be harmless, or need inputs that no generator makes",
+        &sorted.no_difference,
+    );
+    page += &section("Newly caught", &sorted.newly_caught);
+    page += &format!(
+        "\n{} {} caught, {} newly caught, {} with no difference found, {} not compiling.\n",
+        tick(sorted.newly_caught.is_empty()),
+        sorted.caught,
+        sorted.newly_caught.len(),
+        sorted.no_difference.len(),
+        sorted.not_compiling
+    );
+    if sorted.not_tried > 0 {
+        page += &format!(
+            "Time ran out before {}; a longer --budget tries them.\n",
+            count(sorted.not_tried, "mutant")
+        );
+    }
+    if !report.new_tests.is_empty() {
+        let new_tests = count(report.new_tests.len(), "new test");
+        page += &match folder {
+            Some(folder) => format!(
+                "Wrote {new_tests} to {}; move them in with the problem's.\n",
+                name(&folder.to_string_lossy())
+            ),
+            None => format!("Give --out DIR to keep the {new_tests}.\n"),
+        };
+    }
+    page
+}
+
+fn sort(mutants: &[Mutant]) -> Sorted {
+    let mut sorted = Sorted::default();
+    for mutant in mutants {
+        match &mutant.fate {
+            Fate::Caught { .. } => sorted.caught += 1,
+            Fate::DoesNotCompile => sorted.not_compiling += 1,
+            Fate::NotTried => sorted.not_tried += 1,
+            Fate::NewlyCaught { test } => sorted
+                .newly_caught
+                .push(describe(mutant, &format!("by {test}"))),
+            Fate::NoDifferenceFound { inputs_tried } => {
+                let effort = format!("in {}", count(*inputs_tried, "input"));
+                sorted.no_difference.push(describe(mutant, &effort));
+            }
+        }
+    }
+    sorted
+}
+
+fn section(heading: &str, descriptions: &[String]) -> String {
+    if descriptions.is_empty() {
+        return String::new();
+    }
+    format!("\n{}\n{}", bold(heading), descriptions.concat())
+}
+
+fn describe(mutant: &Mutant, remark: &str) -> String {
+    let shown = |code: &str| name(&quote(code.as_bytes(), CODE_WIDTH));
+    let before = dim(format!("- {}", shown(&mutant.before)));
+    let after = shown(&mutant.after);
+    format!(
+        "  {}:{}  {}\n    {before}\n    + {after}\n",
+        name(&mutant.solution),
+        mutant.line,
+        dim(remark)
+    )
+}

@@ -1,0 +1,277 @@
+//! Generators, validators and reference solutions that are programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{DataTool, Draw, Family, Generator, Objection, Solver, ToolRunner, Tools, Validator};
+use crate::build::Source;
+use crate::host::Run;
+use crate::model::content::Content;
+use crate::model::invocation::Invocation;
+use crate::package::{Convention, DeclaredGenerator, Package, TestRules, Tool};
+use crate::sandbox::Exit;
+use crate::support::digest::Digest;
+use crate::support::error::{Context, Error, Result};
+use crate::support::{files, text};
+
+const DEFAULT_MAX_SIZE: u32 = 100;
+/// The exit code by which a validator of either convention may accept.
+const KATTIS_VALID: i32 = 42;
+
+/// Tools given on the command line. Each replaces the problem's own.
+#[derive(Debug, Clone, Default)]
+pub struct LooseTools {
+    pub generator: Option<PathBuf>,
+    /// The largest size that `generator` takes.
+    pub max_size: Option<u32>,
+    pub validator: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+}
+
+pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
+    tools
+        .families
+        .extend(package.generators.iter().cloned().map(family_of));
+    if !package.validators.is_empty() {
+        tools.validators.clear();
+    }
+    for validator in &package.validators {
+        tools
+            .validators
+            .push(Arc::new(ValidatorProgram(validator.clone())));
+    }
+    if let Some(reference) = &package.reference {
+        tools.solver = Some(Arc::new(ReferenceProgram(reference.clone())));
+    }
+    Ok(())
+}
+
+impl LooseTools {
+    pub(super) fn add_to(&self, tools: &mut Tools) -> Result<()> {
+        if let Some(path) = &self.generator {
+            tools.loose_family = Some(family_of(DeclaredGenerator {
+                name: files::stem_of(path),
+                about: String::new(),
+                max_size: self.max_size,
+                source: existing_source(path)?,
+                arguments: Vec::new(),
+            }));
+        }
+        if let Some(path) = &self.validator {
+            let validator = Tool::new(existing_source(path)?, Convention::Testlib);
+            tools.validators = vec![Arc::new(ValidatorProgram(validator))];
+        }
+        if let Some(path) = &self.reference {
+            tools.solver = Some(Arc::new(ReferenceProgram(existing_source(path)?)));
+        }
+        Ok(())
+    }
+}
+
+fn existing_source(path: &Path) -> Result<Source> {
+    path.metadata().reading(path)?;
+    Ok(Source::tool(path))
+}
+
+fn family_of(declared: DeclaredGenerator) -> Family {
+    let generator = GeneratorProgram {
+        source: declared.source,
+        takes_seed_and_size: true,
+        arguments: declared.arguments,
+        output_file: None,
+    };
+    Family {
+        name: declared.name,
+        about: declared.about,
+        max_size: declared.max_size.unwrap_or(DEFAULT_MAX_SIZE),
+        generator: Arc::new(generator),
+    }
+}
+
+/// The one input that a whole command line gives.
+pub fn draw_by_command(source: &Source, arguments: &[String], output_file: Option<&str>) -> Draw {
+    let generator = GeneratorProgram {
+        source: source.clone(),
+        takes_seed_and_size: false,
+        arguments: arguments.to_vec(),
+        output_file: output_file.map(String::from),
+    };
+    Draw {
+        generator: Arc::new(generator),
+        seed: 0,
+        size: 1,
+    }
+}
+
+struct GeneratorProgram {
+    source: Source,
+    /// If so, they come before `arguments`.
+    takes_seed_and_size: bool,
+    arguments: Vec<String>,
+    output_file: Option<String>,
+}
+
+impl DataTool for GeneratorProgram {
+    fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
+        let Self {
+            source,
+            takes_seed_and_size,
+            arguments,
+            output_file,
+        } = self;
+        let mut digest = runner.build("generator", source)?.key.clone();
+        digest.add(takes_seed_and_size);
+        digest.add(arguments);
+        digest.add(output_file);
+        Ok(digest)
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.source)
+    }
+}
+
+impl Generator for GeneratorProgram {
+    fn generate(&self, runner: &ToolRunner<'_>, seed: u64, size: u32) -> Result<Content> {
+        let mut invocation = Invocation {
+            output_file: self.output_file.clone(),
+            ..Invocation::default()
+        };
+        if self.takes_seed_and_size {
+            invocation.arguments = vec![seed.to_string(), size.to_string()];
+        }
+        invocation.arguments.extend_from_slice(&self.arguments);
+
+        let run = runner.run("generator", &self.source, &invocation)?;
+        if !run.facts.succeeded() {
+            let help = format!(
+                "it was run with the arguments: {}",
+                invocation.arguments.join(" ")
+            );
+            return Err(runner
+                .failure("generator", &self.source, &run)
+                .with_help(help));
+        }
+        if let (Some(name), None) = (&self.output_file, &run.output_file) {
+            let path = self.source.path.display();
+            return Err(Error::input(format!(
+                "the generator {path} did not write `{name}`"
+            )));
+        }
+        Ok(Content::of_spool(run.output().clone()))
+    }
+}
+
+struct ReferenceProgram(Source);
+
+impl DataTool for ReferenceProgram {
+    fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
+        Ok(runner.build("reference", &self.0)?.key.clone())
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.0)
+    }
+}
+
+impl Solver for ReferenceProgram {
+    fn solve(&self, runner: &ToolRunner<'_>, invocation: &Invocation) -> Result<Content> {
+        let run = runner.run("reference", &self.0, invocation)?;
+        if !run.facts.succeeded() {
+            return Err(runner.failure("reference", &self.0, &run));
+        }
+        Ok(Content::of_spool(run.output().clone()))
+    }
+}
+
+struct ValidatorProgram(Tool);
+
+impl DataTool for ValidatorProgram {
+    fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
+        let program = runner.build("validator", &self.0.source)?;
+        Ok(program
+            .key
+            .clone()
+            .with(self.0.convention)
+            .with(&self.0.arguments))
+    }
+
+    fn source(&self) -> Option<&Source> {
+        Some(&self.0.source)
+    }
+}
+
+impl Validator for ValidatorProgram {
+    fn validate(
+        &self,
+        runner: &ToolRunner<'_>,
+        input: &[u8],
+        rules: &TestRules,
+    ) -> Result<Option<Objection>> {
+        let Tool {
+            source, convention, ..
+        } = &self.0;
+        let invocation = Invocation {
+            input: Content::of_bytes(input).verbatim(),
+            ..Invocation::with_arguments(self.arguments_for(rules))
+        };
+        let run = runner.run("validator", source, &invocation)?;
+        if run.facts.stop.is_some() {
+            return Err(runner.failure("validator", source, &run));
+        }
+        match run.facts.exit {
+            Exit::Code(KATTIS_VALID) => Ok(None),
+            Exit::Code(0) if *convention == Convention::Testlib => Ok(None),
+            _ => Ok(Some(objection_in(&run))),
+        }
+    }
+}
+
+impl ValidatorProgram {
+    /// Its own arguments, then those that the test has for it, then those of the submission.
+    fn arguments_for(&self, rules: &TestRules) -> Vec<String> {
+        let path = &self.0.source.path;
+        let names = [files::stem_of(path), files::name_of(path)];
+        let mut arguments = self.0.arguments.clone();
+        for given in &rules.validator_arguments {
+            if given
+                .validator
+                .as_ref()
+                .is_none_or(|name| names.contains(name))
+            {
+                arguments.extend_from_slice(&given.arguments);
+            }
+        }
+        arguments.extend_from_slice(&rules.arguments);
+        arguments
+    }
+}
+
+/// Takes a validator's last line for its complaint, and any place that it names there.
+fn objection_in(run: &Run) -> Objection {
+    let printed = [run.stdout.end(1024), run.stderr.end(1024)].concat();
+    let last_line = printed
+        .trim_ascii()
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    let message = if last_line.is_empty() {
+        format!("the validator {}", run.facts.ending())
+    } else {
+        text::quote(last_line, 200)
+    };
+    Objection {
+        line: number_after("line ", &message),
+        column: number_after("column ", &message),
+        message,
+    }
+}
+
+fn number_after(word: &str, message: &str) -> Option<usize> {
+    let message = message.to_lowercase();
+    let (_, rest) = message.split_once(word)?;
+    let digits = rest
+        .split(|character: char| !character.is_ascii_digit())
+        .next()?;
+    digits.parse().ok()
+}

@@ -1,0 +1,97 @@
+//! Turns how each student stands on each problem into grades.
+
+use super::journal::Record;
+use crate::model::results::{AssignedProblem, Course, Report, Student, SubmissionResult};
+use crate::model::verdict::Verdict;
+use crate::support::text;
+
+/// How far one student has come on one problem.
+#[derive(Clone)]
+pub enum Mark {
+    /// Nothing was sent for it, so it earns nothing.
+    Missing,
+    /// A person must decide, for this reason.
+    Unclear(String),
+    /// With the result so far.
+    Waiting(Box<SubmissionResult>),
+    Judged(Box<Record>),
+}
+
+/// `marks` has a row for each of the course's students.
+pub fn report(mut course: Course, marks: Vec<Vec<Mark>>) -> Report {
+    course.unfinished = marks
+        .iter()
+        .flatten()
+        .any(|mark| matches!(mark, Mark::Waiting(_)));
+    let mut results = Vec::new();
+    for (student, marks) in course.students.iter_mut().zip(marks) {
+        results.extend(grade_student(student, &course.problems, marks));
+    }
+    Report {
+        course: Some(course),
+        ..Report::of(results)
+    }
+}
+
+/// Sets the student's grade and reason, and gives their results. Any doubt leaves the grade blank.
+fn grade_student(
+    student: &mut Student,
+    problems: &[AssignedProblem],
+    marks: Vec<Mark>,
+) -> Vec<SubmissionResult> {
+    let mut has_grade = student.reason.is_none();
+    let mut reasons = Vec::from_iter(student.reason.take());
+    let mut points = 0.0;
+    let mut results = Vec::new();
+    for (problem, mark) in problems.iter().zip(marks) {
+        match mark {
+            Mark::Missing => reasons.push(format!("sent nothing for {}", problem.id)),
+            Mark::Unclear(reason) => {
+                has_grade = false;
+                reasons.push(reason);
+            }
+            Mark::Waiting(so_far) => {
+                has_grade = false;
+                reasons.push(format!(
+                    "grading stopped before {} was finished",
+                    problem.id
+                ));
+                results.push(*so_far);
+            }
+            Mark::Judged(record) => {
+                let Record {
+                    result,
+                    counterexample,
+                    ..
+                } = *record;
+                if result.verdict == Verdict::JudgeError {
+                    has_grade = false;
+                    reasons.push(why_not_judged(&result));
+                }
+                if let Some(found) = counterexample {
+                    student.counterexamples.insert(problem.id.clone(), found);
+                }
+                points += result.points_out_of(problem.weight);
+                results.push(result);
+            }
+        }
+    }
+    student.grade = has_grade.then(|| text::to_hundredths(points));
+    if !reasons.is_empty() {
+        student.reason = Some(reasons.join("; "));
+    }
+    results
+}
+
+/// Students read the reason too, and what a checker says about a test may quote a hidden one.
+fn why_not_judged(result: &SubmissionResult) -> String {
+    let first_line = result
+        .message
+        .as_deref()
+        .and_then(|message| message.lines().next());
+    let cause = match first_line {
+        Some(line) if result.tests.is_empty() => line,
+        _ => "a fault of the problem or the host",
+    };
+    format!("{} could not be judged (JE): {cause}", result.problem)
+}

@@ -1,0 +1,116 @@
+//! `gen`: writes a problem's tests, or fresh ones, to a folder.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Judge, Observer, Stage, warn_of_deviations};
+use crate::execute::{Plan, TestMaker};
+use crate::model::results::SCHEMA;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::tools::Origin;
+
+pub struct GenerateRequest<'a> {
+    pub plan: &'a Plan,
+    pub folder: &'a Path,
+    /// Without this, the problem's own tests are written.
+    pub fresh: Option<FreshTests>,
+}
+
+pub struct FreshTests {
+    /// Without one, each family takes its turn.
+    pub family: Option<String>,
+    /// Each next test's seed is one more.
+    pub first_seed: u64,
+    pub count: u32,
+    /// Without one, the size varies with the seed.
+    pub size: Option<u32>,
+}
+
+/// What `judge gen --json` writes.
+#[derive(Serialize, JsonSchema)]
+pub struct GenerateReport {
+    /// The version of this format: 1.
+    pub schema: u32,
+    pub problem: String,
+    pub tests: Vec<WrittenTest>,
+}
+
+/// The paths of its two files.
+#[derive(Serialize, JsonSchema)]
+pub struct WrittenTest {
+    pub input: String,
+    pub answer: String,
+}
+
+impl Judge {
+    pub(crate) fn generate(
+        &self,
+        request: &GenerateRequest<'_>,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<GenerateReport> {
+        let GenerateRequest {
+            plan,
+            folder,
+            fresh,
+        } = request;
+        warn_of_deviations(plan, observer);
+        let origins = fresh
+            .as_ref()
+            .map(|fresh| fresh.origins(plan))
+            .transpose()?;
+        files::ensure_writable(folder)?;
+        let host = self.start_host(&[plan], observer, cancel)?;
+        let maker = TestMaker::new(&host, plan);
+
+        let _stage = Stage::begin(observer, "generating");
+        let inputs = match origins {
+            Some(origins) => host
+                .pool()
+                .map(&origins, |origin| write_fresh_test(&maker, *origin, folder))?,
+            None => host
+                .pool()
+                .map(&maker.all_tests()?, |test| test.save(folder))?,
+        };
+        let tests = inputs.iter().map(|input| WrittenTest {
+            input: input.display().to_string(),
+            answer: input.with_extension("ans").display().to_string(),
+        });
+        Ok(GenerateReport {
+            schema: SCHEMA,
+            problem: plan.id().to_owned(),
+            tests: tests.collect(),
+        })
+    }
+}
+
+impl FreshTests {
+    fn origins<'a>(&self, plan: &'a Plan) -> Result<Vec<Origin<'a>>> {
+        let families = plan.families(self.family.as_deref())?;
+        let mut origins = Vec::new();
+        for (index, family) in (0..self.count).zip(families.iter().cycle()) {
+            let seed = self.first_seed.wrapping_add(index.into());
+            let size = self.size.unwrap_or_else(|| family.size_for(seed));
+            if size > family.max_size {
+                let message = format!(
+                    "the sizes of the family `{}` end at {}",
+                    family.name, family.max_size
+                );
+                return Err(Error::input(message).with_help("give a smaller --size"));
+            }
+            origins.push(Origin { family, seed, size });
+        }
+        Ok(origins)
+    }
+}
+
+fn write_fresh_test(maker: &TestMaker<'_>, origin: Origin<'_>, folder: &Path) -> Result<PathBuf> {
+    let input = maker.generate(origin)?;
+    maker.insist_on_valid(origin, &input.bytes()?)?;
+    let name = format!("{}-{}", origin.family.name, origin.seed);
+    maker.fresh_test(&name, input)?.save(folder)
+}

@@ -1,0 +1,194 @@
+//! `init`: writes a working problem or course from the templates.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::host::config::Config;
+use crate::model::settings::parse_file_name;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
+use crate::support::text::shell_word;
+
+static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// Where grading runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Service {
+    Github,
+    Gitlab,
+    Gradescope,
+    OwnMachine,
+}
+
+/// What a pipeline grades.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Class,
+    Student,
+}
+
+pub struct Scaffold {
+    pub written: Vec<PathBuf>,
+    /// Commands to try.
+    pub next_steps: Vec<String>,
+    pub warning: Option<&'static str>,
+}
+
+/// A file or folder in `templates/`, and its place in what is written.
+struct Template {
+    source: &'static str,
+    place: &'static str,
+}
+
+/// A bare name goes in the project's `problems/`, if there is one.
+pub fn start_problem(name: &str, config: &Config) -> Result<Scaffold> {
+    let problems = config.root.join("problems");
+    let is_bare_name = parse_file_name(name).is_ok();
+    let folder = if problems.is_dir() && is_bare_name {
+        problems.join(name)
+    } else {
+        PathBuf::from(name)
+    };
+    let written = write_new(&folder, &[Template::new("problem", "")])?;
+    // By way of its settings file, so that an empty name is shown as `.`.
+    let shown = shell_word(&files::parent_of(&folder.join("problem.toml")).to_string_lossy());
+    Ok(Scaffold {
+        written,
+        next_steps: vec![format!("judge run {shown}"), format!("judge check {shown}")],
+        warning: None,
+    })
+}
+
+pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Scaffold> {
+    // Gradescope runs the grader once for each student.
+    let scope = if service == Service::Gradescope {
+        Scope::Student
+    } else {
+        scope
+    };
+    let written = write_new(folder, &course_templates(service, scope))?;
+
+    let mut next_steps = Vec::new();
+    if folder != Path::new(".") {
+        next_steps.push(format!("cd {}", shell_word(&folder.to_string_lossy())));
+    }
+    next_steps.push(String::from(match scope {
+        Scope::Student => "judge grade week1 submission --student me",
+        Scope::Class => "judge grade week1 class",
+    }));
+    if service != Service::OwnMachine {
+        let command = "mkdir bin && cp \"$(command -v judge)\" bin/";
+        let remark = "the pipeline runs this copy, on x86-64 Linux";
+        next_steps.push(format!("{command}   # {remark}"));
+    }
+    if service == Service::Gradescope {
+        next_steps.push(
+            "zip -r autograder.zip setup.sh run_autograder judge.toml problems bin".to_owned(),
+        );
+    }
+    let is_open_to_students = scope == Scope::Student && service != Service::Gradescope;
+    let warning = "students can read everything in their repository: take out the solutions and \
+                   any secret tests";
+    Ok(Scaffold {
+        written,
+        next_steps,
+        warning: is_open_to_students.then_some(warning),
+    })
+}
+
+fn course_templates(service: Service, scope: Scope) -> Vec<Template> {
+    const GITHUB_WORKFLOW: &str = ".github/workflows/grade.yml";
+    const GITLAB_PIPELINE: &str = ".gitlab-ci.yml";
+
+    let mut parts = vec![
+        Template::new("course/judge.toml", "judge.toml"),
+        Template::new("problem", "problems/sum"),
+    ];
+    match scope {
+        Scope::Student => parts.push(Template::new("course/starter.py", "submission/sum.py")),
+        Scope::Class => parts.extend([
+            Template::new(
+                "problem/submissions/accepted/running_total.py",
+                "class/student-a/sum.py",
+            ),
+            Template::new(
+                "problem/submissions/wrong_answer/drops_the_sign.py",
+                "class/student-b/sum.py",
+            ),
+        ]),
+    }
+    let pipeline = match (service, scope) {
+        (Service::Github, Scope::Class) => {
+            Template::new("pipelines/github-class.yml", GITHUB_WORKFLOW)
+        }
+        (Service::Github, Scope::Student) => {
+            Template::new("pipelines/github-student.yml", GITHUB_WORKFLOW)
+        }
+        (Service::Gitlab, Scope::Class) => {
+            Template::new("pipelines/gitlab-class.yml", GITLAB_PIPELINE)
+        }
+        (Service::Gitlab, Scope::Student) => {
+            Template::new("pipelines/gitlab-student.yml", GITLAB_PIPELINE)
+        }
+        (Service::Gradescope, _) => Template::new("gradescope", ""),
+        (Service::OwnMachine, _) => return parts,
+    };
+    parts.push(pipeline);
+    parts
+}
+
+impl Template {
+    fn new(source: &'static str, place: &'static str) -> Self {
+        Self { source, place }
+    }
+}
+
+/// Writes nothing if any of the files is there already.
+fn write_new(folder: &Path, parts: &[Template]) -> Result<Vec<PathBuf>> {
+    let templates = template_files(&TEMPLATES);
+    let mut planned = Vec::new();
+    for part in parts {
+        for template in &templates {
+            if let Ok(rest) = template.path().strip_prefix(part.source) {
+                // Collected anew, since joining an empty path leaves a slash at the end.
+                let path: PathBuf = folder.join(part.place).join(rest).components().collect();
+                planned.push((path, template.contents()));
+            }
+        }
+    }
+    if let Some((path, _)) = planned
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
+        let error = Error::in_file(path, "is there already, so nothing was written");
+        return Err(error.with_help("choose a new folder"));
+    }
+    for (path, _) in &planned {
+        files::ensure_writable(files::parent_of(path))?;
+    }
+    for (path, content) in &planned {
+        File::create_new(path)
+            .writing(path)?
+            .write_all(content)
+            .writing(path)?;
+        if content.starts_with(b"#!") {
+            files::make_executable(path)?;
+        }
+    }
+    Ok(planned.into_iter().map(|(path, _)| path).collect())
+}
+
+/// A folder's own files come before those of the folders in it.
+fn template_files(folder: &'static Dir<'static>) -> Vec<&'static include_dir::File<'static>> {
+    // Checking the templates may have left caches among them.
+    let is_wanted = |entry: &&DirEntry<'_>| !files::is_litter(&files::name_of(entry.path()));
+    let entries = || folder.entries().iter().filter(is_wanted);
+    let mut found: Vec<_> = entries().filter_map(DirEntry::as_file).collect();
+    for inner in entries().filter_map(DirEntry::as_dir) {
+        found.extend(template_files(inner));
+    }
+    found
+}

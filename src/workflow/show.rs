@@ -1,0 +1,170 @@
+//! `list` and `show`: describe problems.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Judge, Observer, warn_of_deviations, with_settled_time_limit};
+use crate::execute::{Plan, TestMaker};
+use crate::model::raw_text::RawText;
+use crate::model::results::SCHEMA;
+use crate::model::scoring::Group;
+use crate::package::{self, Location};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::text;
+
+const LARGEST_SAMPLE: u64 = 64 * 1024;
+
+/// What `judge list --json` writes.
+#[derive(Serialize, JsonSchema)]
+pub struct ListReport {
+    /// The version of this format: 1.
+    pub schema: u32,
+    pub problems: Vec<ListedProblem>,
+    /// About the problems that could not be loaded.
+    #[serde(skip)]
+    pub errors: Vec<Error>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ListedProblem {
+    #[serde(flatten)]
+    pub outline: ProblemOutline,
+    /// What commands know it by. A Polygon package may have another id.
+    #[serde(skip)]
+    pub name: String,
+    /// Absent for a built-in.
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
+}
+
+/// What `judge show --json` writes.
+#[derive(Serialize, JsonSchema)]
+pub struct ShowReport {
+    /// The version of this format: 1.
+    pub schema: u32,
+    #[serde(flatten)]
+    pub outline: ProblemOutline,
+    pub statement: Option<String>,
+    pub samples: Vec<Sample>,
+    /// The root of its groups, if it gives partial scores.
+    #[serde(skip)]
+    pub scoring: Option<Group>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ProblemOutline {
+    pub id: String,
+    pub title: String,
+    /// Null if it has yet to be worked out from the problem's own submissions.
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_kib: u64,
+    /// Null if the score has no upper bound.
+    pub max_score: Option<f64>,
+    /// The names of its tests, in order.
+    pub tests: Vec<String>,
+    pub families: Vec<FamilyOutline>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FamilyOutline {
+    pub name: String,
+    pub max_size: u32,
+    pub about: String,
+}
+
+/// The input and the answer are each cut at 64 KiB.
+#[derive(Serialize, JsonSchema)]
+pub struct Sample {
+    pub name: String,
+    pub input: RawText,
+    pub answer: RawText,
+}
+
+impl Judge {
+    pub(crate) fn list(&self, cancel: &Cancel) -> Result<ListReport> {
+        let mut report = ListReport {
+            schema: SCHEMA,
+            problems: Vec::new(),
+            errors: Vec::new(),
+        };
+        for listing in package::list(self.config())? {
+            match self.load(&listing.argument(), cancel) {
+                Ok(plan) => report.problems.push(ListedProblem {
+                    outline: ProblemOutline::of(&plan),
+                    name: listing.id,
+                    path: match listing.location {
+                        Location::Path(path) => Some(path),
+                        Location::Embedded => None,
+                    },
+                }),
+                Err(error) => report.errors.push(error),
+            }
+        }
+        Ok(report)
+    }
+
+    pub(crate) fn show(
+        &self,
+        plan: &Plan,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<ShowReport> {
+        warn_of_deviations(plan, observer);
+        let host = self.start_host(&[plan], observer, cancel)?;
+        let plan = with_settled_time_limit(plan, &host, observer)?;
+        let statement = plan
+            .package
+            .statement
+            .as_deref()
+            .map(text::read_text)
+            .transpose()?;
+        Ok(ShowReport {
+            schema: SCHEMA,
+            outline: ProblemOutline::of(&plan),
+            statement,
+            samples: samples(&TestMaker::new(&host, &plan))?,
+            scoring: plan.has_points.then(|| plan.scoring.clone()),
+        })
+    }
+}
+
+impl ProblemOutline {
+    fn of(plan: &Plan) -> Self {
+        let time_limit_ms = plan.settings.time().0.as_millis() as u64;
+        let families = plan.tools.families().iter().map(|family| FamilyOutline {
+            name: family.name.clone(),
+            max_size: family.max_size,
+            about: family.about.clone(),
+        });
+        Self {
+            id: plan.id().to_owned(),
+            title: plan.package.title.clone(),
+            time_limit_ms: (!plan.needs_timing).then_some(time_limit_ms),
+            memory_limit_kib: plan.settings.memory().0 / 1024,
+            max_score: plan.scoring.max_score,
+            tests: plan.test_names().map(String::from).collect(),
+            families: families.collect(),
+        }
+    }
+}
+
+fn samples(maker: &TestMaker<'_>) -> Result<Vec<Sample>> {
+    let mut samples = Vec::new();
+    // In any other protocol the input is meant for the jury's programs, not for a contestant to
+    // read.
+    if !maker.plan.package.protocol.is_batch() {
+        return Ok(samples);
+    }
+    for declared in maker.plan.tests.iter().filter(|test| test.is_sample) {
+        let test = maker.test(declared)?;
+        samples.push(Sample {
+            input: RawText(test.input().start(LARGEST_SAMPLE)?),
+            answer: RawText(test.answer.start(LARGEST_SAMPLE)?),
+            name: test.name,
+        });
+    }
+    Ok(samples)
+}

@@ -1,0 +1,219 @@
+//! Tries a program on one generated input after another.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::build::Program;
+use crate::execute::{Executor, Test};
+use crate::model::results::TestResult;
+use crate::model::verdict::Verdict;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::parallel::Pool;
+use crate::tools::{Family, Origin};
+use crate::workflow::Observer;
+
+/// In each round every family gives one input. Every this many rounds, those are large.
+const LARGE_EVERY: u64 = 8;
+/// The sequences of two neighbouring seeds start this far apart.
+const SEED_SPACING: u64 = 1_000_003;
+/// Seeds stay below this, for a generator that reads its seed into an `int`.
+const SEED_RANGE: u64 = 1 << 31;
+/// For vetting a generator. The first is there twice, to see whether a seed gives the same input
+/// again.
+const TRIAL_SEEDS: [u64; 6] = [1, 1, 2, 3, 5, 8];
+
+/// An endless, fixed sequence of inputs: all families in turn, small first and then growing.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub executor: &'a Executor<'a>,
+    families: &'a [Family],
+    pub seed: u64,
+    pub max_size: u32,
+    pub pool: Pool<'a>,
+}
+
+pub struct Searched<'a> {
+    /// Counted from the start of the sequence, so it is also where to go on.
+    pub inputs_tried: usize,
+    pub counterexample: Option<Counterexample<'a>>,
+}
+
+pub struct Counterexample<'a> {
+    pub test: Test,
+    pub result: TestResult,
+    /// These two are of the input as it was found, before any shrinking.
+    pub origin: Origin<'a>,
+    pub original_bytes: u64,
+    /// Whether time ran out while it was still getting smaller.
+    pub may_shrink_further: bool,
+}
+
+impl<'a> Search<'a> {
+    /// Draws from the named family, or else from all.
+    pub fn new(executor: &'a Executor<'a>, family: Option<&str>, seed: u64) -> Result<Self> {
+        let families = executor.plan.families(family)?;
+        if !executor.plan.can_judge_fresh_inputs() {
+            let help =
+                "give `judge stress` a --reference FILE, or set `reference` in a problem.toml";
+            return Err(
+                Error::input("there is no reference solution to compare with").with_help(help),
+            );
+        }
+        Ok(Self {
+            executor,
+            families,
+            seed,
+            max_size: u32::MAX,
+            pool: executor.host.pool(),
+        })
+    }
+
+    /// Builds the tools, and refuses a generator under which finding nothing would prove nothing.
+    pub fn prepare(&self, observer: &dyn Observer) -> Result<()> {
+        self.executor
+            .plan
+            .tools
+            .prepare(&self.executor.maker.runner)?;
+        for family in self.families {
+            self.vet(family, observer)?;
+        }
+        Ok(())
+    }
+
+    fn vet(&self, family: &Family, observer: &dyn Observer) -> Result<()> {
+        let maker = &self.executor.maker;
+        let origins = TRIAL_SEEDS.map(|seed| Origin {
+            family,
+            seed,
+            size: self.largest_size(family).min(seed as u32),
+        });
+        let inputs = self
+            .pool
+            .map(&origins, |origin| maker.generate(*origin)?.bytes())?;
+        let generator = format!("the generator `{}`", family.name);
+        if inputs.iter().all(|input| input.trim_ascii().is_empty()) {
+            let error = Error::input(format!("{generator} prints nothing"));
+            return Err(error.with_help("it must print one input on standard output"));
+        }
+        maker.insist_on_valid(origins[0], &inputs[0])?;
+        if inputs.iter().all(|input| *input == inputs[0]) {
+            let advice = "seed it with its first argument";
+            observer.warning(&format!(
+                "{generator} gives the same input for every seed tried; {advice}"
+            ));
+        } else if inputs[0] != inputs[1] {
+            let advice = "only --out can keep what is found";
+            observer.warning(&format!(
+                "{generator} ignores its seed, the first argument; {advice}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Tries the inputs at these positions in the sequence, until one fails or time is up.
+    pub fn find(
+        &self,
+        program: &Program,
+        positions: Range<usize>,
+        deadline: Instant,
+        on_try: &(dyn Fn() + Sync),
+    ) -> Result<Searched<'a>> {
+        let stopped_early = self.pool.find_first(positions.len(), |offset| {
+            let position = positions.start + offset;
+            if Instant::now() >= deadline {
+                return Ok(Some(Searched {
+                    inputs_tried: position,
+                    counterexample: None,
+                }));
+            }
+            on_try();
+            let Some(found) = self.try_input(program, self.origin_at(position))? else {
+                return Ok(None);
+            };
+            Ok(Some(Searched {
+                inputs_tried: position + 1,
+                counterexample: Some(found),
+            }))
+        })?;
+        Ok(stopped_early.unwrap_or(Searched {
+            inputs_tried: positions.end,
+            counterexample: None,
+        }))
+    }
+
+    fn try_input(
+        &self,
+        program: &Program,
+        origin: Origin<'a>,
+    ) -> Result<Option<Counterexample<'a>>> {
+        let maker = &self.executor.maker;
+        let input = maker.generate(origin)?;
+        let test = maker
+            .fresh_test("counterexample", input)
+            .map_err(|error| with_origin(error, origin))?;
+        let result = self.executor.run_test(program, &test)?;
+        if !has_failed(&result)? {
+            return Ok(None);
+        }
+        // Only now, since starting a validator for every input would halve the speed.
+        maker.insist_on_valid(origin, &test.input().bytes()?)?;
+        Ok(Some(Counterexample {
+            original_bytes: test.input().size(),
+            test,
+            result,
+            origin,
+            may_shrink_further: false,
+        }))
+    }
+
+    /// Users store seeds, so this sequence must never change.
+    fn origin_at(&self, position: usize) -> Origin<'a> {
+        let family = &self.families[position % self.families.len()];
+        let round = (position / self.families.len()) as u64;
+        let start = self.seed.wrapping_sub(1).wrapping_mul(SEED_SPACING);
+        let seed = start.wrapping_add(position as u64 + 1) % SEED_RANGE;
+        let largest = u64::from(self.largest_size(family));
+        let size = if round % LARGE_EVERY == LARGE_EVERY - 1 {
+            // These sizes double from 8 until they have reached the largest, and are spread out
+            // after that.
+            let doublings = round / LARGE_EVERY;
+            if doublings < 32 && (8 << doublings) < 2 * largest {
+                8 << doublings
+            } else {
+                family.size_for(seed).into()
+            }
+        } else {
+            // The bound on the small sizes creeps up, first by one each round and then by its
+            // square root.
+            let bound = (2 + round).min(8 + round.isqrt());
+            1 + (Family::scatter(seed) >> 32) % bound
+        };
+        Origin {
+            family,
+            seed,
+            size: size.min(largest) as u32,
+        }
+    }
+
+    fn largest_size(&self, family: &Family) -> u32 {
+        family.max_size.min(self.max_size)
+    }
+}
+
+/// A JE says nothing about the program, so it ends a search as an error.
+pub fn has_failed(result: &TestResult) -> Result<bool> {
+    match result.verdict {
+        Verdict::JudgeError => Err(Error::host(result.message.as_deref().unwrap_or_default())),
+        verdict => Ok(!verdict.is_accepted()),
+    }
+}
+
+/// A reference that fails is often a brute force that was given too large an input.
+fn with_origin(error: Error, origin: Origin<'_>) -> Error {
+    if error.kind() != ErrorKind::Input || error.help().is_some() {
+        return error;
+    }
+    error.with_help(format!(
+        "its input was {origin}; if that is too large for it, give --max-size"
+    ))
+}
