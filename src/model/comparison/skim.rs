@@ -4,55 +4,69 @@ use super::Spacing;
 use super::stream::is_space;
 
 /// This many bytes are compared at once.
-const BLOCK: usize = 32;
+const BLOCK: usize = size_of::<u128>();
 
 /// A number of bytes from the start of each window.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Default)]
 pub struct Skimmed {
     pub answer: usize,
     pub output: usize,
 }
 
-/// How much of both windows certainly matches, ending between two tokens.
+/// How much of both windows certainly matches. They start between two tokens, and so does the rest.
 pub fn skim(answer: &[u8], output: &[u8], spacing: Spacing) -> Skimmed {
     let any_spacing = spacing == Spacing::Tokens;
-    let start = equal_blocks_up_to_gap(answer, output);
-    let mut next = Skimmed {
-        answer: start,
-        output: start,
-    };
-    let mut matched = next;
-    while let Some(&expected) = answer.get(next.answer)
-        && let Some(&got) = output.get(next.output)
-    {
-        let answer_has_space = is_space(expected);
-        let output_has_space = is_space(got);
-        if expected == got || (any_spacing && answer_has_space && output_has_space) {
-            next.answer += 1;
-            next.output += 1;
-            if answer_has_space {
-                matched = next;
-            }
-        } else if any_spacing && matched == next && (answer_has_space || output_has_space) {
-            // Both are between tokens, and one has the wider gap. Only that one moves.
-            next.answer += usize::from(answer_has_space);
-            next.output += usize::from(output_has_space);
-            matched = next;
+    let mut matched = Skimmed::default();
+    loop {
+        let expected = &answer[matched.answer..];
+        let got = &output[matched.output..];
+        let equal = length_of_equal_start(expected, got);
+        let answer_has_space = expected.get(equal).is_some_and(|&byte| is_space(byte));
+        let output_has_space = got.get(equal).is_some_and(|&byte| is_space(byte));
+        if any_spacing && answer_has_space && output_has_space {
+            matched.advance_both(equal + 1);
+            continue;
+        }
+
+        let whole_tokens = length_up_to_last_gap(&expected[..equal]);
+        matched.advance_both(whole_tokens);
+        // If both are between tokens, the one with the wider gap may move alone.
+        if !any_spacing || whole_tokens < equal {
+            return matched;
+        } else if answer_has_space {
+            matched.answer += 1;
+        } else if output_has_space {
+            matched.output += 1;
         } else {
-            break;
+            return matched;
         }
     }
-    matched
 }
 
-/// The length of the equal blocks at the start, cut back to their last white space.
-fn equal_blocks_up_to_gap(answer: &[u8], output: &[u8]) -> usize {
+impl Skimmed {
+    fn advance_both(&mut self, length: usize) {
+        self.answer += length;
+        self.output += length;
+    }
+}
+
+fn length_of_equal_start(answer: &[u8], output: &[u8]) -> usize {
     let (answer_blocks, _) = answer.as_chunks::<BLOCK>();
     let (output_blocks, _) = output.as_chunks::<BLOCK>();
-    let pairs = answer_blocks.iter().zip(output_blocks);
-    let equal_blocks = pairs.take_while(|(expected, got)| expected == got).count();
-    let equal_bytes = &answer[..BLOCK * equal_blocks];
-    match equal_bytes.iter().rposition(|&byte| is_space(byte)) {
+    let mut length = 0;
+    for (expected, got) in answer_blocks.iter().zip(output_blocks) {
+        let differing_bits = u128::from_le_bytes(*expected) ^ u128::from_le_bytes(*got);
+        if differing_bits != 0 {
+            return length + (differing_bits.trailing_zeros() / u8::BITS) as usize;
+        }
+        length += BLOCK;
+    }
+    let rest = answer[length..].iter().zip(&output[length..]);
+    length + rest.take_while(|(expected, got)| expected == got).count()
+}
+
+fn length_up_to_last_gap(bytes: &[u8]) -> usize {
+    match bytes.iter().rposition(|&byte| is_space(byte)) {
         Some(last_space) => last_space + 1,
         None => 0,
     }
