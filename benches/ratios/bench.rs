@@ -43,22 +43,31 @@ pub struct Judges {
     pub this_build: Judge,
     /// The binary that `JUDGE_BASELINE` names.
     pub other_build: Option<Judge>,
+    _copies: TempDir,
 }
 
 impl Judges {
     pub fn from_environment() -> Self {
+        // How a binary lies in the page cache changes its resident size, so both are fresh copies.
+        let copies = tempfile::tempdir().unwrap();
+        let copy_of = |binary: &OsStr, name: &str| {
+            let copy = copies.path().join(name);
+            fs::copy(binary, &copy).unwrap_or_else(|error| panic!("{binary:?}: {error}"));
+            copy
+        };
         let this_build = Judge {
-            binary: env!("CARGO_BIN_EXE_judge").into(),
+            binary: copy_of(env!("CARGO_BIN_EXE_judge").as_ref(), "judge"),
             cache_folder: "cache",
         };
         let other_path = std::env::var_os("JUDGE_BASELINE").filter(|path| !path.is_empty());
         let other_build = other_path.map(|path| Judge {
-            binary: fs::canonicalize(path).expect("JUDGE_BASELINE is the path of a binary"),
+            binary: copy_of(&path, "other-judge"),
             cache_folder: "other-cache",
         });
         Self {
             this_build,
             other_build,
+            _copies: copies,
         }
     }
 }
