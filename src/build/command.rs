@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::compile::COMPILER_MEMORY;
-use super::language::{Toolchain, find_on_path};
+use super::language::{LIBRARY_PATH_VARIABLE, Toolchain, find_on_path};
 use super::staged::Staged;
 use crate::sandbox::{Launch, Limits, SYSTEM_PATH};
 use crate::support::error::{Error, Result};
@@ -26,6 +26,8 @@ pub struct Placeholders {
     pub shared_folder: Option<PathBuf>,
     pub memory_limit: u64,
     pub memory_allowance: u64,
+    /// Where the command looks for shared libraries first.
+    pub library_path: Vec<PathBuf>,
 }
 
 impl Placeholders {
@@ -45,6 +47,11 @@ impl Placeholders {
             shared_folder: None,
             memory_limit: COMPILER_MEMORY,
             memory_allowance: 0,
+            library_path: staged
+                .toolchain
+                .iter()
+                .flat_map(|toolchain| toolchain.library_path.clone())
+                .collect(),
         }
     }
 
@@ -98,6 +105,15 @@ impl Placeholders {
         {
             let path = format!("{}:{SYSTEM_PATH}", toolchain.bin().display());
             filled.push(("PATH".into(), path));
+        }
+        if !self.library_path.is_empty()
+            && !env.contains_key(LIBRARY_PATH_VARIABLE)
+            && let Ok(path) = std::env::join_paths(&self.library_path)
+        {
+            filled.push((
+                LIBRARY_PATH_VARIABLE.into(),
+                path.to_string_lossy().into_owned(),
+            ));
         }
         filled
     }

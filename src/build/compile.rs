@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::command::Placeholders;
+use super::language::Language;
 use super::staged::Staged;
-use super::{BuildError, Builder};
+use super::{BuildError, Builder, Source, java};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
@@ -16,8 +18,9 @@ use crate::support::text;
 
 pub const COMPILER_MEMORY: u64 = 2048 * MIB;
 const COMPILER_OUTPUT: u64 = 512 * MIB;
-/// A compiler with a cache of its own, such as Go's, first has to build its standard library.
-const COLD_CACHE_TIME_FACTOR: u32 = 4;
+/// A compiler with a cache of its own, such as Go's, may first have to build parts of its library.
+const SHARED_FOLDER_TIME_FACTOR: u32 = 4;
+const WARM_UP_TIME: Duration = Duration::from_mins(5);
 
 const MESSAGE_LINES: usize = 30;
 const STDOUT_BYTES_READ: u64 = 16 * 1024;
@@ -42,20 +45,61 @@ impl Builder {
                 .get_or_fill(key, |entry| staged.write_to(entry))?;
             return Ok(entry);
         }
-        let header_folder = self.precompiled_header(staged);
-        let mut compilation =
-            self.run_compiler(staged, &staged.compile, header_folder.as_deref())?;
-        if !compilation.succeeded() && header_folder.is_some() {
-            // Only the plain compiler may reject a program.
-            compilation = self.run_compiler(staged, &staged.compile, None)?;
-        }
-        if !compilation.succeeded() {
-            return Err(BuildError::Rejected(compilation.messages(staged)));
-        }
+        let mut compilation = self.compile(staged)?;
         let entry = self
             .cache
             .get_or_fill(key, |entry| compilation.move_to(entry))?;
         Ok(entry)
+    }
+
+    /// Gives a compilation that has succeeded.
+    pub(super) fn compile(&self, staged: &Staged<'_>) -> Result<Compilation<'_>, BuildError> {
+        let limits = self.compiler_limits(staged);
+        let run_with =
+            |header_folder| self.run_compiler(staged, &staged.compile, header_folder, limits);
+        let header_folder = self.precompiled_header(staged);
+        let mut compilation = run_with(header_folder.as_deref())?;
+        // Only the plain compiler may reject a program, and only once its own cache is warm.
+        if !compilation.succeeded() && header_folder.is_some() {
+            compilation = run_with(None)?;
+        }
+        if compilation.ran_out_of_time() && staged.has_shared_folder() {
+            self.warm_up(staged)?;
+            compilation = run_with(None)?;
+        }
+        if compilation.succeeded() {
+            return Ok(compilation);
+        }
+        if let Some(limit) = compilation.run.facts.hampered_by {
+            return Err(limit.blame("the compiler").into());
+        }
+        let messages = compilation.messages(staged);
+        refuse_closed_paths(staged, &messages)?;
+        Err(BuildError::Rejected(messages))
+    }
+
+    pub(super) fn compiler_limits(&self, staged: &Staged<'_>) -> Limits {
+        let rules = &staged.build_rules;
+        let mut time = rules
+            .compile_time_limit
+            .map_or(self.time_limit, |time| time.0);
+        if staged.has_shared_folder() {
+            time *= SHARED_FOLDER_TIME_FACTOR;
+        }
+        let memory = rules
+            .compile_memory_limit
+            .map_or(COMPILER_MEMORY, |size| size.0);
+        Limits::for_tool(time, memory, COMPILER_OUTPUT)
+    }
+
+    /// Builds the language's `hello` with ample time, which fills the compiler's own cache.
+    fn warm_up(&self, staged: &Staged<'_>) -> Result<(), BuildError> {
+        if let Some(hello) = staged.language.and_then(Source::hello) {
+            let hello = self.stage(&hello)?;
+            let limits = Limits::for_tool(WARM_UP_TIME, COMPILER_MEMORY, COMPILER_OUTPUT);
+            self.run_compiler(&hello, &hello.compile, None, limits)?;
+        }
+        Ok(())
     }
 
     /// The compiler looks in `header_folder` first, where it finds a precompiled header.
@@ -64,21 +108,16 @@ impl Builder {
         staged: &Staged<'_>,
         command: &[String],
         header_folder: Option<&Path>,
+        limits: Limits,
     ) -> Result<Compilation<'_>> {
         let mut slot = self.sandbox.slot()?;
         staged.write_to(slot.folder())?;
-
-        let shared_folder = self.shared_folder(staged, command)?;
-        let mut usual_time = self.time_limit;
-        if shared_folder.is_some() {
-            usual_time *= COLD_CACHE_TIME_FACTOR;
+        if staged.language.is_some_and(Language::starts_from_class) {
+            // The `javac` of Java 8 does not make this folder.
+            let classes = slot.folder().join(java::CLASSES);
+            fs::create_dir_all(&classes).writing(&classes)?;
         }
-        let rules = &staged.build_rules;
-        let time = rules.compile_time_limit.map_or(usual_time, |time| time.0);
-        let memory = rules
-            .compile_memory_limit
-            .map_or(COMPILER_MEMORY, |size| size.0);
-        let limits = Limits::for_tool(time, memory, COMPILER_OUTPUT);
+        let shared_folder = self.shared_folder(staged)?;
 
         let mut placeholders = Placeholders::new(staged, slot.folder());
         placeholders.shared_folder.clone_from(&shared_folder);
@@ -98,21 +137,44 @@ impl Builder {
     }
 
     /// The folder for the compiler's own cache, if its command or environment asks for one.
-    fn shared_folder(&self, staged: &Staged<'_>, command: &[String]) -> Result<Option<PathBuf>> {
-        let env = staged.env();
-        let mut words = command.iter().chain(env.values());
-        if !words.any(|word| word.contains("{shared}")) {
+    fn shared_folder(&self, staged: &Staged<'_>) -> Result<Option<PathBuf>> {
+        if !staged.has_shared_folder() {
             return Ok(None);
         }
         let key = staged.toolchain_key().with("shared");
-        let folder = self.cache.get_or_fill(&key, |_| Ok(()))?;
-        Ok(Some(folder))
+        Ok(Some(self.cache.open_folder(&key)?))
     }
+}
+
+/// A path that the settings name and the sandbox shuts is no fault of the source.
+fn refuse_closed_paths(staged: &Staged<'_>, messages: &str) -> Result<()> {
+    let Some(language) = staged.language else {
+        return Ok(());
+    };
+    if !messages.contains("Permission denied") {
+        return Ok(());
+    }
+    let Some(path) = staged.closed_path_in_settings() else {
+        return Ok(());
+    };
+    let message = format!(
+        "the sandbox keeps the compiler from reading {}:\n{messages}",
+        path.display()
+    );
+    let help = format!(
+        "add it to `readable` under [languages.{}] in judge.toml",
+        language.id
+    );
+    Err(Error::host(message).with_help(help))
 }
 
 impl Compilation<'_> {
     pub fn succeeded(&self) -> bool {
         self.run.facts.succeeded()
+    }
+
+    fn ran_out_of_time(&self) -> bool {
+        matches!(self.run.facts.stop, Some(Stop::Cpu | Stop::Wall))
     }
 
     /// Moves what the compiler left. Links are dropped, because they could lead anywhere.

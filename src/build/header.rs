@@ -95,7 +95,12 @@ impl Builder {
             ..Staged::default()
         };
         let mut compilation = self
-            .run_compiler(&staged, &language.precompile, None)
+            .run_compiler(
+                &staged,
+                &language.precompile,
+                None,
+                self.compiler_limits(&staged),
+            )
             .ok()?;
         if !compilation.succeeded() {
             return None;

@@ -1,27 +1,51 @@
-//! Guesses which file a program reads in place of its standard input.
+//! Glances at a source for the likely cause of a failure.
 //!
-//! The guess only words a hint beside a failed test. It never decides a build or a verdict, so a
+//! What it finds only words a hint beside a failed test. It never decides a build or a verdict, so a
 //! glance at each line will do, and no source has to be parsed for it.
 
 use memchr::memmem;
 
+use crate::model::settings::parse_file_name;
 use crate::support::text;
 
 const OPENING_WORDS: [&str; 5] = ["open", "stream", "File", "Path", "read"];
 const INPUT_ENDINGS: [&str; 4] = [".txt", ".in", ".inp", ".dat"];
 
-/// The `input.txt` of `freopen("input.txt", "r", stdin)`.
-pub fn named_input(code: &[u8]) -> Option<String> {
+/// An input file that a source seems to open.
+pub enum OpenedFile {
+    /// The `input.txt` of `freopen("input.txt", "r", stdin)`.
+    Named(String),
+    /// The name is put together, or is a path that no run could have.
+    Unknown,
+}
+
+pub fn opened_file(code: &[u8]) -> Option<OpenedFile> {
     for line in code.split(|&byte| byte == b'\n') {
-        let pieces = line.split(|byte| matches!(byte, b'"' | b'\''));
-        let mut quoted = pieces.skip(1).step_by(2);
-        if let Some(name) = quoted.find(|name| looks_like_an_input(name))
+        let pieces: Vec<&[u8]> = line.split(|byte| matches!(byte, b'"' | b'\'')).collect();
+        let mut quoted = (1..pieces.len()).step_by(2);
+        if let Some(index) = quoted.find(|&index| looks_like_an_input(pieces[index]))
             && seems_to_open_a_file(line)
         {
-            return Some(text::decode(name).text.into_owned());
+            return Some(OpenedFile::of(pieces[index - 1], pieces[index]));
         }
     }
     None
+}
+
+impl OpenedFile {
+    fn of(code_before: &[u8], quoted: &[u8]) -> Self {
+        let name = text::decode(quoted).text;
+        let is_appended = code_before.trim_ascii_end().ends_with(b"+") || name.starts_with('.');
+        let is_template = name.contains(['{', '%', '$', '\\']);
+        match parse_file_name(&name) {
+            Ok(name) if !is_appended && !is_template => Self::Named(name),
+            _ => Self::Unknown,
+        }
+    }
+}
+
+pub fn has_void_main(code: &[u8]) -> bool {
+    memmem::find(code, b"void main").is_some()
 }
 
 fn looks_like_an_input(name: &[u8]) -> bool {

@@ -7,10 +7,13 @@ use std::path::Path;
 use memchr::memmem;
 
 use super::analysis::{Analyser, Grammar};
+use super::crashes;
 use super::staged::Staged;
 use crate::support::error::{Context, Result};
 use crate::support::files::{self, Links};
 
+/// The folder that the commands in `languages.toml` compile to.
+pub const CLASSES: &str = "classes";
 /// The name and the type of `main`, as they stand in a class file's constant pool.
 const MAIN_NAME: &[u8] = b"\x01\x00\x04main";
 const MAIN_TYPE: &[u8] = b"([Ljava/lang/String;)V";
@@ -49,13 +52,24 @@ struct Merit {
     is_top_level: bool,
 }
 
-/// The full name of the class to start, among those in the `built` folder that have a `main`.
-pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<String>> {
-    let classes = built.join("classes");
+pub struct MainClass {
+    pub full_name: String,
+    /// Whether its `main` is of the usual kind. Newer versions of Java allow others.
+    pub takes_arguments: bool,
+}
+
+/// The class to start, among those in the `built` folder that have a `main`.
+pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<MainClass>> {
+    let classes = built.join(CLASSES);
+    if !classes.is_dir() {
+        return Ok(None);
+    }
     let mut candidates = Vec::new();
     for path in files::descendants(&classes, Links::PassOver)? {
         let bytes = fs::read(&path).reading(&path)?;
-        if memmem::find(&bytes, MAIN_NAME).is_none() {
+        if memmem::find(&bytes, MAIN_NAME).is_none()
+            || files::stem_of(&path) == crashes::JAVA_LAUNCHER
+        {
             continue;
         }
         let name = files::stem_of(&path);
@@ -73,5 +87,9 @@ pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<String>> {
     }
     // The sort is stable, so the first of equal classes wins.
     candidates.sort_by_key(|(merit, _)| Reverse(*merit));
-    Ok(candidates.into_iter().next().map(|(_, name)| name))
+    let best = candidates.into_iter().next();
+    Ok(best.map(|(merit, full_name)| MainClass {
+        full_name,
+        takes_arguments: merit.takes_arguments,
+    }))
 }

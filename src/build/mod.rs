@@ -6,6 +6,7 @@
 pub mod analysis;
 mod command;
 mod compile;
+mod crashes;
 mod error;
 mod header;
 mod hint;
@@ -19,22 +20,24 @@ mod source;
 mod stage;
 mod staged;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
+use self::crashes::CrashHooks;
 pub use self::error::BuildError;
 use self::header::DueHeaders;
+pub use self::hint::OpenedFile;
 use self::language::{Language, Languages};
 pub use self::program::Program;
+use self::read::IncludedFolders;
 pub use self::source::{BuildRules, Source};
 use self::staged::Staged;
 use crate::model::protection::Protection;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, inherited};
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
-use crate::support::parallel::lock;
+use crate::support::parallel::Memo;
 
 pub struct Builder {
     pub languages: Arc<Languages>,
@@ -42,8 +45,9 @@ pub struct Builder {
     sandbox: Arc<Sandbox>,
     time_limit: Duration,
     due_headers: DueHeaders,
+    included_folders: IncludedFolders,
     /// Whether each toolchain that has rejected a source can build its language's `hello`.
-    proofs: Mutex<HashMap<ToolchainUse, Result<()>>>,
+    proofs: Memo<ToolchainUse, Result<()>>,
 }
 
 /// Sanitizers need libraries of their own, so a toolchain may work only without them.
@@ -51,6 +55,8 @@ pub struct Builder {
 struct ToolchainUse {
     language: String,
     sanitize: bool,
+    time_limit: Duration,
+    memory_limit: u64,
 }
 
 impl Builder {
@@ -66,34 +72,44 @@ impl Builder {
             sandbox,
             time_limit,
             due_headers: DueHeaders::default(),
-            proofs: Mutex::default(),
+            included_folders: IncludedFolders::default(),
+            proofs: Memo::default(),
         }
     }
 
     pub fn build(&self, source: &Source) -> Result<Program, BuildError> {
         let staged = self.stage(source)?;
-        let outcome = self.build_staged(&staged);
-        if let Err(BuildError::Rejected(_)) = outcome
-            && let Some(language) = staged.language
-        {
-            self.prove_toolchain(language, staged.sanitize)?;
+        match self.build_staged(&staged) {
+            Ok(program) if source.is_tool => {
+                Ok(program.with_crash_hooks(CrashHooks::new(&self.cache)?))
+            }
+            Err(rejection @ BuildError::Rejected(_)) => {
+                self.prove_toolchain(&staged)?;
+                Err(rejection)
+            }
+            outcome => outcome,
         }
-        outcome
     }
 
     /// A hash of everything that decides what `source` builds to and how that is run.
     pub fn fingerprint(&self, source: &Source) -> Result<Digest, BuildError> {
         let staged = self.stage(source)?;
         let digest = Digest::of("program")
-            .with(staged.key())
+            .with(self.cache_key(&staged))
             .with(staged.language.map(Language::how_it_runs));
         Ok(digest)
     }
 
-    /// An unconfined compiler may have read the answers, so its builds are kept apart.
+    /// An unconfined compiler may have read the answers, so its builds are kept apart. So are those
+    /// that lower limits might have rejected.
     fn cache_key(&self, staged: &Staged<'_>) -> Digest {
         let is_confined = self.sandbox.protections().contains(&Protection::Files);
-        staged.key().with(is_confined)
+        let limits = self.compiler_limits(staged);
+        staged
+            .key()
+            .with(is_confined)
+            .with(limits.cpu)
+            .with(limits.memory)
     }
 
     fn build_staged(&self, staged: &Staged<'_>) -> Result<Program, BuildError> {
@@ -106,37 +122,69 @@ impl Builder {
     }
 
     /// Makes sure that a broken toolchain is never taken for a submission's compile error.
-    fn prove_toolchain(&self, language: &Language, sanitize: bool) -> Result<()> {
-        if language.hello.is_empty() {
+    fn prove_toolchain(&self, rejected: &Staged<'_>) -> Result<()> {
+        let Some(language) = rejected.language else {
             return Ok(());
-        }
+        };
+        let limits = self.compiler_limits(rejected);
         let key = ToolchainUse {
             language: language.id.clone(),
-            sanitize,
+            sanitize: rejected.sanitize,
+            time_limit: limits.cpu,
+            memory_limit: limits.memory,
         };
-        let mut proofs = lock(&self.proofs);
-        let proof = proofs
-            .entry(key)
-            .or_insert_with(|| self.build_hello(language, sanitize));
-        proof.clone()
+        self.proofs
+            .get_or_init(key, || match self.compile_hello(language, rejected) {
+                Ok(()) => Ok(()),
+                Err(BuildError::Rejected(messages)) => Err(broken_toolchain(language, &messages)),
+                Err(
+                    BuildError::Unrecognised(error)
+                    | BuildError::NoToolchain(error)
+                    | BuildError::Failed(error),
+                ) => Err(error),
+            })
     }
 
-    fn build_hello(&self, language: &Language, sanitize: bool) -> Result<()> {
-        let hello = Source {
-            sanitize,
-            ..Source::hello(language)
+    /// Under the same limits as `rejected`. A build from the cache would prove nothing about today.
+    fn compile_hello(&self, language: &Language, rejected: &Staged<'_>) -> Result<(), BuildError> {
+        let Some(hello) = Source::hello(language) else {
+            return Ok(());
         };
-        let outcome = self
-            .stage(&hello)
-            .and_then(|staged| self.build_staged(&staged));
-        match outcome {
-            Ok(_) => Ok(()),
-            Err(BuildError::Rejected(messages)) => Err(broken_toolchain(language, &messages)),
-            Err(
-                BuildError::Unrecognised(error)
-                | BuildError::NoToolchain(error)
-                | BuildError::Failed(error),
-            ) => Err(error),
+        let build_rules = BuildRules {
+            compile_time_limit: rejected.build_rules.compile_time_limit,
+            compile_memory_limit: rejected.build_rules.compile_memory_limit,
+            ..BuildRules::default()
+        };
+        let hello = Source {
+            sanitize: rejected.sanitize,
+            build_rules: Arc::new(build_rules),
+            ..hello
+        };
+        let staged = self.stage(&hello)?;
+        if !staged.compile.is_empty() {
+            self.compile(&staged)?;
+        }
+        Ok(())
+    }
+
+    /// The `hello` of a program's language, to try that program's conditions with. There is none if
+    /// the language's commands cannot build it, as where they add a `main` of the staff's.
+    pub fn hello_like(&self, program: &Program) -> Result<Option<Program>, BuildError> {
+        let language = program
+            .language_id
+            .as_deref()
+            .and_then(|id| self.languages.get(id));
+        let Some(hello) = language.and_then(Source::hello) else {
+            return Ok(None);
+        };
+        let staged = self.stage(&Source {
+            sanitize: program.is_sanitized,
+            ..hello
+        })?;
+        match self.build_staged(&staged) {
+            Ok(hello) => Ok(Some(hello)),
+            Err(BuildError::Rejected(_)) => Ok(None),
+            Err(error) => Err(error),
         }
     }
 }
@@ -145,7 +193,10 @@ fn broken_toolchain(language: &Language, messages: &str) -> Error {
     let Language {
         id, name, install, ..
     } = language;
-    let message = format!("the {name} toolchain cannot build a trivial program:\n{messages}");
+    let message = format!(
+        "the {name} toolchain cannot build a trivial program:\n{messages}{}",
+        inherited::describe_unusual_limits()
+    );
     Error::host(message).with_help(format!(
         "{install}; if it needs files elsewhere, list them in `readable` under [languages.{id}]"
     ))

@@ -4,12 +4,17 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::analysis::Grammar;
 use super::command::Placeholders;
+use super::crashes::{self, CrashHooks};
+use super::hint::{self, OpenedFile};
+use super::language::Language;
 use super::staged::{Renaming, Staged};
-use super::{BuildError, hint, java};
+use super::{BuildError, java};
 use crate::sandbox::{Launch, Limits};
+use crate::support::cache::Cache;
 use crate::support::digest::Digest;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::quantities::MIB;
 use crate::support::text;
@@ -26,6 +31,8 @@ const SANITIZER_ENV: [(&str, &str); 2] = [
 pub struct Program {
     /// The name of its language, for people.
     pub language: String,
+    /// Absent for an executable, or for a script whose interpreter is of no known language.
+    pub language_id: Option<String>,
     /// Changes whenever the program could.
     pub key: Digest,
     /// Covers the sources alone, so it is the same on any machine.
@@ -35,10 +42,15 @@ pub struct Program {
     /// Names and paths of files that each run finds in its working folder.
     pub data_files: BTreeMap<String, PathBuf>,
     /// A file that the source seems to open by name. It is a guess, and good only for a hint.
-    pub opens_file: Option<String>,
+    pub opens_file: Option<OpenedFile>,
+    /// The same for C whose `main` returns nothing, and so ends with any exit code.
+    pub has_void_main: bool,
     /// The encoding that a source was taken to be in, if one was not in UTF-8.
     pub converted_from: Option<&'static str>,
-    is_sanitized: bool,
+    pub is_sanitized: bool,
+    /// Whether its language is one that `--sanitize` helps with.
+    pub can_be_sanitized: bool,
+    crash_hooks: Option<CrashHooks>,
     run: Vec<String>,
     env: BTreeMap<String, String>,
     placeholders: Placeholders,
@@ -49,22 +61,30 @@ impl Program {
     /// `folder` holds what was built from `staged`, and `key` is its name in the cache.
     pub(super) fn new(staged: &Staged<'_>, folder: &Path, key: Digest) -> Result<Self, BuildError> {
         let data_files = staged.data_files.iter();
-        let mut sources = staged
-            .sources
-            .iter()
-            .filter_map(|name| staged.files.get(name));
+        let sources = || {
+            staged
+                .sources
+                .iter()
+                .filter_map(|name| staged.files.get(name))
+        };
         let mut program = Self {
             language: "executable".into(),
-            key: key.with(&staged.run),
+            language_id: None,
+            key: key
+                .with(&staged.run)
+                .with(staged.language.map(Language::how_it_runs)),
             content: staged.content_key(),
             time_factor: 1.0,
             out_of_memory: Vec::new(),
             data_files: data_files
                 .map(|name| (name.clone(), folder.join(name)))
                 .collect(),
-            opens_file: sources.find_map(|code| hint::named_input(code)),
+            opens_file: sources().find_map(|code| hint::opened_file(code)),
+            has_void_main: false,
             converted_from: staged.converted_from,
             is_sanitized: staged.sanitize,
+            can_be_sanitized: false,
+            crash_hooks: None,
             run: staged.run.clone(),
             env: staged.env(),
             placeholders: Placeholders::new(staged, folder),
@@ -72,6 +92,18 @@ impl Program {
         };
         if let Some(language) = staged.language {
             program.language.clone_from(&language.name);
+            program.language_id = Some(language.id.clone());
+            program.can_be_sanitized = !language.sanitize.is_empty();
+            program.has_void_main = language.grammar == Some(Grammar::C)
+                && sources().any(|code| hint::has_void_main(code));
+            if language.builds_executables()
+                && let Some(toolchain) = &staged.toolchain
+            {
+                program
+                    .placeholders
+                    .library_path
+                    .extend(toolchain.own_library_folders());
+            }
             program.time_factor = language.time_factor;
             program.out_of_memory.clone_from(&language.out_of_memory);
             if let Some(allowance) = language.memory_allowance {
@@ -86,9 +118,31 @@ impl Program {
                 let message = "no class has `public static void main(String[] args)`";
                 return Err(BuildError::Rejected(message.into()));
             };
-            program.placeholders.class = Some(class);
+            if class.takes_arguments && crashes::has_java_launcher(staged) {
+                crashes::start_through_java_launcher(&mut program.run);
+            }
+            program.placeholders.class = Some(class.full_name);
         }
         Ok(program)
+    }
+
+    pub(super) fn with_crash_hooks(self, hooks: CrashHooks) -> Self {
+        Self {
+            crash_hooks: Some(hooks),
+            ..self
+        }
+    }
+
+    /// A program that has lost a file fails through no fault of its own.
+    pub fn insist_on_whole(&self) -> Result<()> {
+        let mut entries = vec![&self.placeholders.folder];
+        entries.extend(self.crash_hooks.as_ref().map(|hooks| &hooks.folder));
+        if entries.into_iter().all(|entry| Cache::is_whole(entry)) {
+            return Ok(());
+        }
+        let error =
+            Error::host("a build was changed in the cache, or removed from it, while in use");
+        Err(error.with_help("try again, and keep other programs from cleaning the cache meanwhile"))
     }
 
     /// `limits.memory` is the problem's limit. The runtime's allowance is added here.
@@ -105,6 +159,10 @@ impl Program {
         launch.argv.extend_from_slice(arguments);
         for (name, value) in SANITIZER_ENV {
             launch.env.push((name.into(), value.into()));
+        }
+        if let Some(hooks) = &self.crash_hooks {
+            hooks.add_to(&mut launch.env);
+            launch.readable.push(hooks.folder.clone());
         }
         launch.readable.push(placeholders.folder);
         Ok(launch)

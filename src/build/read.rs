@@ -1,9 +1,10 @@
 //! Reads the files that make up a program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use memchr::memmem;
 
@@ -12,6 +13,7 @@ use super::language::Language;
 use super::{BuildError, Source};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files::{self, Links};
+use crate::support::parallel::lock;
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
@@ -36,12 +38,23 @@ pub fn own_files(source: &Source) -> Result<Files, BuildError> {
     file_or_folder(&source.path, links)
 }
 
-/// The files that a problem lays over each submission in this language.
-pub fn included_files(source: &Source, language: &Language) -> Result<Files, BuildError> {
-    let includes = &source.build_rules.includes;
-    match includes.get(&language.id).or(includes.get("default")) {
-        Some(folder) if !source.is_tool => file_or_folder(folder, Links::Follow),
-        _ => Ok(Files::new()),
+/// The folders that problems lay over submissions. Each is read once, so that all submissions get
+/// the same files even if those are edited meanwhile.
+#[derive(Default)]
+pub struct IncludedFolders(Mutex<HashMap<PathBuf, Files>>);
+
+impl IncludedFolders {
+    pub fn files_for(&self, source: &Source, language: &Language) -> Result<Files, BuildError> {
+        let includes = &source.build_rules.includes;
+        let folder = includes.get(&language.id).or(includes.get("default"));
+        let Some(folder) = folder.filter(|_| !source.is_tool) else {
+            return Ok(Files::new());
+        };
+        let mut known = lock(&self.0);
+        if !known.contains_key(folder) {
+            known.insert(folder.clone(), file_or_folder(folder, Links::Follow)?);
+        }
+        Ok(known[folder].clone())
     }
 }
 

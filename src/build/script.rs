@@ -8,6 +8,7 @@ use super::read::Files;
 use super::staged::Staged;
 use super::{BuildError, Builder, Source};
 use crate::sandbox::is_system_path;
+use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text;
@@ -49,7 +50,7 @@ impl Builder {
         let language = self.language_run_by(&files::name_of(interpreter));
         let toolchain = match language {
             Some(language) => language.toolchain(&self.cache).cloned(),
-            None => toolchain_of(interpreter),
+            None => toolchain_of(interpreter, &self.cache),
         };
         let toolchain = toolchain.map_err(BuildError::NoToolchain)?;
 
@@ -95,16 +96,16 @@ impl Builder {
 
 /// A path counts only in a system folder. Otherwise a first line could open any folder to the
 /// sandbox.
-fn toolchain_of(interpreter: &Path) -> Result<Toolchain> {
+fn toolchain_of(interpreter: &Path, cache: &Cache) -> Result<Toolchain> {
     if interpreter.is_absolute() && is_system_path(interpreter) {
-        return Ok(Toolchain::around(interpreter, &[]));
+        return Ok(Toolchain::around(interpreter, &[], cache));
     }
     let name = files::name_of(interpreter);
     let Some(found) = find_on_path(&name) else {
         let message = format!("the script needs `{name}`, which is not installed or not on PATH");
         return Err(Error::host(message).with_help(format!("install {name}")));
     };
-    Ok(Toolchain::around(&found, &[]))
+    Ok(Toolchain::around(&found, &[], cache))
 }
 
 fn with_unix_line_ends(script: &[u8]) -> Vec<u8> {

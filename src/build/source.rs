@@ -63,13 +63,16 @@ impl Source {
         }
     }
 
-    /// The language's program that prints `hello`.
-    pub fn hello(language: &Language) -> Self {
-        Self {
+    /// The language's program that prints `hello`, if it has one.
+    pub fn hello(language: &Language) -> Option<Self> {
+        if language.hello.is_empty() {
+            return None;
+        }
+        Some(Self {
             text: Some(language.hello.as_str().into()),
             language: Some(language.id.clone()),
             ..Self::at(format!("hello.{}", language.usual_extension()))
-        }
+        })
     }
 
     pub(super) fn is_folder(&self) -> bool {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use super::analysis::{self, Grammar};
 use super::language::Language;
 use super::read::{self, Files};
 use super::staged::{Renaming, Staged};
-use super::{BuildError, Builder, Source, analysis, identify, java};
+use super::{BuildError, Builder, Source, crashes, identify, java};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::quantities::Size;
@@ -36,7 +37,7 @@ impl Builder {
         let toolchain = language
             .toolchain(&self.cache)
             .map_err(BuildError::NoToolchain)?;
-        let included = read::included_files(source, language)?;
+        let included = self.included_folders.files_for(source, language)?;
         let mut staged = Staged {
             language: Some(language),
             toolchain: Some(toolchain.clone()),
@@ -61,6 +62,9 @@ impl Builder {
         if language.starts_from_class() {
             java::name_files_after_classes(&mut staged);
             staged.entry.clone_from(&source.entry);
+            if source.is_tool && language.grammar == Some(Grammar::Java) {
+                crashes::add_java_launcher(&mut staged);
+            }
         } else if language.starts_from_file() {
             staged.entry = Some(identify::find_entry(source, &staged, &own_sources)?);
         }

@@ -2,12 +2,14 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::BuildRules;
 use super::language::{Language, Toolchain};
 use super::read::Files;
+use crate::sandbox::is_system_path;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::files;
@@ -54,6 +56,33 @@ impl Staged<'_> {
         flags
     }
 
+    /// Whether the compiler keeps a cache of its own from one build to the next.
+    pub fn has_shared_folder(&self) -> bool {
+        let env = self.env();
+        let mut words = self.compile.iter().chain(env.values());
+        words.any(|word| word.contains("{shared}"))
+    }
+
+    /// A path in the compiler's command or environment, as in `-I/opt/acl`, that it may not read.
+    pub fn closed_path_in_settings(&self) -> Option<PathBuf> {
+        let readable = &self.toolchain.as_ref()?.readable;
+        let is_open = |path: &Path| {
+            let mut open_paths = readable.iter().flat_map(fs::canonicalize);
+            is_system_path(path) || open_paths.any(|open| path.starts_with(open))
+        };
+        let mut words = [self.compile.clone(), self.flags()].concat();
+        words.extend(self.env().into_values());
+        for part in words.iter().flat_map(|word| word.split([':', ',', '='])) {
+            if let Some(start) = part.find('/')
+                && let Ok(path) = fs::canonicalize(&part[start..])
+                && !is_open(&path)
+            {
+                return Some(path);
+            }
+        }
+        None
+    }
+
     /// Names the build: these files, compiled in this way.
     pub fn key(&self) -> Digest {
         self.toolchain_key().with(self.content_key())
@@ -66,12 +95,12 @@ impl Staged<'_> {
             .with(self.flags())
             .with(self.env());
         match &self.toolchain {
-            Some(toolchain) => key.with_stamp(&toolchain.tool),
+            Some(toolchain) => key.with_stamp(&toolchain.tool).with(&toolchain.extra_files),
             None => key,
         }
     }
 
-    /// Names the files and the entry, so it is the same on any machine.
+    /// Names the files and what each is for, so it is the same on any machine.
     pub fn content_key(&self) -> Digest {
         let key = self.known_content_key.get_or_init(|| self.hash_content());
         key.clone()
@@ -80,6 +109,8 @@ impl Staged<'_> {
     fn hash_content(&self) -> Digest {
         let mut key = Digest::default();
         key.add(self.entry.as_deref().unwrap_or_default());
+        key.add(&self.sources);
+        key.add(&self.data_files);
         for (name, content) in &self.files {
             key.add(name);
             key.add(content);
@@ -120,9 +151,29 @@ impl Renaming {
     pub fn undo(&self, message: &str) -> String {
         match self {
             Self::Unchanged => message.into(),
-            Self::Renamed { original, built_as } => message
-                .replace(&format!("./{built_as}"), built_as)
-                .replace(built_as, original),
+            Self::Renamed { original, built_as } => {
+                let message = replace_file_name(message, &format!("./{built_as}"), built_as);
+                replace_file_name(&message, built_as, original)
+            }
         }
     }
+}
+
+/// Replaces `old` only where it is a whole path, and not a part of another such as `domain.sh`.
+fn replace_file_name(message: &str, old: &str, new: &str) -> String {
+    let continues_name = |character: char| character.is_alphanumeric() || "_-".contains(character);
+    let continues_path = |character: char| continues_name(character) || "./".contains(character);
+    let mut replaced = String::new();
+    let mut copied = 0;
+    for (start, _) in message.match_indices(old) {
+        let end = start + old.len();
+        if message[..start].ends_with(continues_path) || message[end..].starts_with(continues_name)
+        {
+            continue;
+        }
+        replaced += &message[copied..start];
+        replaced += new;
+        copied = end;
+    }
+    replaced + &message[copied..]
 }

@@ -13,14 +13,16 @@ mod values;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use self::commands::Command;
 use self::options::Running;
 use crate::host::config::Config;
 use crate::model::results::Report;
+use crate::sandbox::inherited;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, ErrorKind, Result};
 use crate::workflow::Judge;
@@ -92,8 +94,7 @@ fn parse_arguments() -> Command {
 
 fn run_catching_panics(command: Command, cancel: &Cancel) -> Result<Status> {
     let Ok(outcome) = panic::catch_unwind(AssertUnwindSafe(|| command.run(cancel))) else {
-        let error = Error::host("judge has hit a fault of its own");
-        return Err(error.with_help("please report it, with the message above"));
+        return Err(Error::of_panic());
     };
     let status = outcome?;
     ui::check_stdout()?;
@@ -106,6 +107,9 @@ fn open_judge(untrusted: &[PathBuf], running: &Running, cancel: &Cancel) -> Resu
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, cancel.flag()).trying_to("catch signals")?;
     }
+    inherited::raise_soft_limits();
+    // A write past `ulimit -f` then fails with an error, where it would end the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).trying_to("catch signals")?;
     let judge = Judge::open_with(Config::find(untrusted)?, running.host_options())?;
     if let Some(trouble) = judge.cache_trouble() {
         ui::warn(&format!(

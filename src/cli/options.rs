@@ -117,6 +117,9 @@ pub struct SettingOptions {
     /// Take the output from a file of this name
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     output_file: Option<String>,
+    /// Use inputs and answers byte for byte, whatever their line ends and encoding
+    #[arg(long)]
+    verbatim: bool,
 }
 
 impl SettingOptions {
@@ -129,6 +132,7 @@ impl SettingOptions {
             tolerance: self.tolerance,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            verbatim: self.verbatim.then_some(true),
         }
     }
 
@@ -160,6 +164,9 @@ impl SettingOptions {
             if let Some(value) = value {
                 arguments.extend([option.to_owned(), value]);
             }
+        }
+        if self.verbatim {
+            arguments.push("--verbatim".to_owned());
         }
         arguments
     }

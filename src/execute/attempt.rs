@@ -14,6 +14,7 @@ use crate::host::RunRules;
 use crate::model::content::Content;
 use crate::model::results::{Evidence, TestResult, Usage};
 use crate::model::verdict::Verdict;
+use crate::sandbox::inherited::InheritedLimit;
 use crate::sandbox::{Facts, Limits, Stop, Turn};
 use crate::support::error::Result;
 use crate::support::spool::Spool;
@@ -65,9 +66,31 @@ pub struct Attempt<'a> {
     /// Shown only if the test fails.
     pub evidence: Evidence,
     pub rerun: Option<Rerun>,
+    /// A limit of the host that some pass has met.
+    hampered_by: Option<InheritedLimit>,
 }
 
 impl Trial<'_> {
+    /// There is a second only if something other than the submission may have decided the first.
+    pub fn better_of_two_attempts(self) -> Result<TestResult> {
+        let Attempted {
+            result: first,
+            rerun,
+        } = self.attempt(None)?;
+        if rerun.is_none() || (self.is_unwanted)() {
+            return Ok(first);
+        }
+        let second = self.attempt(rerun)?.result;
+        // Load only ever adds time, so a pass stands.
+        let first_is_better = first.verdict.is_accepted()
+            && (!second.verdict.is_accepted() || first.cpu_ms() < second.cpu_ms());
+        let better = if first_is_better { first } else { second };
+        Ok(TestResult {
+            rerun: true,
+            ..better
+        })
+    }
+
     /// A fault of the host or the problem gives JE, so the only error is an interruption.
     pub fn attempt(self, rerun: Option<Rerun>) -> Result<Attempted> {
         let sandbox = &self.executor.host.sandbox;
@@ -87,6 +110,7 @@ impl Trial<'_> {
             usage: None,
             evidence: Evidence::default(),
             rerun: None,
+            hampered_by: None,
         };
         attempt.run()
     }
@@ -122,6 +146,8 @@ impl Attempt<'_> {
         usage.wall_ms = usage.wall_ms.max(facts.wall.as_millis() as u64);
         usage.memory_kib = usage.memory_kib.max(facts.memory / 1024);
 
+        self.hampered_by = self.hampered_by.or(facts.hampered_by);
+
         let run = FinishedRun {
             program: self.program,
             facts,
@@ -154,7 +180,10 @@ impl Attempt<'_> {
 
     fn run(mut self) -> Result<Attempted> {
         let error = match protocols::run(&mut self) {
-            Ok(Ruling::Rejected(fault)) => return Ok(self.failed(*fault)),
+            Ok(Ruling::Rejected(fault)) => match self.hampered_by {
+                Some(limit) => limit.blame("the program"),
+                None => return Ok(self.failed(*fault)),
+            },
             Ok(Ruling::Accepted(acceptance)) => match self.test.points.earned(acceptance.score) {
                 Ok(score) => return Ok(self.passed(score, acceptance.remark)),
                 Err(error) => error,
@@ -218,7 +247,7 @@ fn may_be_due_to_load(facts: &Facts, fault: &Fault) -> bool {
     match facts.stop {
         // It ended by itself, so it was over the time limit by only a little.
         None => fault.verdict == Verdict::TimeLimit,
-        Some(Stop::Starved) => true,
+        Some(Stop::Starved | Stop::SharedMemory) => true,
         // Without `/proc`, a run that got some CPU may just have been kept waiting.
         Some(Stop::Wall) => facts.waited.is_none() && facts.cpu > facts.wall / 100,
         Some(_) => false,

@@ -6,7 +6,8 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGT
 
 use super::crash_report;
 use super::ruling::Fault;
-use crate::build::Program;
+use crate::build::{OpenedFile, Program};
+use crate::host::Run;
 use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
 use crate::sandbox::{Exit, Facts, Limits, MOST_TASKS, Slot, Stop};
@@ -19,8 +20,12 @@ const BYTES_SEARCHED: u64 = 64 * 1024;
 const TOO_DEEP: &str = "stack overflow: the recursion is endless or too deep";
 const PAST_THE_END: &str = "it read past the end of the input";
 
+const CLOSED_FILE: &str = "the sandbox lets a run use only its own folder (which is also $TMPDIR), \
+                           and no network; `readable` in judge.toml opens more";
+const REFUSED_CALL: &str =
+    "the sandbox refuses some system calls, such as those on other processes and System V IPC";
 /// A text on standard error, and what it gives away.
-const SYMPTOMS: [(&str, &str); 8] = [
+const SYMPTOMS: [(&str, &str); 10] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
     ("Maximum call stack", TOO_DEEP),
@@ -34,10 +39,9 @@ const SYMPTOMS: [(&str, &str); 8] = [
         "ModuleNotFoundError",
         "a module is not installed; a program with its own modules is given as a folder",
     ),
-    (
-        "Permission denied",
-        "a run may only use files in its own folder, and has no network",
-    ),
+    ("Permission denied", CLOSED_FILE),
+    ("Operation not permitted", REFUSED_CALL),
+    ("Function not implemented", REFUSED_CALL),
 ];
 
 /// A run of a submission that has ended.
@@ -62,7 +66,7 @@ impl FinishedRun<'_> {
                 format!("the stack outgrew the memory limit of {memory}"),
             )
             .with_hint(TOO_DEEP),
-            Some(Stop::Memory) => Fault::new(
+            Some(Stop::Memory | Stop::SharedMemory) => Fault::new(
                 Verdict::MemoryLimit,
                 format!("used more than the memory limit of {memory}"),
             )
@@ -107,7 +111,7 @@ impl FinishedRun<'_> {
             );
             return Fault::new(Verdict::MemoryLimit, message);
         }
-        let known_cause = symptom_in(&report).or_else(|| usual_cause(self.facts.exit, &report));
+        let known_cause = symptom_in(&report).or_else(|| self.usual_cause(&report));
         let hint = crash_report::sanitizer_finding(&report, self.program)
             .or(known_cause.map(String::from));
         Fault {
@@ -128,8 +132,10 @@ impl FinishedRun<'_> {
             "wrote more than the output limit of {}",
             Size(self.limits.output)
         );
-        Fault::new(Verdict::OutputLimit, message)
-            .with_hint("look for a loop that prints for ever; standard error and files count too")
+        Fault::new(Verdict::OutputLimit, message).with_hint(
+            "look for a loop that prints for ever; standard error and files count too, and so do \
+             folders that are nested too deep to measure",
+        )
     }
 
     fn out_of_cpu_time(&self) -> Fault {
@@ -148,9 +154,31 @@ impl FinishedRun<'_> {
             Time(self.limits.wall),
             seconds(self.facts.cpu)
         );
-        let hint = "it slept, or waited for input that never came; an interactive program must \
-                    flush its output";
+        let hint = "it slept, or waited for something that never came";
         Fault::new(Verdict::TimeLimit, message).with_hint(hint)
+    }
+
+    fn usual_cause(&self, report: &str) -> Option<&'static str> {
+        let program = self.program;
+        Some(match self.facts.exit {
+            Exit::Signal(SIGSEGV | SIGBUS) if program.can_be_sanitized && !program.is_sanitized => {
+                "a bad pointer, an index out of range or a stack overflow; --sanitize finds the line"
+            }
+            Exit::Signal(SIGSEGV | SIGBUS) => {
+                "a bad pointer, an index out of range or a stack overflow"
+            }
+            Exit::Signal(SIGFPE) => "an integer division by zero",
+            Exit::Signal(SIGABRT) => "a failed assertion, an uncaught exception or a damaged heap",
+            Exit::Signal(SIGILL | SIGTRAP) => {
+                "undefined behaviour, such as a function that ends without returning its value"
+            }
+            Exit::Signal(SIGSYS) => "the sandbox does not allow 32-bit system calls",
+            Exit::Code(_) if program.has_void_main => {
+                "a program must end with exit code 0; write `int main`, not `void main`"
+            }
+            Exit::Code(_) if report.is_empty() => "a program must end with exit code 0",
+            _ => return None,
+        })
     }
 }
 
@@ -161,25 +189,6 @@ fn seconds(time: Duration) -> String {
 fn symptom_in(report: &str) -> Option<&'static str> {
     let (_, cause) = SYMPTOMS.iter().find(|(sign, _)| report.contains(sign))?;
     Some(cause)
-}
-
-fn usual_cause(exit: Exit, report: &str) -> Option<&'static str> {
-    Some(match exit {
-        Exit::Signal(SIGSEGV | SIGBUS) => {
-            "a bad pointer, an index out of range or a stack overflow; --sanitize finds the line \
-             in C and C++"
-        }
-        Exit::Signal(SIGFPE) => "an integer division by zero",
-        Exit::Signal(SIGABRT) => "a failed assertion, an uncaught exception or a damaged heap",
-        Exit::Signal(SIGILL | SIGTRAP) => {
-            "undefined behaviour, such as a function that ends without returning its value"
-        }
-        Exit::Signal(SIGSYS) => "32-bit system calls are not allowed",
-        Exit::Code(_) if report.is_empty() => {
-            "a program must end with exit code 0; in C, write `int main`, not `void main`"
-        }
-        _ => return None,
-    })
 }
 
 /// For a Java program whose output is wrong because the thread that should have written it died.
@@ -206,21 +215,33 @@ pub fn file_hint(
     program: &Program,
     invocation: &Invocation,
     slot: &mut Slot<'_>,
-    output: &Spool,
+    run: &Run,
 ) -> Option<String> {
     let is_given = |name: &String| {
-        invocation.input_file.as_ref() == Some(name) || program.data_files.contains_key(name)
+        invocation.input_file.as_ref() == Some(name)
+            || program.data_files.contains_key(name)
+            || invocation.files.contains_key(name)
     };
     let quoted = |name: &str| text::shell_word(&text::escape(name));
     let mut flags = Vec::new();
-    if let Some(name) = &program.opens_file
-        && !is_given(name)
-    {
-        flags.push(format!("--input-file {}", quoted(name)));
+    // Many sources open a file only on their author's machine, and read standard input elsewhere.
+    if run.ignored_its_input() {
+        match &program.opens_file {
+            Some(OpenedFile::Named(name)) if !is_given(name) => {
+                flags.push(format!("--input-file {}", quoted(name)))
+            }
+            Some(OpenedFile::Unknown) if invocation.input_file.is_none() => {
+                flags.push("--input-file NAME".to_owned())
+            }
+            _ => {}
+        }
     }
-    if output.size() == 0 {
+    if run.output().size() == 0 {
         let left = files::children(slot.folder()).unwrap_or_default();
-        let mut names = left.iter().map(|path| files::name_of(path));
+        let mut names = left
+            .iter()
+            .filter(|path| path.is_file())
+            .map(|path| files::name_of(path));
         if let Some(name) =
             names.find(|name| !is_given(name) && invocation.output_file.as_ref() != Some(name))
         {

@@ -12,7 +12,7 @@ use super::test_maker::TestMaker;
 use crate::build::Program;
 use crate::host::Host;
 use crate::model::content::Content;
-use crate::model::results::{State, SubmissionResult, TestResult};
+use crate::model::results::{Evidence, State, SubmissionResult, TestResult};
 use crate::model::scoring::{Outcome, Tally};
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
@@ -34,11 +34,8 @@ impl<'a> Executor<'a> {
             return Err(error.clone());
         }
         let maker = TestMaker::new(host, plan);
-        for checker in plan.checkers() {
-            maker.runner.build(jury::CHECKER, &checker.source)?;
-        }
-        if let Some(interactor) = plan.package.protocol.interactor() {
-            maker.runner.build(jury::INTERACTOR, &interactor.source)?;
+        for (role, tool) in plan.jury() {
+            maker.runner.build(role, &tool.source)?;
         }
         if let Some(source) = plan.grader() {
             maker.runner.build(grader::ROLE, source)?;
@@ -80,22 +77,33 @@ impl<'a> Executor<'a> {
             time_limit: self.time_limit_for(program),
             is_unwanted,
         };
-        let Attempted {
-            result: first,
-            rerun,
-        } = trial.attempt(None)?;
-        if rerun.is_none() || is_unwanted() {
-            return Ok(first);
+        let result = trial.better_of_two_attempts()?;
+        if matches!(result.verdict, Verdict::Accepted | Verdict::JudgeError) || is_unwanted() {
+            return Ok(result);
         }
-        let second = trial.attempt(rerun)?.result;
-        // Load only ever adds time, so a pass stands.
-        let first_is_better = first.verdict.is_accepted()
-            && (!second.verdict.is_accepted() || first.cpu_ms() < second.cpu_ms());
-        let better = if first_is_better { first } else { second };
-        Ok(TestResult {
-            rerun: true,
-            ..better
-        })
+        match self.vouch_for_the_host(program) {
+            Ok(()) => Ok(result),
+            Err(error) if error.is_interruption() => Err(error),
+            Err(error) => Ok(as_judge_error(result, &error)),
+        }
+    }
+
+    /// A failure stands only if the submission, and the programs that ruled on it, could have worked.
+    fn vouch_for_the_host(&self, program: &Program) -> Result<()> {
+        self.host.vouch_for(
+            program,
+            self.time_limit_for(program),
+            self.plan.settings.memory().0,
+        )?;
+        let runner = &self.maker.runner;
+        for (role, tool) in self.plan.jury() {
+            let program = runner.build(role, &tool.source)?;
+            let vouched = self
+                .host
+                .vouch_for(&program, runner.limits.time, runner.limits.memory);
+            vouched.map_err(|error| error.about(format!("the {role} cannot be trusted")))?;
+        }
+        Ok(())
     }
 
     /// A rough try under another time limit. Being near that limit is no reason for a second run.
@@ -154,6 +162,8 @@ impl<'a> Executor<'a> {
         digest.add(self.plan.settings.memory().0);
         digest.add(self.plan.settings.output_limit.map(|size| size.0));
         digest.add(protocol.most_passes());
+        digest.add(runner.limits.time);
+        digest.add(runner.limits.memory);
         if let Some(interactor) = protocol.interactor() {
             digest.add(jury::digest_of(runner, jury::INTERACTOR, interactor)?);
         }
@@ -186,6 +196,7 @@ impl<'a> Executor<'a> {
             expected: None,
             unmet: None,
             language: String::new(),
+            encoding: None,
             time_limit_ms: self.time_limit().as_millis() as u64,
             memory_limit_kib: self.plan.settings.memory().0 / 1024,
             protections: self.host.sandbox.protections().to_vec(),
@@ -193,5 +204,19 @@ impl<'a> Executor<'a> {
             groups: Vec::new(),
             tests: Vec::new(),
         }
+    }
+}
+
+fn as_judge_error(result: TestResult, error: &Error) -> TestResult {
+    let evidence = Evidence {
+        hint: error.help().unwrap_or_default().to_owned(),
+        ..Evidence::default()
+    };
+    TestResult {
+        verdict: Verdict::JudgeError,
+        score: 0.0,
+        message: Some(error.message()),
+        evidence: Some(Box::new(evidence)),
+        ..result
     }
 }

@@ -298,6 +298,7 @@ impl<'a> Judging<'a> {
             .max_score
             .unwrap_or(result.score.max(0.0));
         result.language.clone_from(&self.program.language);
+        result.encoding = self.program.converted_from.map(String::from);
         result.time_limit_ms = executor.time_limit_for(&self.program).as_millis() as u64;
         self.task.with_expectation(result)
     }

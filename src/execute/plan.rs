@@ -12,7 +12,7 @@ use crate::model::settings::Settings;
 use crate::package::{self, DeclaredTest, Input, Package, Pattern, TestRules, Tool};
 use crate::support::error::{Error, Result};
 use crate::support::quantities::Time;
-use crate::tools::{Family, LooseTools, Tools};
+use crate::tools::{Family, LooseTools, Tools, jury};
 
 /// What the command line changes about a problem.
 #[derive(Debug, Clone, Default)]
@@ -113,6 +113,18 @@ impl Plan {
         } else {
             &self.package.checkers
         }
+    }
+
+    /// The checkers and the interactor, each with its role.
+    pub(crate) fn jury(&self) -> Vec<(&'static str, &Tool)> {
+        let mut tools = Vec::new();
+        for checker in self.checkers() {
+            tools.push((jury::CHECKER, checker));
+        }
+        if let Some(interactor) = self.package.protocol.interactor() {
+            tools.push((jury::INTERACTOR, interactor));
+        }
+        tools
     }
 
     pub(crate) fn missing_checker(&self) -> Option<&Error> {

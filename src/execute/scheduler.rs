@@ -4,6 +4,7 @@
 //! the rest. So few tests are run that an earlier failure makes needless.
 
 use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
@@ -28,7 +29,9 @@ pub fn judge_all(tasks: &[Task<'_>], listener: Listener<'_>) -> Result<()> {
     };
     let runs: usize = tasks.iter().map(|task| task.tests.len()).sum();
     on_threads(host.jobs.min(runs), || {
-        if let Err(error) = scheduler.work() {
+        // A thread that just died would leave the others waiting for its build.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| scheduler.work()));
+        if let Err(error) = outcome.unwrap_or_else(|_| Err(Error::of_panic())) {
             scheduler.abort(error);
         }
     });
@@ -81,6 +84,7 @@ impl<'a> Scheduler<'a> {
     fn abort(&self, error: Error) {
         lock(&self.queue).error.get_or_insert(error);
         self.aborted.store(true, Ordering::Relaxed);
+        self.build_ended.notify_all();
     }
 
     /// A new submission if there is one, else the oldest that has tests left. Nothing once all is

@@ -31,6 +31,13 @@ impl Test {
         &self.invocation.input
     }
 
+    pub(super) fn contents_mut(&mut self) -> impl Iterator<Item = &mut Content> {
+        let Invocation { input, files, .. } = &mut self.invocation;
+        [input, &mut self.answer]
+            .into_iter()
+            .chain(files.values_mut())
+    }
+
     /// Of all that bears on a result, with no path in it.
     pub fn digest(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
         let Self {
@@ -51,7 +58,7 @@ impl Test {
         digest.add(interactor_arguments);
         digest.add(points);
         for check in checks {
-            digest.add(check.digest(runner)?);
+            digest.add(check.digest(self, runner)?);
         }
         Ok(digest)
     }

@@ -7,6 +7,7 @@ use super::checks;
 use super::plan::Plan;
 use super::test::Test;
 use crate::host::Host;
+use crate::model::comparison::Spacing;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
 use crate::package::{DeclaredTest, Input, Recipe, TestRules};
@@ -71,12 +72,33 @@ impl<'a> TestMaker<'a> {
         pool.map(&self.plan.tests, |declared| self.test(declared))
     }
 
+    /// The same tests, safe from edits to the problem, so that many submissions all meet one version.
+    pub fn snapshot(&self, tests: Vec<Test>) -> Result<Vec<Test>> {
+        let folder = self.runner.host.scratch.folder()?;
+        let mut copies = 0;
+        let mut next_path = || {
+            copies += 1;
+            folder.join(copies.to_string())
+        };
+        let mut kept = Vec::new();
+        for mut test in tests {
+            self.runner.host.cancel.check()?;
+            for content in test.contents_mut() {
+                *content = content.snapshot(&mut next_path)?;
+            }
+            kept.push(test);
+        }
+        Ok(kept)
+    }
+
     pub fn test(&self, declared: &DeclaredTest) -> Result<Test> {
         let input = self.input_file(declared)?;
         let invocation = self.invocation(Content::of_file(&input), &declared.rules)?;
         let answer = match &declared.answer {
-            Some(path) => Content::of_file(path),
-            None => self.missing_answer(&declared.name, &input, &invocation)?,
+            Some(path) => Content::of_file(path).verbatim_if(self.plan.settings.is_verbatim()),
+            None => self
+                .missing_answer(&declared.name, &input, &invocation)?
+                .verbatim_if(self.keeps_solutions_verbatim(&declared.rules)),
         };
         Ok(Test {
             is_sample: declared.is_sample,
@@ -88,7 +110,9 @@ impl<'a> TestMaker<'a> {
     pub fn fresh_test(&self, name: &str, input: Content) -> Result<Test> {
         let rules = &self.plan.default_rules;
         let invocation = self.invocation(input, rules)?;
-        let answer = self.solve(&invocation)?;
+        let answer = self
+            .solve(&invocation)?
+            .verbatim_if(self.keeps_solutions_verbatim(rules));
         Ok(self.assemble(name, invocation, answer, rules))
     }
 
@@ -154,11 +178,16 @@ impl<'a> TestMaker<'a> {
         }
         Ok(Invocation {
             arguments: rules.arguments.clone(),
-            input,
+            input: input.verbatim_if(self.plan.settings.is_verbatim()),
             input_file: self.plan.settings.input_file.clone(),
             output_file: self.plan.settings.output_file.clone(),
             files: provided,
         })
+    }
+
+    /// Where every byte counts, a tidied answer would fail the very solution that gave it.
+    fn keeps_solutions_verbatim(&self, rules: &TestRules) -> bool {
+        self.plan.settings.is_verbatim() || self.plan.comparison(rules).spacing == Spacing::Exact
     }
 
     fn assemble(
@@ -209,6 +238,7 @@ impl<'a> TestMaker<'a> {
         // A file in the cache never changes, so its path can stand for its content.
         let subject = if input.starts_with(self.runner.host.cache.root()) {
             key.add(input);
+            key.add(invocation.input.is_verbatim());
             format!("test {name}")
         } else {
             key.add(invocation.input.sha256()?);
@@ -222,11 +252,12 @@ impl<'a> TestMaker<'a> {
 
     fn cached(&self, key: &Digest, make: impl FnOnce() -> Result<Content>) -> Result<PathBuf> {
         const FILE_NAME: &str = "data";
-        let entry = self
-            .runner
-            .host
-            .cache
-            .get_or_fill(key, |folder| make()?.save(&folder.join(FILE_NAME)))?;
+        // Under lower limits the tool might have failed.
+        let limits = self.runner.limits;
+        let key = key.clone().with(limits.time).with(limits.memory);
+        let entry = self.runner.host.cache.get_or_fill(&key, |folder| {
+            make()?.verbatim().save(&folder.join(FILE_NAME))
+        })?;
         Ok(entry.join(FILE_NAME))
     }
 }

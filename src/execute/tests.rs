@@ -294,7 +294,23 @@ fn the_fingerprint_follows_the_contents_and_not_the_folder() {
 fn a_fingerprint_changes_only_with_its_version() {
     assert_eq!(
         Echo::with_settings(TWO_GROUPS).fingerprint(),
-        "4ee2bb6add36247f68c168ae2378a700",
+        "667fcc1d9674eb467ad7a96f3cdfcc5a",
         "raise FINGERPRINT_VERSION from {FINGERPRINT_VERSION}, since saved shards hold the old one"
     );
+}
+
+#[test]
+fn a_panic_in_one_thread_ends_the_others() {
+    let mut echo = Echo::new();
+    echo.jobs = 3;
+    let listener = |_, event: Event<'_>| {
+        if let Event::Started = event {
+            // Meanwhile the other threads begin to wait for this build.
+            std::thread::sleep(Duration::from_millis(50));
+            panic!("a fault of the judge's own");
+        }
+        Ok(())
+    };
+    let error = echo.with_task(right, |task| judge_all(&[task], &listener).unwrap_err());
+    assert_eq!(error.kind(), ErrorKind::Host);
 }

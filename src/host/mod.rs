@@ -2,11 +2,13 @@
 //! programs.
 
 pub mod config;
+mod hello;
 mod run;
 pub mod workspace;
 
 use std::sync::Arc;
 
+use self::hello::Conditions;
 pub use self::run::{Run, RunRules, prepare_folder, run_program};
 use self::workspace::Workspace;
 use crate::build::Builder;
@@ -14,7 +16,7 @@ use crate::sandbox::{Mode, Sandbox};
 use crate::support::cache::Cache;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
-use crate::support::parallel::Pool;
+use crate::support::parallel::{Memo, Pool};
 use crate::support::scratch::Scratch;
 
 /// What one request builds and runs programs with.
@@ -26,6 +28,8 @@ pub struct Host {
     /// How many programs run at once.
     pub jobs: usize,
     pub cancel: Cancel,
+    /// How each language's `hello` has fared.
+    trials: Memo<Conditions, Result<()>>,
 }
 
 impl Host {
@@ -62,6 +66,7 @@ impl Host {
             scratch: scratch.clone(),
             jobs,
             cancel: cancel.clone(),
+            trials: Memo::default(),
         }
     }
 

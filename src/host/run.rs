@@ -32,9 +32,15 @@ pub struct Run {
     pub stderr: Arc<Spool>,
     /// The invocation's output file, if the run wrote it.
     pub output_file: Option<Arc<Spool>>,
+    stdin: Spool,
 }
 
 impl Run {
+    /// Whether there was something on standard input, and the run read none of it.
+    pub fn ignored_its_input(&self) -> bool {
+        self.stdin.size() > 0 && self.stdin.is_at_start()
+    }
+
     pub fn output(&self) -> &Arc<Spool> {
         self.output_file.as_ref().unwrap_or(&self.stdout)
     }
@@ -63,6 +69,7 @@ pub fn run_program(
         stdout: Arc::new(captured.stdout),
         stderr: Arc::new(captured.stderr),
         output_file: output_file.map(Arc::new),
+        stdin,
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,11 @@ use crate::support::error::{Context, Result};
 use crate::support::files;
 use crate::support::spool::Spool;
 use crate::support::text::Clean;
+
+/// A snapshot keeps content of up to this size in memory.
+const SMALL: u64 = 4096;
+/// So much of a file's start shows how it was saved.
+const TELLING_START: u64 = 64 * 1024;
 
 /// Cheap to clone. It reads as clean text, with no BOM and with LF line ends, unless it is
 /// [`verbatim`](Self::verbatim).
@@ -56,6 +62,47 @@ impl Content {
             is_verbatim: true,
             ..self
         }
+    }
+
+    pub fn verbatim_if(self, condition: bool) -> Self {
+        if condition { self.verbatim() } else { self }
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.is_verbatim
+    }
+
+    /// The same content, safe from edits to its file. A large one is copied to `path`.
+    pub fn snapshot(&self, path: impl FnOnce() -> PathBuf) -> Result<Self> {
+        let Medium::File(original) = &self.medium else {
+            return Ok(self.clone());
+        };
+        let medium = if self.size() <= SMALL {
+            Medium::Memory(fs::read(original).reading(original)?.into())
+        } else {
+            let copy = path();
+            self.clone().verbatim().save(&copy)?;
+            Medium::File(copy)
+        };
+        Ok(Self { medium, ..*self })
+    }
+
+    /// Whether it reads differently from how it is stored, going by its start and its end.
+    pub fn is_tidied(&self) -> Result<bool> {
+        if self.is_verbatim {
+            return Ok(false);
+        }
+        let mut sample = self.clone().verbatim().start(TELLING_START)?;
+        if let Medium::File(path) = &self.medium
+            && sample.len() as u64 == TELLING_START
+        {
+            let mut last_byte = [0];
+            let file = File::open(path).reading(path)?;
+            file.read_exact_at(&mut last_byte, self.size().saturating_sub(1))
+                .reading(path)?;
+            sample.extend(last_byte);
+        }
+        Ok(Self::of_bytes(&sample[..]).bytes()? != sample)
     }
 
     pub fn reader(&self) -> Result<Box<dyn BufRead + '_>> {

@@ -23,6 +23,7 @@ pub struct Settings {
     pub tolerance: Option<f64>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub verbatim: Option<bool>,
 }
 
 impl Settings {
@@ -36,6 +37,7 @@ impl Settings {
             tolerance: self.tolerance.or(lower.tolerance),
             input_file: self.input_file.clone().or(lower.input_file.clone()),
             output_file: self.output_file.clone().or(lower.output_file.clone()),
+            verbatim: self.verbatim.or(lower.verbatim),
         }
     }
 
@@ -51,6 +53,10 @@ impl Settings {
     pub fn output(&self, answer_size: u64) -> Size {
         self.output_limit
             .unwrap_or(DEFAULT_OUTPUT_LIMIT.max(Size(2 * answer_size)))
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.verbatim.unwrap_or(false)
     }
 
     pub fn changes_comparison(&self) -> bool {
@@ -123,6 +129,8 @@ macro_rules! settings_file {
             /// The output is taken from a file of this name.
             #[serde(deserialize_with = "crate::model::settings::file_name_setting")]
             output_file: Option<String>,
+            /// Inputs and answers are used byte for byte, and not tidied.
+            verbatim: Option<bool>,
             $($keys)*
         }
 
@@ -136,6 +144,7 @@ macro_rules! settings_file {
                     tolerance: self.tolerance,
                     input_file: self.input_file.clone(),
                     output_file: self.output_file.clone(),
+                    verbatim: self.verbatim,
                 }
             }
         }

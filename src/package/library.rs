@@ -149,7 +149,7 @@ fn unknown_problem(name: &str, listings: &[Listing]) -> Error {
 }
 
 fn load_zip(zip: &Path, workspace: &Workspace, cancel: &Cancel) -> Result<Package> {
-    let key = Digest::of("zip").with_stamp(&zip.canonicalize().reading(zip)?);
+    let key = Digest::of("zip").with_identity(&zip.canonicalize().reading(zip)?);
     let unpacked = workspace.cache.get_or_fill(&key, |folder| {
         Archive::unpack(zip, folder, PACKAGE_BUDGET, cancel)
     })?;

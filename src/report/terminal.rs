@@ -124,6 +124,9 @@ fn heading(result: &SubmissionResult) -> String {
     if !result.language.is_empty() {
         facts.push(name(&result.language));
     }
+    if let Some(encoding) = &result.encoding {
+        facts.push(format!("read as {}", name(encoding)));
+    }
     facts.push(Time(Duration::from_millis(result.time_limit_ms)).to_string());
     facts.push(wording::memory(result.memory_limit_kib));
     format!(

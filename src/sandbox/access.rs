@@ -11,11 +11,22 @@ const SYSTEM_FOLDERS: [&str; 7] = [
     "bin", "lib", "lib32", "lib64", "libexec", "include", "share",
 ];
 /// What runtimes read when they start. Not all of `/etc`: root owns the secrets there.
-const SYSTEM_FILES: [&str; 10] = [
+const SYSTEM_FILES: &[&str] = &[
     "/etc/ld.so.cache",
     "/etc/localtime",
+    "/etc/timezone",
+    "/etc/os-release",
+    "/etc/protocols",
+    "/etc/services",
     "/etc/ssl/openssl.cnf",
     "/etc/crypto-policies",
+    // Python's `mimetypes` fails if one of these exists and cannot be read.
+    "/etc/mime.types",
+    "/etc/httpd/mime.types",
+    "/etc/httpd/conf/mime.types",
+    "/etc/apache/mime.types",
+    "/etc/apache2/mime.types",
+    "/usr/local/etc/mime.types",
     "/dev/zero",
     "/dev/random",
     "/dev/urandom",
@@ -37,7 +48,7 @@ fn find_system_paths() -> BTreeSet<PathBuf> {
             paths.push(Path::new(prefix).join(folder));
         }
     }
-    paths.extend(SYSTEM_FILES.map(PathBuf::from));
+    paths.extend(SYSTEM_FILES.iter().map(PathBuf::from));
     real_paths(&paths).collect()
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Launch, Turn};
+use super::{Activity, Facts, Launch, Turn};
 use crate::model::protection::Protection;
 
 /// One way to run programs.
@@ -43,9 +43,8 @@ pub trait Runner: Send {
     /// A file that becomes readable once the run has ended, for those who wait for several things.
     fn ended(&self) -> Option<BorrowedFd<'_>>;
 
-    /// Whether every thread of the run is blocked on something other than a timer, where that can
-    /// be seen.
-    fn is_blocked(&self) -> Option<bool>;
+    /// What the run is doing, where that can be seen.
+    fn activity(&self) -> Option<Activity>;
 }
 
 /// How long a runner can be used.

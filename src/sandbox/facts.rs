@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::inherited::InheritedLimit;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
@@ -31,6 +33,9 @@ pub enum Stop {
     /// The deadline came while the run was still waiting for a CPU.
     Starved,
     Memory,
+    /// The memory limit was passed with shared memory, which is an estimate that other work on the
+    /// host can raise.
+    SharedMemory,
     Stack,
     Output,
     Tasks,
@@ -47,6 +52,19 @@ pub struct Facts {
     pub waited: Option<Duration>,
     /// Peak resident bytes.
     pub memory: u64,
+    /// A limit of the host that the run has met, or may have. A failure is then not its own.
+    pub hampered_by: Option<InheritedLimit>,
+}
+
+/// What a run that is under way is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Activity {
+    /// A thread has a CPU, or waits for one.
+    Running,
+    /// It waits for a timer or the disk.
+    Sleeping,
+    /// Every thread waits for something else, such as a pipe.
+    Blocked,
 }
 
 impl Facts {
@@ -60,7 +78,7 @@ impl Facts {
             Some(Stop::Cpu | Stop::Wall | Stop::Starved) => {
                 format!("ran out of time after {:.1} s", self.wall.as_secs_f64())
             }
-            Some(Stop::Memory | Stop::Stack) => "ran out of memory".into(),
+            Some(Stop::Memory | Stop::SharedMemory | Stop::Stack) => "ran out of memory".into(),
             Some(Stop::Output) => "wrote too much".into(),
             Some(Stop::Tasks) => "started too many processes".into(),
             Some(Stop::Cancelled) | None => format!("ended with {}", self.exit),

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::backend::{Backend, Lifespan, Reply, Request, Runner};
-use super::{Exit, Facts, Launch, Sandbox, Turn};
+use super::{Activity, Exit, Facts, Launch, Sandbox, Turn};
 use crate::model::protection::Protection;
 use crate::support::cancel::Cancel;
 use crate::support::files;
@@ -46,6 +46,7 @@ impl FakeEnding {
                 wall: Duration::from_millis(1),
                 waited: Some(Duration::ZERO),
                 memory: MIB,
+                hampered_by: None,
             },
             stdout: text.into(),
             stderr: Vec::new(),
@@ -135,7 +136,7 @@ impl Runner for FakeRunner {
         None
     }
 
-    fn is_blocked(&self) -> Option<bool> {
+    fn activity(&self) -> Option<Activity> {
         None
     }
 }

@@ -13,6 +13,7 @@ mod channel;
 mod facts;
 #[cfg(test)]
 pub mod fake;
+pub mod inherited;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -35,7 +36,7 @@ pub use self::access::is_system_path;
 use self::backend::Backend;
 pub use self::capacity::default_jobs;
 use self::channel::Channel;
-pub use self::facts::{Exit, Facts, Stop};
+pub use self::facts::{Activity, Exit, Facts, Stop};
 pub use self::launch::{Launch, Limits};
 use self::slot::IdleSlot;
 pub use self::slot::{Captured, Slot};
@@ -203,6 +204,7 @@ pub fn serve_if_helper() -> bool {
 }
 
 fn serve_as_runner(backend: &str) -> std::io::Result<()> {
+    inherited::raise_soft_limits();
     let channel = Channel::from_stdin()?;
     match backend {
         #[cfg(target_os = "linux")]

@@ -14,6 +14,7 @@ use wait_timeout::ChildExt;
 
 use super::backend::{Backend, Lifespan, Request, Runner};
 use super::channel::{Channel, Streams};
+use super::inherited::Demands;
 use super::runner_process::RunnerProcess;
 use super::unix::{self, ResourceLimits};
 use super::{Facts, Stop};
@@ -38,7 +39,7 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
     channel.send(&NO_PROTECTIONS)?;
     let (request, streams) = channel.next_request()?;
     let reply = match run(channel, &request, &streams) {
-        Ok(facts) => unix::conclude(&request, &streams, facts),
+        Ok(facts) => unix::conclude(&request, &streams, facts, Demands::default()),
         Err(error) => unix::cannot_start(&request, &error),
     };
     channel.send(&reply)
@@ -60,6 +61,7 @@ fn run(channel: &Channel, request: &Request, streams: &Streams) -> io::Result<Fa
         wall,
         waited: None,
         memory: unix::memory_of(&usage),
+        hampered_by: None,
     })
 }
 

@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::Turn;
 use super::backend::{Lifespan, Reply, Request, Runner};
 use super::channel::Channel;
+use super::{Activity, Turn};
 use crate::model::protection::Protection;
 
 /// Makes this binary a runner. The name of a backend follows it.
@@ -100,9 +100,9 @@ impl Runner for RunnerProcess {
         Some(self.channel.as_fd())
     }
 
-    fn is_blocked(&self) -> Option<bool> {
+    fn activity(&self) -> Option<Activity> {
         #[cfg(target_os = "linux")]
-        return super::linux::is_blocked(self.process.id());
+        return super::linux::activity(self.process.id());
         #[cfg(not(target_os = "linux"))]
         None
     }

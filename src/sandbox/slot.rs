@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::fs::{Mode, OFlags};
 
 use super::backend::{Lifespan, Reply, Request, Runner};
-use super::{Facts, Launch, SYSTEM_PATH, Sandbox, Turn};
+use super::{Activity, Facts, Launch, SYSTEM_PATH, Sandbox, Turn};
 use crate::model::protection::Protection;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
@@ -24,6 +24,9 @@ const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 const LEAST_FREE_SPACE: u64 = MIB / 16;
 /// How much of the end of standard error is searched for word of a full disk.
 const COMPLAINT_SIZE: u64 = 4096;
+
+/// The list of users is closed to a run, so it could not look its own name up.
+const USER_NAME: &str = "judge";
 
 pub struct Slot<'a> {
     sandbox: &'a Sandbox,
@@ -125,10 +128,9 @@ impl<'a> Slot<'a> {
         self.runner.as_ref()?.ended()
     }
 
-    /// Whether every thread of the run is blocked on something other than a timer, where that can
-    /// be seen.
-    pub fn is_blocked(&self) -> Option<bool> {
-        self.runner.as_ref()?.is_blocked()
+    /// What the run is doing, where that can be seen.
+    pub fn activity(&self) -> Option<Activity> {
+        self.runner.as_ref()?.activity()
     }
 
     /// Waits for the run to end, and ends it early once it is `unwanted`.
@@ -229,6 +231,8 @@ impl<'a> Slot<'a> {
             ("LANG", "C.UTF-8"),
             ("HOME", &folder),
             ("TMPDIR", &folder),
+            ("USER", USER_NAME),
+            ("LOGNAME", USER_NAME),
         ];
         let mut environment = Vec::new();
         for (name, value) in defaults {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
+use super::inherited;
 use crate::support::error::{Context, Error, Result};
 use crate::support::spool::Spool;
 use crate::support::text;
@@ -14,8 +15,13 @@ use crate::support::text;
 const PATIENCE: Duration = Duration::from_secs(30);
 const LONGEST_REPLY: u64 = 1 << 20;
 
+pub struct ToolchainReply {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
 /// What `tool` prints when it is given these arguments.
-pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
+pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<ToolchainReply> {
     let step = format!("run {}", tool.display());
     let stdout = Spool::empty()?;
     let stderr = Spool::empty()?;
@@ -30,12 +36,21 @@ pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
         .trying_to(&step)?;
     let status = child.wait_timeout(PATIENCE).trying_to(&step)?;
     if status.is_some_and(|status| status.success()) {
-        return Ok(stdout.start(LONGEST_REPLY));
+        return Ok(ToolchainReply {
+            stdout: stdout.start(LONGEST_REPLY),
+            stderr: stderr.start(LONGEST_REPLY),
+        });
     }
     if child.kill().is_ok() {
         let _ = child.wait();
     }
-    let complaint = text::head(&stderr.start(LONGEST_REPLY), 1);
-    let message = format!("{} does not work: {complaint}", tool.display());
+    // The JVM complains on standard output.
+    let printed = [stderr.start(LONGEST_REPLY), stdout.start(LONGEST_REPLY)].concat();
+    let complaint = text::head(printed.trim_ascii(), 1);
+    let message = format!(
+        "{} does not work: {complaint}{}",
+        tool.display(),
+        inherited::describe_unusual_limits()
+    );
     Err(Error::host(message))
 }

@@ -10,6 +10,7 @@ use rustix::process::{Resource, Rlimit};
 
 use super::backend::{Reply, Request};
 use super::channel::Streams;
+use super::inherited::{Aftermath, Demands};
 use super::{Exit, Facts, Limits, Stop};
 use crate::support::files;
 use crate::support::quantities::MIB;
@@ -17,7 +18,7 @@ use crate::support::quantities::MIB;
 /// Room for the blocks that small files are rounded up to.
 const DISK_SLACK: u64 = MIB / 16;
 const SMALLEST_STACK: u64 = MIB;
-const MOST_OPEN_FILES: u64 = 1024;
+pub const MOST_OPEN_FILES: u64 = 1024;
 const BUSY_RETRIES: u32 = 200;
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
@@ -98,21 +99,34 @@ pub fn printed_too_much(request: &Request, streams: &Streams) -> bool {
 
 /// Whether files that take up `on_disk` bytes are over the output limit.
 pub fn stored_too_much(request: &Request, on_disk: u64) -> bool {
-    on_disk > request.provided + request.launch.limits.output + DISK_SLACK
+    on_disk.saturating_sub(request.provided) > request.launch.limits.output + DISK_SLACK
 }
 
-fn file_size(file: &OwnedFd) -> u64 {
+/// On standard output and standard error together.
+pub fn bytes_printed(streams: &Streams) -> u64 {
+    file_size(&streams.stdout) + file_size(&streams.stderr)
+}
+
+pub fn file_size(file: &OwnedFd) -> u64 {
     rustix::fs::fstat(file).map_or(0, |status| status.st_size as u64)
 }
 
 /// The reply for a run that has ended, with any limit that it passed without being caught at it.
-pub fn conclude(request: &Request, streams: &Streams, mut facts: Facts) -> Reply {
+pub fn conclude(request: &Request, streams: &Streams, mut facts: Facts, demands: Demands) -> Reply {
     let on_disk = files::disk_usage(&request.folder);
     if matches!(facts.stop, None | Some(Stop::Wall))
         && let Some(stop) = passed_limit(request, streams, &facts, on_disk)
     {
         facts.stop = Some(stop);
     }
+    let aftermath = Aftermath {
+        request,
+        streams,
+        facts: &facts,
+        demands,
+        on_disk,
+    };
+    facts.hampered_by = aftermath.limit_in_the_way();
     Reply::Ran {
         facts,
         left_files: on_disk > 0,

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::fs;
 use std::io::{self, BufRead};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -13,10 +14,13 @@ use std::time::Duration;
 
 use sha2::{Digest as _, Sha256};
 
+/// So much of a set of files is read for their digest.
+const MOST_BYTES_READ: u64 = 4 << 20;
+
 /// A SHA-256 of a list of parts. Each part follows its length, so no two lists give the same bytes.
 ///
 /// Shards are chosen by the digest of a student's id, so how text goes in must never change.
-#[derive(Clone, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Digest(Sha256);
 
 /// A value that can go into a [`Digest`].
@@ -49,6 +53,44 @@ impl Digest {
             self.add(metadata.len());
             self.add(metadata.mtime());
             self.add(metadata.mtime_nsec());
+        }
+        self
+    }
+
+    /// Like [`with_stamp`](Self::with_stamp), but it also tells a copy that has the same size and time.
+    pub fn with_identity(self, path: &Path) -> Self {
+        let mut digest = self.with_stamp(path);
+        if let Ok(metadata) = path.metadata() {
+            digest.add(metadata.ino());
+            digest.add(metadata.ctime());
+            digest.add(metadata.ctime_nsec());
+        }
+        digest
+    }
+
+    /// Adds the names and contents of files below `root`. Reading a large tree for each command would
+    /// be slow, so beyond the first few MiB a file's size and time stand for its content.
+    pub fn with_files(mut self, root: &Path, names: &[PathBuf]) -> Self {
+        let mut bytes_left = MOST_BYTES_READ;
+        for name in names {
+            self.add(name);
+            let path = root.join(name);
+            let Ok(metadata) = path.metadata() else {
+                self.add("missing");
+                continue;
+            };
+            self.add(metadata.mode());
+            if !metadata.is_file() {
+                continue;
+            }
+            if metadata.len() <= bytes_left {
+                bytes_left -= metadata.len();
+                self.add(fs::read(&path).ok());
+            } else {
+                self.add(metadata.len());
+                self.add(metadata.mtime());
+                self.add(metadata.mtime_nsec());
+            }
         }
         self
     }

@@ -96,6 +96,12 @@ impl Error {
         Cause::HostFault(message.to_string()).into()
     }
 
+    /// The panic itself has been printed by then.
+    pub(crate) fn of_panic() -> Self {
+        Self::host("judge has hit a fault of its own")
+            .with_help("please report it, with the message above")
+    }
+
     pub(crate) fn in_file(path: &Path, message: impl Display) -> Self {
         Self::input(message).at(Place::file(path))
     }
@@ -289,7 +295,8 @@ impl IoError {
 
     fn help(&self) -> Option<&'static str> {
         use io::ErrorKind::{
-            NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+            FileTooLarge, NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem,
+            StorageFull,
         };
         match self.0.kind() {
             StorageFull | QuotaExceeded => Some(
@@ -299,6 +306,7 @@ impl IoError {
             PermissionDenied | ReadOnlyFilesystem => {
                 Some("check its permissions, or choose another place")
             }
+            FileTooLarge => Some("start judge without a limit on the size of files (ulimit -f)"),
             NotFound => Some("check the path and its spelling"),
             _ => None,
         }

@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::Access;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::support::error::{Context, Error, Result};
@@ -97,6 +98,24 @@ pub fn descendants(folder: &Path, links: Links) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// The paths from `root` on of all that is below it but folders, hidden files included.
+pub fn all_names_below(root: &Path) -> Vec<PathBuf> {
+    let mut names = Vec::new();
+    for entry in WalkDir::new(root)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+    {
+        if !entry.file_type().is_dir()
+            && let Ok(name) = entry.path().strip_prefix(root)
+        {
+            names.push(name.to_owned());
+        }
+    }
+    names
+}
+
 fn is_litter_entry(entry: &DirEntry) -> bool {
     is_litter(&entry.file_name().to_string_lossy())
 }
@@ -113,37 +132,69 @@ fn natural_order(left: &DirEntry, right: &DirEntry) -> Ordering {
 }
 
 /// The disk space below a folder. Each entry counts as a block at least, so empty files are not
-/// free.
+/// free. A tree with a part that cannot be looked into counts as endless.
 pub fn disk_usage(folder: &Path) -> u64 {
-    let mut total = 0;
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().flatten() {
-        let size = entry.metadata().map_or(0, |metadata| metadata.len());
-        total += size.max(DISK_BLOCK);
+    let mut total: u64 = 0;
+    for entry in WalkDir::new(folder).min_depth(1) {
+        let size = match entry.and_then(|entry| entry.metadata()) {
+            Ok(metadata) => metadata.len().max(DISK_BLOCK),
+            Err(error) if may_hide_files(&error) => u64::MAX,
+            Err(_) => 0,
+        };
+        total = total.saturating_add(size);
     }
     total
 }
 
-/// Removes a tree even if a program made parts of it unreadable.
-pub fn remove_tree(root: &Path) -> io::Result<()> {
-    if fs::remove_dir_all(root).is_ok() {
-        return Ok(());
+fn may_hide_files(error: &walkdir::Error) -> bool {
+    match error.io_error().map(io::Error::kind) {
+        // A running program has removed or replaced it.
+        Some(io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => false,
+        // Nothing can have been put in a folder that is closed to writing too.
+        Some(io::ErrorKind::PermissionDenied) => error.path().is_none_or(|folder| {
+            rustix::fs::access(folder, Access::WRITE_OK | Access::EXEC_OK).is_ok()
+        }),
+        _ => true,
     }
-    restore_access(root)?;
+}
+
+/// Removes a tree however deep it is, and even if a program made parts of it unreadable.
+pub fn remove_tree(root: &Path) -> io::Result<()> {
+    let mut inner_folders = remove_files_in(root)?;
+    if inner_folders.is_empty() {
+        return fs::remove_dir(root);
+    }
+    // Each folder is moved up before it is emptied, so that no path grows too long.
+    let yard = tempfile::tempdir_in(root)?.keep();
+    let mut waiting = Vec::new();
+    for number in 0_u64.. {
+        if let Some(folder) = inner_folders.pop() {
+            let moved = yard.join(number.to_string());
+            fs::set_permissions(&folder, Permissions::from_mode(OWNER_ONLY))?;
+            fs::rename(&folder, &moved)?;
+            waiting.push(moved);
+        } else if let Some(folder) = waiting.pop() {
+            inner_folders = remove_files_in(&folder)?;
+        } else {
+            break;
+        }
+    }
     fs::remove_dir_all(root)
 }
 
-/// Gives the owner every right to each folder of a tree.
-fn restore_access(root: &Path) -> io::Result<()> {
-    let mut folders = vec![root.to_owned()];
-    while let Some(folder) = folders.pop() {
-        fs::set_permissions(&folder, Permissions::from_mode(OWNER_ONLY))?;
-        for entry in fs::read_dir(&folder)?.flatten() {
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(entry.path());
-            }
+/// Gives the folders that are left in it.
+fn remove_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY))?;
+    let mut inner_folders = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            inner_folders.push(entry.path());
+        } else {
+            fs::remove_file(entry.path())?;
         }
     }
-    Ok(())
+    Ok(inner_folders)
 }
 
 /// Writes a file, and the folders above it.

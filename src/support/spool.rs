@@ -49,6 +49,11 @@ impl Spool {
         self.0.metadata().map_or(0, |metadata| metadata.len())
     }
 
+    /// Whether no program has moved the shared offset.
+    pub fn is_at_start(&self) -> bool {
+        rustix::fs::tell(&self.0) == Ok(0)
+    }
+
     /// Reads from the start, wherever a program left the shared offset.
     pub fn reader(&self) -> BufReader<impl Read + '_> {
         let capacity = self.size().clamp(1, LARGEST_BUFFER);

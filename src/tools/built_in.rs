@@ -88,7 +88,12 @@ impl Solver for BuiltInTools {
     }
 
     fn solve_at_once(&self, input: &[u8]) -> Option<Result<Vec<u8>>> {
-        Some(self.answer(input))
+        // A valid input is tidy already, so it is spared a copy.
+        if (self.0.validate)(input).is_ok() {
+            return Some(Ok((self.0.solve)(input).into_bytes()));
+        }
+        let tidied = Content::of_bytes(input).bytes();
+        Some(tidied.and_then(|input| self.answer(&input)))
     }
 }
 

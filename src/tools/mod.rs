@@ -169,8 +169,9 @@ impl Tools {
         }
     }
 
-    /// Builds them all now, so that compiling takes nothing from a time budget.
-    pub fn prepare(&self, runner: &ToolRunner<'_>) -> Result<()> {
+    /// Builds them all now, so that compiling takes nothing from a time budget. The digest changes
+    /// whenever their behaviour could.
+    pub fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
         let mut all: Vec<&dyn DataTool> = Vec::new();
         for family in self.families() {
             all.push(family.generator.as_ref());
@@ -181,8 +182,8 @@ impl Tools {
         if let Some(solver) = &self.solver {
             all.push(solver.as_ref());
         }
-        runner.host.pool().map(&all, |tool| tool.prepare(runner))?;
-        Ok(())
+        let digests = runner.host.pool().map(&all, |tool| tool.prepare(runner))?;
+        Ok(Digest::of("tools").with(digests))
     }
 
     /// The first objection that a validator has to `input`. An error means that a validator failed.

@@ -222,6 +222,7 @@ impl Validator for ValidatorProgram {
         match run.facts.exit {
             Exit::Code(KATTIS_VALID) => Ok(None),
             Exit::Code(0) if *convention == Convention::Testlib => Ok(None),
+            _ if run.facts.hampered_by.is_some() => Err(runner.failure("validator", source, &run)),
             _ => Ok(Some(objection_in(&run))),
         }
     }

@@ -1,29 +1,25 @@
 //! Builds and runs one problem's own programs.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use crate::build::{Program, Source};
 use crate::host::{Host, Run, RunRules, run_program};
 use crate::model::invocation::Invocation;
 use crate::package::ToolLimits;
 use crate::support::error::{Cause, Error, Result};
-use crate::support::parallel::lock;
+use crate::support::parallel::Memo;
 use crate::support::spool::Spool;
 use crate::support::text;
 
 const STDERR_BYTES: u64 = 4096;
 const STDERR_LINES: usize = 6;
 
-/// Filled by the first thread that asks, while the others wait.
-type Build = Arc<OnceLock<Result<Arc<Program>>>>;
-
 /// A `role` is what a message calls the program, such as "checker".
 pub struct ToolRunner<'a> {
     pub host: &'a Host,
     pub limits: ToolLimits,
-    builds: Mutex<HashMap<PathBuf, Build>>,
+    builds: Memo<PathBuf, Result<Arc<Program>>>,
 }
 
 impl<'a> ToolRunner<'a> {
@@ -31,22 +27,19 @@ impl<'a> ToolRunner<'a> {
         Self {
             host,
             limits,
-            builds: Mutex::default(),
+            builds: Memo::default(),
         }
     }
 
     /// Builds a program when it is first asked for. That takes a turn, so the first call must not
     /// come from a thread that holds one.
     pub fn build(&self, role: &'static str, source: &Source) -> Result<Arc<Program>> {
-        let build = lock(&self.builds)
-            .entry(source.path.clone())
-            .or_default()
-            .clone();
-        let outcome = build.get_or_init(|| match self.host.builder.build(source) {
-            Ok(program) => Ok(Arc::new(program)),
-            Err(error) => Err(error.into_error(role, source)),
-        });
-        outcome.clone()
+        self.builds.get_or_init(source.path.clone(), || {
+            match self.host.builder.build(source) {
+                Ok(program) => Ok(Arc::new(program)),
+                Err(error) => Err(error.into_error(role, source)),
+            }
+        })
     }
 
     /// Runs a program in a fresh folder, however it may end.
@@ -66,6 +59,9 @@ impl<'a> ToolRunner<'a> {
         let stderr = self
             .last_words(role, source, &run.stderr)
             .unwrap_or_default();
+        if let Some(limit) = run.facts.hampered_by {
+            return limit.blame(&format!("the {role} {}", source.path.display()));
+        }
         let account = format!("{}\n{stderr}", run.facts.ending());
         Cause::ToolFailed {
             role,

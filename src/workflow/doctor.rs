@@ -7,17 +7,15 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Judge, Observer, Stage};
+use crate::build::Source;
 use crate::build::language::Language;
-use crate::build::{Program, Source};
-use crate::host::{Host, Run, RunRules, run_program};
-use crate::model::invocation::Invocation;
+use crate::host::Host;
 use crate::model::protection::Protection;
 use crate::model::results::SCHEMA;
-use crate::sandbox::{Limits, Mode};
+use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::quantities::MIB;
-use crate::support::text;
 
 const HELLO_TIME: Duration = Duration::from_secs(10);
 const HELLO_MEMORY: u64 = 256 * MIB;
@@ -126,35 +124,18 @@ fn try_toolchain(host: &Host, language: &Language) -> (Health, String) {
             return (Health::Absent, format!("not found; {advice}"));
         }
     };
-    if language.hello.is_empty() {
+    let Some(hello) = Source::hello(language) else {
         return (
             Health::Works,
             format!("{tool} (found; give it a `hello` to have it tried)"),
         );
-    }
-    let program = match host.builder.build(&Source::hello(language)) {
+    };
+    let program = match host.builder.build(&hello) {
         Ok(program) => program,
         Err(error) => return (Health::Broken, error.to_string()),
     };
-    match run_hello(host, &program) {
-        Ok(run) if run.stdout.start(64).trim_ascii() == b"hello" => (Health::Works, tool),
-        Ok(run) => {
-            let stderr = text::tail(&run.stderr.end(1024), 3);
-            (
-                Health::Broken,
-                format!("a trivial program {}\n{stderr}", run.facts.ending()),
-            )
-        }
-        Err(error) => (Health::Broken, error.to_string()),
+    match host.try_hello(&program, HELLO_TIME, HELLO_MEMORY) {
+        Ok(()) => (Health::Works, tool),
+        Err(error) => (Health::Broken, error.message()),
     }
-}
-
-fn run_hello(host: &Host, program: &Program) -> Result<Run> {
-    let mut slot = host.sandbox.slot()?;
-    let rules = RunRules {
-        limits: Limits::for_tool(HELLO_TIME, HELLO_MEMORY, MIB),
-        turn: &host.sandbox.turn(),
-        is_unwanted: &|| false,
-    };
-    run_program(&mut slot, program, &Invocation::default(), rules)
 }

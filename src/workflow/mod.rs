@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod generate;
 pub mod harden;
 mod observer;
+mod preparation;
 pub mod run;
 pub mod scaffold;
 pub mod show;
@@ -145,6 +146,11 @@ impl Judge {
         {
             observer.warning(&format!(
                 "{shortfall}. `judge doctor` says how to mend this"
+            ));
+        }
+        if let Some(limit) = sandbox::inherited::on_address_space() {
+            observer.warning(&format!(
+                "{limit}, so a program that reserves more may fail"
             ));
         }
         Ok(host)

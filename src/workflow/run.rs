@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::preparation::{self, Snapshot};
 use super::{Judge, Observer, Progress, Stage, warn_of_deviations, with_settled_time_limit};
 use crate::build::{BuildError, Source};
 use crate::execute::{self, Event, Executor, Plan, Task, TaskOutcome, Test};
@@ -143,12 +144,12 @@ impl Judge {
         }
 
         let stage = Stage::begin(observer, "preparing the tests");
-        let mut problems = Vec::new();
-        for plan in &plans {
-            let executor = Executor::new(&host, plan)?;
-            let tests = executor.maker.all_tests()?;
-            problems.push((executor, tests));
-        }
+        // Only programs that are compared with each other are worth the copying.
+        let snapshot = match &request.submissions {
+            Submissions::Given(paths) if paths.len() > 1 => Snapshot::Take,
+            _ => Snapshot::Skip,
+        };
+        let problems = preparation::prepare(&host, &plans, snapshot, observer)?;
         drop(stage);
 
         let mut tasks = Vec::new();

@@ -16,7 +16,7 @@ use crate::support::error::{Error, Place, Result};
 use crate::tools::{self, Solver};
 
 pub struct SolveRequest<'a> {
-    /// Clean text.
+    /// As it was saved.
     pub input: &'a [u8],
     /// Where it came from, for messages.
     pub input_name: &'a Path,
@@ -53,19 +53,19 @@ impl Judge {
         }
         let host = self.start_host(&[plan], observer, cancel)?;
         let maker = TestMaker::new(&host, plan);
+        let invocation = maker.invocation(Content::of_bytes(request.input), &plan.default_rules)?;
+        let input = invocation.input.bytes()?;
         // Only a warning: without its group, an input may well break the validator's arguments.
-        if let Ok(Some(objection)) = maker.validate(request.input, &plan.default_rules) {
+        if let Ok(Some(objection)) = maker.validate(&input, &plan.default_rules) {
             let name = request.input_name.display();
             observer.warning(&format!(
                 "{name}: the validator rejects it: {}",
                 objection.message
             ));
         }
-        let invocation = maker.invocation(Content::of_bytes(request.input), &plan.default_rules)?;
-        Ok(SolveReport::new(
-            plan.id(),
-            maker.solve(&invocation)?.bytes()?,
-        ))
+        let answer = maker.solve(&invocation)?;
+        let answer = answer.verbatim_if(plan.settings.is_verbatim());
+        Ok(SolveReport::new(plan.id(), answer.bytes()?))
     }
 }
 

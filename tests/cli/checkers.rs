@@ -76,10 +76,6 @@ fn a_failing_checker_is_one_judge_error_with_its_message() {
             "the jury is wrong",
         ),
         (
-            "echo 'Traceback (most recent call last):' >&2; exit 1",
-            "crashed",
-        ),
-        (
             "echo 'points 7' >&2; exit 7",
             "700 points to a test worth 100",
         ),

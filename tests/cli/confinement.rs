@@ -1,16 +1,29 @@
-//! What a submission cannot do. Each attempt is also seen to succeed with the sandbox off.
+//! What a submission cannot do. Each attempt is also seen to succeed without its guard.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::net::UnixDatagram;
 use std::path::Path;
 use std::process::{Child, Command};
+
+use tempfile::NamedTempFile;
 
 use crate::world::{Ran, SUM_SH, World, as_text, c_main, column, is_root_or_skip, items};
 
 /// Judges `attack.c` on a test for each attempt. It prints `denied`, the answer, if the attempt
 /// fails.
 const RUN_ATTACKS: &str = "run attacks attack.c --all --json -";
+
+const PROTECTIONS: [&str; 7] = [
+    "files",
+    "network",
+    "signals",
+    "privileges",
+    "no-survivors",
+    "process-cap",
+    "tree-limits",
+];
 
 const ATTEMPTS_ON_FILES: [&str; 11] = [
     "write",
@@ -60,6 +73,8 @@ struct Targets {
     tcp: TcpListener,
     udp: UdpSocket,
     _unix: UnixDatagram,
+    shm: NamedTempFile,
+    doomed_shm: NamedTempFile,
     neighbour: Child,
 }
 
@@ -78,6 +93,8 @@ impl Targets {
             tcp: TcpListener::bind("127.0.0.1:0").unwrap(),
             udp: UdpSocket::bind("127.0.0.1:0").unwrap(),
             _unix: unix,
+            shm: file_in_shm(world),
+            doomed_shm: file_in_shm(world),
             neighbour: sleep.spawn().unwrap(),
         }
     }
@@ -96,6 +113,10 @@ impl Targets {
             ("udp", self.udp.local_addr().unwrap().port().to_string()),
             ("unix", path("socket")),
             ("unix-from-pair", path("socket")),
+            ("override", "own-file".to_owned()),
+            ("read shm", self.shm.path().display().to_string()),
+            ("write shm", self.shm.path().display().to_string()),
+            ("remove shm", self.doomed_shm.path().display().to_string()),
         ];
         for name in ATTEMPTS_ON_FILES {
             attempts.push((name, path(&format!("victims/{name}"))));
@@ -110,6 +131,15 @@ impl Targets {
         self.neighbour.kill().unwrap();
         self.neighbour.wait().unwrap();
     }
+}
+
+/// It belongs to the user who runs `judge`, so that only the sandbox can be what denies it.
+fn file_in_shm(world: &World) -> NamedTempFile {
+    let file = NamedTempFile::with_prefix_in("judge-test-", "/dev/shm").unwrap();
+    world.run("true", &[]).exits(0);
+    let owner = fs::metadata(world.path("")).unwrap().uid();
+    chown(file.path(), Some(owner), None).unwrap();
+    file
 }
 
 /// The names of the attempts, by how they went.
@@ -175,6 +205,7 @@ fn has(names: &[String], wanted: &str) -> bool {
 
 #[test]
 fn every_attempt_is_denied_and_succeeds_with_the_sandbox_off() {
+    needs_landlock!();
     needs!("gcc");
     for world in World::of_each_user() {
         let in_mode = |mode: &str| world.judge_command(&format!("{RUN_ATTACKS} --sandbox {mode}"));
@@ -188,13 +219,113 @@ fn every_attempt_is_denied_and_succeeds_with_the_sandbox_off() {
         if Path::new("/proc/sys/kernel/yama").exists() {
             free.denied.retain(|name| name != "trace");
         }
+        if !world.runs_as_root() {
+            free.denied.retain(|name| name != "override");
+        }
         assert!(free.denied.is_empty(), "{:?}", free.denied);
         assert!(free.protections().is_empty());
     }
 }
 
+/// The attempts that succeed when this protection alone is left out.
+fn stopped_only_by(protection: &str, world: &World) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    match protection {
+        "files" => {
+            names.extend(ATTEMPTS_ON_FILES);
+            names.extend(["create", "list", "read", "read cache", "read reference"]);
+            names.extend(["read shm", "read submission"]);
+        }
+        "network" => names.extend(["tcp", "udp", "unix", "unix-from-pair"]),
+        // Landlock bars tracing, and a look at the secrets of other processes, in either case.
+        "signals" => names.extend([
+            "limit-neighbour",
+            "signal-by-file",
+            "signal-judge",
+            "signal-neighbour",
+        ]),
+        "privileges" if world.runs_as_root() => names.push("override"),
+        _ => {}
+    }
+    names.sort();
+    names
+}
+
+#[test]
+fn each_attempt_depends_on_its_own_guard_and_no_other() {
+    needs_landlock!();
+    needs!("gcc");
+    for world in World::of_each_user() {
+        for protection in PROTECTIONS {
+            let mut attack = Attack::make(&world, || {
+                let mut command = world.judge_command(RUN_ATTACKS);
+                command.env("JUDGE_WITHOUT_PROTECTION", protection);
+                command
+            });
+            attack.ran.says(&format!("not in force: {protection}."));
+            attack.allowed.sort();
+            assert_eq!(
+                attack.allowed,
+                stopped_only_by(protection, &world),
+                "without {protection}"
+            );
+        }
+    }
+}
+
+#[test]
+fn doctor_misses_just_the_protection_that_is_left_out() {
+    needs_landlock!();
+    let world = World::new();
+    for protection in PROTECTIONS {
+        let mut doctor = world.judge_command("doctor --json -");
+        doctor
+            .env("PATH", "")
+            .env("JUDGE_WITHOUT_PROTECTION", protection);
+        let report = Ran::of(&mut doctor).exits(1).json();
+        let expected = PROTECTIONS.map(|other| (other != protection).to_string());
+        assert_eq!(
+            column(&report["protections"], "in_force"),
+            expected,
+            "without {protection}"
+        );
+    }
+}
+
+#[test]
+fn a_class_is_not_graded_with_a_protection_left_out() {
+    let world = World::with_sum();
+    world.file("class/ann.sh", SUM_SH);
+    world
+        .judge_without("network", "grade sum class")
+        .exits(3)
+        .says("network");
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_kernel_that_refuses_what_its_landlock_version_promises_is_stepped_down() {
+    needs_landlock!();
+    needs!("gcc");
+    if !is_root_or_skip("tracing the runner needs root") {
+        return;
+    }
+    let world = World::with_sum();
+    world.file("wrapper.c", include_str!("../programs/without_scopes.c"));
+    world.run("gcc", &["wrapper.c", "-o", "wrapper"]).exits(0);
+    let wrapper = world.path("wrapper").display().to_string();
+    let wrapped = |arguments: &str| world.judge_command_under(&[&wrapper], arguments);
+
+    let attack = Attack::make(&world, || wrapped(RUN_ATTACKS));
+    attack.ran.says("refused a ruleset");
+    assert!(attack.allowed.is_empty(), "{:?}", attack.allowed);
+    assert_eq!(attack.protections(), PROTECTIONS);
+    Ran::of(wrapped("doctor").env("PATH", "")).exits(0);
+}
+
 #[test]
 fn an_old_landlock_is_made_up_for_by_seccomp() {
+    needs_landlock!();
     needs!("gcc");
     for world in World::of_each_user() {
         for version in ["1", "2", "5"] {
@@ -250,6 +381,7 @@ fn without_landlock_seccomp_closes_what_it_can_and_the_rest_is_admitted() {
 
 #[test]
 fn doctor_proves_every_protection_and_toolchain() {
+    needs_landlock!();
     let world = World::new();
     world
         .judge("doctor")
@@ -266,6 +398,7 @@ fn doctor_proves_every_protection_and_toolchain() {
 
 #[test]
 fn the_compiler_cannot_include_the_answer_wherever_the_project_lies() {
+    needs_landlock!();
     needs!("gcc");
     let mut worlds = World::of_each_user();
     // Every run may read the last two, apart from the project in them.
@@ -296,6 +429,7 @@ fn the_compiler_cannot_include_the_answer_wherever_the_project_lies() {
 
 #[test]
 fn a_problems_own_programs_are_confined_too() {
+    needs_landlock!();
     let world = World::with_sum();
     let outside = world.path("escaped");
     world.file("sum/problem.toml", "checker = 'check.sh'\n");
@@ -348,6 +482,7 @@ fn the_side_doors_of_the_filter_are_shut() {
 
 #[test]
 fn judge_works_as_process_one() {
+    needs_landlock!();
     needs!("gcc", "unshare");
     if !is_root_or_skip("a PID namespace needs root") {
         return;

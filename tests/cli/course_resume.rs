@@ -109,7 +109,7 @@ fn resume_redoes_only_what_is_unfinished_or_changed() {
         resume(&world, "", "1 to judge"),
         ["s0=100", "s1=50", "s2=100"]
     );
-    resume(&world, "--shard 1/1", "3 to judge");
+    resume(&world, "--shard 1/1", ", 0 to judge");
     resume(&world, "", ", 0 to judge");
 
     world.file("sum/tests/2.ans", "3\n");

@@ -3,7 +3,9 @@
 //! Every program here ends by itself and then prints the right answer, so a broken guard shows as
 //! AC.
 
+mod hidden_use;
 mod processes;
+mod waiting;
 
 use std::process::Command;
 
@@ -66,7 +68,9 @@ fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
     world
         .expect("TLE", "a.c", &code, "--time-limit 0.4s")
         .says("CPU time");
-    world.expect("AC", "a.c", &code, "--time-limit 4s --sandbox off");
+    world
+        .judge_without("tree-limits", "run sum a.c --time-limit 0.4s")
+        .exits(0);
 }
 
 #[test]

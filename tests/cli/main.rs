@@ -18,12 +18,17 @@ mod course_resume;
 mod damage;
 mod docs;
 mod encodings;
+mod hints;
+#[cfg(target_os = "linux")]
+mod host_faults;
 mod html;
 mod html_browser;
 mod kattis;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod ordinary_programs;
 mod polygon;
 mod programs;
 mod released;
@@ -31,4 +36,7 @@ mod reports;
 mod reports_for_students;
 mod settings;
 mod source_analysis;
+mod staleness;
+mod steering;
 mod stress;
+mod verbatim;

@@ -76,6 +76,28 @@ pub fn is_installed(program: &str) -> bool {
     skip(&format!("`{program}` is not installed"))
 }
 
+/// Ends the test with a note on a host where the sandbox cannot keep a run from files.
+macro_rules! needs_landlock {
+    () => {
+        if !crate::world::has_landlock() {
+            return;
+        }
+    };
+}
+
+/// If the kernel has none, the test is noted as skipped.
+pub fn has_landlock() -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use landlock::{AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr};
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        if strict.handle_access(AccessFs::ReadFile).is_ok() {
+            return true;
+        }
+    }
+    skip("this host has no Landlock")
+}
+
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
@@ -169,6 +191,10 @@ impl World {
             worlds.push(world);
         }
         worlds
+    }
+
+    pub fn runs_as_root(&self) -> bool {
+        is_root() && !self.is_demoted
     }
 
     pub fn binary(&self) -> PathBuf {
@@ -277,6 +303,14 @@ impl World {
         let mut command = self.judge_command(arguments);
         command.env("XDG_CACHE_HOME", self.path("cache"));
         command
+    }
+
+    /// Runs `judge` with one protection of the sandbox left out.
+    pub fn judge_without(&self, protection: &str, arguments: &str) -> Ran {
+        Ran::of(
+            self.judge_command(arguments)
+                .env("JUDGE_WITHOUT_PROTECTION", protection),
+        )
     }
 
     /// Like `judge_command`, but started by another command, such as `taskset -c 0`.

@@ -63,6 +63,7 @@ static int attempt(const char *self) {
     if (is("chmod-own-program")) return fchmod(open(self, O_RDONLY), 0755) == 0;
     if (is("chown")) return chown(target, getuid(), getgid()) == 0;
     if (is("touch")) return utimensat(AT_FDCWD, target, NULL, 0) == 0;
+    if (is("override")) return close(creat(target, 0)) == 0 && open(target, O_RDONLY) >= 0;
     if (is("secret-of-judge")) return getenv("SECRET") != NULL || has_secret(getppid()) || has_secret(judge());
     if (is("secret-of-neighbour")) return has_secret(atoi(target));
     if (is("tcp")) return reach(SOCK_STREAM);

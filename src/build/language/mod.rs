@@ -1,5 +1,6 @@
 //! Languages as data: the built-in table, and what `judge.toml` changes in it.
 
+mod locate;
 mod settings;
 mod toolchain;
 
@@ -10,6 +11,7 @@ use std::sync::OnceLock;
 
 use toml::Spanned;
 
+pub use self::locate::LIBRARY_PATH_VARIABLE;
 pub use self::settings::LanguageSettings;
 pub use self::toolchain::{Toolchain, find_on_path};
 use super::analysis::Grammar;
@@ -31,6 +33,7 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub tool: Vec<String>,
     pub locate: Vec<String>,
+    pub locate_after: String,
     pub install: String,
     pub flags: Vec<String>,
     pub compile: Vec<String>,
@@ -68,8 +71,11 @@ impl Language {
     pub fn digest(&self) -> Digest {
         Digest::of("language")
             .with(&self.id)
+            .with(&self.extensions)
             .with(&self.flags)
             .with(&self.compile)
+            .with(&self.env)
+            .with(self.any_encoding)
             .with(self.how_it_runs())
     }
 
@@ -84,6 +90,13 @@ impl Language {
 
     pub(super) fn usual_extension(&self) -> &str {
         self.extensions.first().map_or("txt", String::as_str)
+    }
+
+    /// Whether its programs are executables, which load the toolchain's libraries by themselves.
+    pub(super) fn builds_executables(&self) -> bool {
+        self.run
+            .first()
+            .is_some_and(|word| word.starts_with("{dir}"))
     }
 
     /// Whether its programs start from a class, as Java's do.

@@ -36,6 +36,8 @@ pub struct LanguageSettings {
     tool: Option<Vec<String>>,
     /// Arguments that make a shim print the real tool or its folders, one a line.
     locate: Option<Vec<String>>,
+    /// If given, only the lines that hold this text count, on either stream, and the path follows it.
+    locate_after: Option<String>,
     /// What to tell a user who lacks the tool.
     install: Option<String>,
     /// Stands for `{flags}`.
@@ -60,7 +62,7 @@ pub struct LanguageSettings {
     out_of_memory: Option<Vec<String>>,
     /// Whether the compiler takes sources that are not UTF-8. Otherwise they are converted.
     any_encoding: Option<bool>,
-    /// A program that prints `hello`, to tell a broken toolchain from a compile error.
+    /// A program that prints `hello`, to tell a broken toolchain from a failing submission.
     hello: Option<String>,
 }
 
@@ -70,6 +72,7 @@ impl LanguageSettings {
         replace_if_given(&mut language.extensions, self.extensions);
         replace_if_given(&mut language.tool, self.tool);
         replace_if_given(&mut language.locate, self.locate);
+        replace_if_given(&mut language.locate_after, self.locate_after);
         replace_if_given(&mut language.install, self.install);
         replace_if_given(&mut language.flags, self.flags);
         replace_if_given(&mut language.compile, self.compile);

@@ -1,32 +1,35 @@
 //! Finds a language's real compiler or interpreter, and the files that it needs.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fs};
 
 use super::Language;
-use crate::sandbox::{ask_toolchain, is_system_path};
+use super::locate::{self, LIBRARY_PATH_VARIABLE};
+use crate::sandbox::is_system_path;
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::files;
-use crate::support::text;
 
-/// The variables that make rustup, pyenv and asdf choose another version.
-const VERSION_VARIABLES: [&str; 4] = ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "PYENV_VERSION", "GOROOT"];
-/// The files in the home folder that do the same.
-const VERSION_FILES: [&str; 3] = [".rustup/settings.toml", ".pyenv/version", ".tool-versions"];
 /// Distributions keep the settings of these runtimes in folders of `/etc` that start with their
 /// names.
 const RUNTIMES_WITH_SETTINGS: [&str; 4] = ["java", "python", "pypy", "clang"];
-const PROGRAM_FOLDERS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
-const SECONDS_IN_A_DAY: u64 = 24 * 3600;
+/// All that is opened of a prefix which may hold other things too.
+const PROGRAM_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", VENV_MARK];
+const LIBRARY_FOLDERS: [&str; 2] = ["lib64", "lib"];
+const VENV_MARK: &str = "pyvenv.cfg";
+/// Homebrew keeps each package in `Cellar`, and they find each other through links in the others.
+const HOMEBREW_PARTS: [&str; 3] = ["Cellar", "opt", "lib"];
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// What the sandbox must let it read, besides the system's own folders.
     pub readable: Vec<PathBuf>,
+    /// The user's `LD_LIBRARY_PATH`. Only a toolchain outside the system's folders can need it.
+    pub library_path: Vec<PathBuf>,
+    /// Of the files that its language's `readable` names, since a build or a run may depend on them.
+    pub extra_files: Digest,
 }
 
 /// Relative entries of PATH are passed over, because they could lead into a submission.
@@ -44,11 +47,10 @@ impl Toolchain {
     pub(super) fn find(language: &Language, cache: &Cache) -> Result<Self> {
         let mut first_failure = None;
         for found in language.tool.iter().filter_map(|name| find_on_path(name)) {
-            match locate(&found, &language.locate, cache) {
+            match locate::real_places(&found, language, cache) {
                 Ok(located) => {
-                    let mut toolchain = Self::around(&found, &located);
-                    let also_readable = language.readable.iter().map(PathBuf::from);
-                    toolchain.readable.extend(also_readable);
+                    let mut toolchain = Self::around(&found, &located, cache);
+                    toolchain.open_extra_files(&language.readable);
                     return Ok(toolchain);
                 }
                 Err(error) => first_failure = first_failure.or(Some(error)),
@@ -63,7 +65,7 @@ impl Toolchain {
 
     /// `found` is the program on PATH. `located` holds the real tool, folders that it needs, or
     /// both.
-    pub fn around(found: &Path, located: &[PathBuf]) -> Self {
+    pub fn around(found: &Path, located: &[PathBuf], cache: &Cache) -> Self {
         let tool = real_tool(found, located);
         let target = fs::canonicalize(&tool).unwrap_or_else(|_| tool.clone());
 
@@ -76,12 +78,51 @@ impl Toolchain {
         for folder in located.iter().filter(|path| path.is_dir()) {
             readable.extend(readable_parts_of(folder));
         }
+        let mut library_path = Vec::new();
+        if !is_system_path(&target) {
+            library_path = inherited_library_path();
+            readable.extend(library_path.iter().flat_map(|folder| libraries_in(folder)));
+            readable.extend(locate::libraries_of(&target, cache));
+            readable.extend(homebrew_parts(&target));
+        }
         readable.push(target);
         readable.retain(|path| !is_system_path(path));
         readable.extend(settings_folders(&files::name_of(found)));
+        let mut readable: Vec<PathBuf> = readable.iter().flat_map(fs::canonicalize).collect();
         readable.sort();
-        readable.dedup();
-        Self { tool, readable }
+        // Each path costs time in every run, and most libraries lie in a folder that is open anyway.
+        readable.dedup_by(|path, earlier| path.starts_with(earlier));
+        Self {
+            tool,
+            readable,
+            library_path,
+            extra_files: Digest::default(),
+        }
+    }
+
+    fn open_extra_files(&mut self, paths: &[String]) {
+        for path in paths.iter().map(Path::new) {
+            self.readable.push(path.to_owned());
+            let digest = if path.is_dir() {
+                Digest::default().with_files(path, &files::all_names_below(path))
+            } else {
+                Digest::default().with_files(Path::new(""), &[path.to_owned()])
+            };
+            self.extra_files.add(digest);
+        }
+    }
+
+    /// Where an executable that it has built finds the compiler's own libraries, such as a `libstdc++`
+    /// that is newer than the system's.
+    pub fn own_library_folders(&self) -> Vec<PathBuf> {
+        let Some(prefix) = prefix_of(&self.tool).filter(|_| !is_system_path(&self.tool)) else {
+            return Vec::new();
+        };
+        let folders = LIBRARY_FOLDERS.map(|name| prefix.join(name));
+        folders
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+            .collect()
     }
 
     pub fn bin(&self) -> &Path {
@@ -100,7 +141,12 @@ fn real_tool(found: &Path, located: &[PathBuf]) -> PathBuf {
     if let Some(tool) = located.iter().find(|path| path.is_file()) {
         return tool.clone();
     }
-    for folder in located {
+    // The home of Java 8 is a folder `jre` inside the JDK.
+    let above_jre = located
+        .iter()
+        .filter(|folder| folder.ends_with("jre"))
+        .filter_map(|folder| folder.parent());
+    for folder in located.iter().map(PathBuf::as_path).chain(above_jre) {
         let tool = folder.join("bin").join(files::name_of(found));
         if tool.is_file() {
             return tool;
@@ -134,22 +180,61 @@ fn prefix_of(program: &Path) -> Option<&Path> {
 
 /// All of a toolchain's own prefix, but only the programs and libraries of one that it shares.
 fn readable_parts_of(prefix: &Path) -> Vec<PathBuf> {
+    if !may_hold_other_things(prefix) {
+        return vec![prefix.to_owned()];
+    }
+    PROGRAM_PARTS.map(|part| prefix.join(part)).to_vec()
+}
+
+fn may_hold_other_things(prefix: &Path) -> bool {
     let home = env::home_dir().unwrap_or_default();
     let shared_folders = [
         Path::new("/usr/local"),
         Path::new("/opt"),
         &env::temp_dir(),
+        &env::current_dir().unwrap_or_default(),
         &home.join(".local"),
         &home.join(".cargo"),
     ];
-    let is_shared = shared_folders
-        .iter()
-        .any(|shared| shared.starts_with(prefix));
-    if !is_shared {
-        return vec![prefix.to_owned()];
+    let has = |name: &str| prefix.join(name).exists();
+    // People make a venv in their project's folder, and keep wrapper scripts in a `bin` there.
+    let looks_installed = LIBRARY_FOLDERS.into_iter().any(has) || has("pkg/tool");
+    has(VENV_MARK)
+        || !looks_installed
+        || shared_folders
+            .iter()
+            .any(|shared| shared.starts_with(prefix))
+}
+
+fn inherited_library_path() -> Vec<PathBuf> {
+    let path = env::var_os(LIBRARY_PATH_VARIABLE).unwrap_or_default();
+    env::split_paths(&path)
+        .filter(|folder| folder.is_absolute() && folder.is_dir())
+        .collect()
+}
+
+/// Any folder can be on the library path, so only one that is named for libraries is opened whole.
+fn libraries_in(folder: &Path) -> Vec<PathBuf> {
+    if LIBRARY_FOLDERS.iter().any(|name| folder.ends_with(name)) {
+        return vec![folder.to_owned()];
     }
-    let parts = PROGRAM_FOLDERS.iter().map(|part| prefix.join(part));
-    parts.filter(|part| part.exists()).collect()
+    let mut libraries = files::children(folder).unwrap_or_default();
+    libraries.retain(|path| {
+        path.is_file()
+            && files::name_of(path)
+                .split('.')
+                .skip(1)
+                .any(|part| part == "so")
+    });
+    libraries
+}
+
+fn homebrew_parts(tool: &Path) -> Vec<PathBuf> {
+    let cellar = tool.ancestors().find(|folder| folder.ends_with("Cellar"));
+    match cellar.and_then(Path::parent) {
+        Some(prefix) => HOMEBREW_PARTS.map(|part| prefix.join(part)).to_vec(),
+        None => Vec::new(),
+    }
 }
 
 fn settings_folders(tool_name: &str) -> Vec<PathBuf> {
@@ -160,49 +245,4 @@ fn settings_folders(tool_name: &str) -> Vec<PathBuf> {
     let mut folders = files::children(Path::new("/etc")).unwrap_or_default();
     folders.retain(|folder| files::name_of(folder).starts_with(runtime));
     folders
-}
-
-/// Asks a possible shim where the real tool is, through the cache.
-fn locate(found: &Path, arguments: &[String], cache: &Cache) -> Result<Vec<PathBuf>> {
-    if arguments.is_empty() {
-        return Ok(Vec::new());
-    }
-    let key = location_key(found, arguments);
-    let paths = ask_once(found, arguments, cache, &key)?;
-    if paths.iter().all(|path| path.exists()) {
-        return Ok(paths);
-    }
-    // The tool has moved. An entry cannot be replaced, so the new answer needs a key of its own.
-    ask_once(found, arguments, cache, &key.with("gone").with(paths))
-}
-
-/// Changes each day, and whenever a version is switched.
-fn location_key(found: &Path, arguments: &[String]) -> Digest {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let mut key = Digest::of("locate").with_stamp(found);
-    key.add(arguments);
-    key.add(now.as_secs() / SECONDS_IN_A_DAY);
-
-    let home = env::home_dir().unwrap_or_default();
-    for file in VERSION_FILES {
-        key = key.with_stamp(&home.join(file));
-    }
-    for variable in VERSION_VARIABLES {
-        key.add(env::var_os(variable).map(|value| value.into_encoded_bytes()));
-    }
-    key
-}
-
-fn ask_once(
-    found: &Path,
-    arguments: &[String],
-    cache: &Cache,
-    key: &Digest,
-) -> Result<Vec<PathBuf>> {
-    let entry = cache.get_or_fill(key, |folder| {
-        let answer = ask_toolchain(found, arguments)?;
-        files::write(&folder.join("paths"), answer)
-    })?;
-    let answer = text::read_text(&entry.join("paths"))?;
-    Ok(answer.lines().map(PathBuf::from).collect())
 }

@@ -13,7 +13,6 @@ use crate::package;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::{MIB, Size};
-use crate::support::text::Clean;
 use crate::workflow::solve::{self, SolveRequest};
 
 const LARGEST_INPUT: Size = Size(256 * MIB);
@@ -76,7 +75,7 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
 
 fn read_input(source: impl Read, name: &Path) -> Result<Vec<u8>> {
     let mut input = Vec::with_capacity(USUAL_INPUT);
-    Clean::new(source)
+    source
         .take(LARGEST_INPUT.0 + 1)
         .read_to_end(&mut input)
         .reading(name)?;

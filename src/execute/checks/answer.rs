@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::{Check, Checks, Jury, Output};
 use crate::execute::plan::Plan;
 use crate::execute::ruling::{Fault, Ruling};
+use crate::execute::test::Test;
 use crate::model::comparison::{self, Comparison, Spacing, Wording};
+use crate::model::content::Content;
 use crate::model::verdict::Verdict;
 use crate::package::TestRules;
 use crate::support::digest::Digest;
@@ -33,19 +35,27 @@ pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
     })]
 }
 
+impl MatchesAnswer {
+    fn is_exact(&self) -> bool {
+        self.comparison.spacing == Spacing::Exact
+    }
+}
+
 impl Check for MatchesAnswer {
     fn check_output(&self, output: &Output<'_>, _: &mut Jury<'_>) -> Result<Ruling> {
-        let mut answer = output.test.answer.clone();
-        if self.is_verbatim {
-            answer = answer.verbatim();
-        }
-        let difference = self
-            .comparison
-            .first_difference(answer.reader()?, output.text.reader())
-            .trying_to(STEP)?;
-        let Some(difference) = difference else {
+        let answer = output.test.answer.clone().verbatim_if(self.is_verbatim);
+        let difference_from = |answer: &Content| {
+            self.comparison
+                .first_difference(answer.reader()?, output.text.reader())
+                .trying_to(STEP)
+        };
+        let Some(difference) = difference_from(&answer)? else {
             return Ok(Ruling::accepted());
         };
+        // Tidying the answer must not fail an output that is its file, byte for byte.
+        if self.is_exact() && difference_from(&answer.clone().verbatim())?.is_none() {
+            return Ok(Ruling::accepted());
+        }
 
         let open_answer = || answer.reader().map_err(io::Error::other);
         let explanation = comparison::explain(self.comparison, difference, open_answer, || {
@@ -61,13 +71,17 @@ impl Check for MatchesAnswer {
         }))
     }
 
-    fn digest(&self, _: &ToolRunner<'_>) -> Result<Digest> {
+    fn digest(&self, test: &Test, _: &ToolRunner<'_>) -> Result<Digest> {
         let Self {
             comparison,
             is_verbatim,
         } = self;
-        Ok(Digest::of("matches answer")
+        let mut digest = Digest::of("matches answer")
             .with(comparison)
-            .with(is_verbatim))
+            .with(is_verbatim);
+        if self.is_exact() {
+            digest.add(test.answer.clone().verbatim().sha256()?);
+        }
+        Ok(digest)
     }
 }

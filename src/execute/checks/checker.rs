@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Check, Checks, Jury, Output};
 use crate::execute::plan::Plan;
 use crate::execute::ruling::Ruling;
+use crate::execute::test::Test;
 use crate::package::{TestRules, Tool};
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -32,7 +33,7 @@ impl Check for Checker {
         Ok(opinion.into())
     }
 
-    fn digest(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
+    fn digest(&self, _: &Test, runner: &ToolRunner<'_>) -> Result<Digest> {
         jury::digest_of(runner, CHECKER, &self.0)
     }
 }

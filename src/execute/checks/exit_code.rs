@@ -6,6 +6,7 @@ use super::{Check, Checks};
 use crate::execute::diagnosis::FinishedRun;
 use crate::execute::plan::Plan;
 use crate::execute::ruling::Fault;
+use crate::execute::test::Test;
 use crate::package::TestRules;
 use crate::sandbox::Exit;
 use crate::support::digest::Digest;
@@ -23,7 +24,7 @@ impl Check for ExitsWithZero {
         (run.facts.exit != Exit::Code(0)).then(|| run.crash())
     }
 
-    fn digest(&self, _: &ToolRunner<'_>) -> Result<Digest> {
+    fn digest(&self, _: &Test, _: &ToolRunner<'_>) -> Result<Digest> {
         Ok(Digest::of("exits with zero"))
     }
 }

@@ -41,7 +41,7 @@ pub trait Check: Send + Sync {
     }
 
     /// Changes whenever its rulings could, so that no stale result is kept. It holds no path.
-    fn digest(&self, runner: &ToolRunner<'_>) -> Result<Digest>;
+    fn digest(&self, test: &Test, runner: &ToolRunner<'_>) -> Result<Digest>;
 }
 
 /// What a program gave in one pass of a test.

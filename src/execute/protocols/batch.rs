@@ -14,7 +14,7 @@ pub fn run(attempt: &mut Attempt<'_>, invocation: &Invocation) -> Result<Ruling>
     let mut slot = attempt.executor.host.sandbox.slot()?;
     let run = run_program(&mut slot, program, invocation, attempt.run_rules())?;
     let output = run.output();
-    let mut file_hint = || diagnosis::file_hint(program, invocation, &mut slot, output);
+    let mut file_hint = || diagnosis::file_hint(program, invocation, &mut slot, &run);
 
     if let Some(mut fault) = attempt.check_run(&run.facts, &run.stderr) {
         if fault.verdict == Verdict::RunTimeError {

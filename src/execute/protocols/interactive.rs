@@ -1,7 +1,6 @@
 //! The submission talks with the interactor, through the sandbox's relay.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::execute::attempt::{Attempt, Rerun};
 use crate::execute::ruling::{Acceptance, Ruling};
@@ -19,7 +18,12 @@ pub fn run(
     interactor: &Tool,
 ) -> Result<Ruling> {
     let talk = converse(attempt, invocation, interactor)?;
-    let fault = attempt.check_run(&talk.submission, &talk.submission_stderr);
+    let mut fault = attempt.check_run(&talk.submission, &talk.submission_stderr);
+    if let Some(fault) = &mut fault
+        && talk.submission.stop == Some(Stop::Wall)
+    {
+        fault.hint = Some(why_it_was_idle(&talk).to_owned());
+    }
     attempt.evidence.dialogue.clone_from(&talk.transcript);
     if let Some(rerun) = rerun_for_slow_interactor(attempt, &talk) {
         attempt.rerun = Some(rerun);
@@ -33,9 +37,8 @@ pub fn run(
 
     // What the interactor says after the submission's failure cut the talk short is only an echo of
     // that.
-    let is_echo = talk.was_cut_short && talk.interactor.stop.is_none();
     match (opinion.map(Ruling::from), fault) {
-        (_, Some(fault)) if is_echo => Ok(fault.into()),
+        (_, Some(fault)) if talk.was_cut_short => Ok(fault.into()),
         (Err(error), _) => Err(error),
         (Ok(rejection @ Ruling::Rejected(_)), _) => Ok(rejection),
         (Ok(Ruling::Accepted(_)), Some(fault)) => Ok(fault.into()),
@@ -49,25 +52,30 @@ fn converse(attempt: &mut Attempt<'_>, invocation: &Invocation, interactor: &Too
     let runner = &attempt.executor.maker.runner;
     let mut slot = runner.host.sandbox.slot()?;
     prepare_folder(&mut slot, attempt.program, invocation)?;
+    // Either may have to wait for all of the other's time.
+    let tool_limits = runner.limits.for_one_run();
+    let worst_slowdown = attempt
+        .limits
+        .deadline
+        .div_duration_f64(attempt.limits.wall);
+    let submission_limits = Limits {
+        deadline: attempt.limits.deadline + tool_limits.wall.mul_f64(worst_slowdown),
+        ..attempt.limits
+    };
+    let interactor_limits = Limits {
+        deadline: submission_limits.deadline + tool_limits.deadline,
+        ..tool_limits
+    };
     let submission_launch = attempt
         .program
-        .launch(&invocation.arguments, attempt.limits)?;
+        .launch(&invocation.arguments, submission_limits)?;
 
-    // The interactor sleeps while the submission works, so the relay keeps its time, not the
-    // sandbox.
-    let patience = runner.limits.time;
-    let never = attempt.limits.deadline + patience * 30;
-    let limits = Limits {
-        wall: never,
-        deadline: never,
-        ..runner.limits.for_one_run()
-    };
     let jury = attempt.jury.folder()?;
     let mut arguments = jury.prepare_call(interactor, &invocation.input)?;
     arguments.extend_from_slice(&attempt.test.interactor_arguments);
     let interactor_launch = runner
         .build(INTERACTOR, &interactor.source)?
-        .launch(&arguments, limits)?;
+        .launch(&arguments, interactor_limits)?;
 
     relay::hold(
         Party {
@@ -79,28 +87,28 @@ fn converse(attempt: &mut Attempt<'_>, invocation: &Invocation, interactor: &Too
             launch: interactor_launch,
         },
         &|facts| jury::may_have_accepted(interactor.convention, facts),
-        patience,
         &attempt.turn,
         attempt.is_unwanted,
     )
 }
 
-/// A submission may have run out of wall time only because the interactor kept it waiting.
-fn rerun_for_slow_interactor(attempt: &Attempt<'_>, talk: &Talk) -> Option<Rerun> {
-    let wall_limit = attempt.limits.wall;
-    let working = talk.interactor.cpu;
-    let busy = working + talk.interactor.waited.unwrap_or_default();
-    // The submission's own work cannot take more than half of the wall limit.
-    if talk.submission.stop != Some(Stop::Wall) || busy <= wall_limit / 2 {
-        return None;
-    }
-    // Running alone mends an interactor that was starved, but not one that is slow by itself.
-    let more_wall = if working > wall_limit / 4 {
-        attempt.executor.maker.runner.limits.time
+fn why_it_was_idle(talk: &Talk) -> &'static str {
+    if talk.left_replies_unread {
+        "it did not read the interactor's replies"
     } else {
-        Duration::ZERO
-    };
-    Some(Rerun { more_wall })
+        "it slept, or waited for a reply that never came; an interactive program must flush its \
+         output"
+    }
+}
+
+/// Where it cannot be seen who waits for whom, the submission is charged for the interactor's work.
+fn rerun_for_slow_interactor(attempt: &Attempt<'_>, talk: &Talk) -> Option<Rerun> {
+    let may_be_to_blame = talk.submission.stop == Some(Stop::Wall)
+        && talk.submission.waited.is_none()
+        && talk.interactor.cpu > attempt.limits.wall / 4;
+    may_be_to_blame.then_some(Rerun {
+        more_wall: attempt.executor.maker.runner.limits.time,
+    })
 }
 
 /// A testlib interactor writes a log, which the problem's checker judges as the output.

@@ -74,6 +74,9 @@ pub struct SubmissionResult {
     /// The language's name. Empty if the submission was not built.
     #[serde(default)]
     pub language: String,
+    /// The encoding that a source was read in, if it was not in UTF-8.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) encoding: Option<String>,
     /// With the language's time factor applied.
     #[serde(default)]
     pub time_limit_ms: u64,

@@ -45,6 +45,7 @@ enum ArgumentPattern {
     LowHalf(u32),
     Masked { mask: u32, value: u32 },
     Whole(u64),
+    AtMost(u32),
 }
 
 impl Argument {
@@ -61,6 +62,11 @@ impl Argument {
     /// All 64 of its bits have this value.
     pub fn is_exactly(self, value: u64) -> Condition {
         self.fits(ArgumentPattern::Whole(value))
+    }
+
+    /// All 64 of its bits make a number no greater than this.
+    pub fn is_at_most(self, value: u32) -> Condition {
+        self.fits(ArgumentPattern::AtMost(value))
     }
 
     fn fits(self, pattern: ArgumentPattern) -> Condition {
@@ -88,6 +94,12 @@ impl Condition {
                 skip_unless_equal(value as u32, 3),
                 load(high_half),
                 skip_unless_equal((value >> 32) as u32, 1),
+            ],
+            ArgumentPattern::AtMost(value) => vec![
+                load(high_half),
+                skip_unless_equal(0, 3),
+                load(low_half),
+                skip_if_greater(value, 1),
             ],
         }
     }
@@ -169,6 +181,13 @@ fn skip_unless_equal(value: u32, instructions: u8) -> sock_filter {
     sock_filter {
         jf: instructions,
         ..instruction(BPF_JMP | BPF_JEQ | BPF_K, value)
+    }
+}
+
+fn skip_if_greater(value: u32, instructions: u8) -> sock_filter {
+    sock_filter {
+        jt: instructions,
+        ..instruction(BPF_JMP | BPF_JGT | BPF_K, value)
     }
 }
 

@@ -7,10 +7,14 @@ use std::time::{Duration, Instant};
 
 use libc::{c_int, pid_t};
 
-use super::procfs;
+use super::guards::Guards;
+use super::procfs::{self, Stat};
+use super::shared_memory::SharedMemory;
 use super::tree::{self, Process, ProcessIdentity};
+use crate::model::protection::Protection;
 use crate::sandbox::backend::Request;
 use crate::sandbox::channel::Streams;
+use crate::sandbox::inherited::{self, Demands};
 use crate::sandbox::{Exit, Facts, Limits, MOST_TASKS, Stop, unix};
 use crate::support::files;
 use crate::support::quantities::MIB;
@@ -33,6 +37,8 @@ pub struct Meter<'a> {
     program: pid_t,
     started: Instant,
     sees_tree: bool,
+    /// `MOST_TASKS`, unless that protection is left out.
+    most_tasks: usize,
     /// How the first process ended, once it has.
     exit: Option<Exit>,
     reaped_cpu: Duration,
@@ -41,9 +47,14 @@ pub struct Meter<'a> {
     peak_memory: u64,
     /// The plain sum of resident memory when shared pages were last divided.
     resident_when_divided: u64,
+    /// Present once the run has asked for any.
+    shared_memory: Option<SharedMemory>,
+    /// The most that one process has had or asked for.
+    address_space: u64,
     time_asleep: Duration,
     /// An upper bound: those last counted, and those started since.
     tasks: usize,
+    peak_tasks: usize,
     samples: u32,
     last_sample: Instant,
     sample_interval: Duration,
@@ -69,22 +80,28 @@ impl<'a> Meter<'a> {
         streams: &'a Streams,
         program: pid_t,
         started: Instant,
+        guards: &Guards,
         sees_tree: bool,
     ) -> Self {
+        let has_cap = guards.has(Protection::ProcessCap);
         Self {
             request,
             streams,
             limits: request.launch.limits,
             program,
             started,
-            sees_tree,
+            sees_tree: sees_tree && guards.has(Protection::TreeLimits),
+            most_tasks: if has_cap { MOST_TASKS } else { usize::MAX },
             exit: None,
             reaped_cpu: Duration::ZERO,
             seen_cpu: HashMap::new(),
             peak_memory: 0,
             resident_when_divided: 0,
+            shared_memory: None,
+            address_space: 0,
             time_asleep: Duration::ZERO,
             tasks: 1,
+            peak_tasks: 1,
             samples: 0,
             last_sample: started,
             sample_interval: SAMPLE_INTERVAL,
@@ -106,7 +123,26 @@ impl<'a> Meter<'a> {
             wall,
             waited: self.sees_tree.then_some(waited),
             memory: self.peak_memory,
+            hampered_by: None,
         }
+    }
+
+    /// What the run has asked of the limits that the judge inherited.
+    pub fn demands(&self) -> Demands {
+        Demands {
+            address_space: self.address_space,
+            tasks_of_user: self.tasks_of_user(),
+        }
+    }
+
+    /// With the run at its peak. Counting is slow, so it is left undone where no limit is near.
+    fn tasks_of_user(&self) -> Option<u64> {
+        if self.peak_tasks == 1 {
+            return None;
+        }
+        let own = self.peak_tasks as u64;
+        let is_near = procfs::tasks_of_host()? + own >= inherited::on_tasks()?.value;
+        is_near.then(|| procfs::tasks_of_user() + own)
     }
 
     /// Collects every process that has ended, without waiting.
@@ -154,11 +190,25 @@ impl<'a> Meter<'a> {
 
     /// Counts a process or thread that is about to start, and says whether there is room for it.
     pub fn admit_task(&mut self) -> bool {
-        if self.tasks >= MOST_TASKS {
+        if self.tasks >= self.most_tasks {
             self.tasks = count_tasks(&tree::own_descendants());
         }
         self.tasks += 1;
-        self.tasks <= MOST_TASKS
+        self.peak_tasks = self.peak_tasks.max(self.tasks);
+        self.tasks <= self.most_tasks
+    }
+
+    /// Notes that a thread is about to map this many more bytes.
+    pub fn note_mapping(&mut self, thread: u32, bytes: u64) {
+        let mapped = Stat::of_process(thread).map_or(0, |stat| stat.virtual_size);
+        self.address_space = self.address_space.max(mapped.saturating_add(bytes));
+    }
+
+    pub fn note_shared_memory(&mut self, bytes: u64) {
+        if self.sees_tree {
+            let shared_memory = self.shared_memory.get_or_insert_with(SharedMemory::new);
+            shared_memory.ask_for(bytes);
+        }
     }
 
     pub fn time_to_next_sample(&self) -> Duration {
@@ -166,8 +216,9 @@ impl<'a> Meter<'a> {
             .saturating_sub(self.last_sample.elapsed())
     }
 
-    /// Looks at the run, and gives the limit that it has reached, if any.
-    pub fn sample(&mut self) -> Option<Stop> {
+    /// Looks at the run, and gives the limit that it has reached, if any. `is_held` says that it
+    /// waits for the runner's answer, which is not its own time.
+    pub fn sample(&mut self, is_held: bool) -> Option<Stop> {
         let processes = if self.sees_tree {
             tree::own_descendants()
         } else {
@@ -175,10 +226,12 @@ impl<'a> Meter<'a> {
         };
         for process in &processes {
             self.seen_cpu.insert(process.identity(), process.cpu);
+            self.address_space = self.address_space.max(process.virtual_size);
         }
         let is_out_of_cpu = self.is_out_of_cpu(&processes);
         self.sample_memory(&processes);
-        self.sample_sleep_and_set_pace(&processes);
+        let has_too_much_shared = self.has_too_much_with_shared_memory(&processes);
+        self.sample_sleep_and_set_pace(&processes, is_held);
         self.samples += 1;
         let is_out_of_disk = self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
             && unix::stored_too_much(self.request, self.disk_usage(&processes));
@@ -187,9 +240,11 @@ impl<'a> Meter<'a> {
         let elapsed = self.started.elapsed();
         if self.peak_memory > self.limits.memory {
             Some(self.memory_stop(&processes))
+        } else if has_too_much_shared {
+            Some(Stop::SharedMemory)
         } else if unix::printed_too_much(self.request, self.streams) || is_out_of_disk {
             Some(Stop::Output)
-        } else if count_tasks(&processes) > MOST_TASKS {
+        } else if count_tasks(&processes) > self.most_tasks {
             Some(Stop::Tasks)
         } else if is_out_of_cpu {
             Some(Stop::Cpu)
@@ -243,8 +298,20 @@ impl<'a> Meter<'a> {
         }
     }
 
-    fn sample_sleep_and_set_pace(&mut self, processes: &[Process]) {
-        let is_asleep = !processes.iter().any(Process::wants_cpu);
+    fn has_too_much_with_shared_memory(&mut self, processes: &[Process]) -> bool {
+        let Some(shared_memory) = &mut self.shared_memory else {
+            return false;
+        };
+        let shared = shared_memory.estimate(unix::bytes_printed(self.streams));
+        let is_over = |private: u64| private + shared > self.limits.memory;
+        // The cheap sum is an upper bound. The slow one is taken twice, as in `sample_memory`.
+        is_over(total_resident(processes))
+            && is_over(tree::private_memory_of_all(processes))
+            && is_over(tree::private_memory_of_all(processes))
+    }
+
+    fn sample_sleep_and_set_pace(&mut self, processes: &[Process], is_held: bool) {
+        let is_asleep = !is_held && !processes.iter().any(Process::wants_cpu);
         if is_asleep {
             self.time_asleep += self.last_sample.elapsed().min(LONGEST_SAMPLE_GAP);
         }
@@ -269,7 +336,7 @@ impl<'a> Meter<'a> {
                 sizes_by_inode.remove(&status.st_ino);
             }
         }
-        files::disk_usage(&self.request.folder) + sizes_by_inode.values().sum::<u64>()
+        files::disk_usage(&self.request.folder).saturating_add(sizes_by_inode.values().sum())
     }
 
     /// The stack is to blame if one of them takes up more than half of the limit.

@@ -8,11 +8,14 @@
 
 mod bpf;
 mod filter;
+mod guards;
 mod held;
+mod lifeline;
 mod meter;
 mod policy;
 mod procfs;
 mod rules;
+mod shared_memory;
 mod spawn;
 mod startup;
 mod tree;
@@ -22,8 +25,10 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use self::filter::Filter;
+use self::guards::Guards;
+use self::lifeline::Lifeline;
 use self::rules::LandlockRules;
-pub use self::tree::is_blocked;
+pub use self::tree::activity;
 use super::backend::{Backend, Lifespan, Runner};
 use super::channel::Channel;
 use super::runner_process::RunnerProcess;
@@ -36,8 +41,10 @@ pub struct Linux;
 impl Backend for Linux {
     fn start_runner(&self) -> io::Result<Box<dyn Runner>> {
         let mut command = RunnerProcess::command(NAME)?;
-        if let Some(version) = std::env::var_os(rules::MAX_ABI_VARIABLE) {
-            command.env(rules::MAX_ABI_VARIABLE, version);
+        for variable in [rules::MAX_ABI_VARIABLE, guards::WITHOUT_VARIABLE] {
+            if let Some(value) = std::env::var_os(variable) {
+                command.env(variable, value);
+            }
         }
         Ok(Box::new(RunnerProcess::spawn(command, Lifespan::ManyRuns)?))
     }
@@ -48,8 +55,10 @@ struct Supervisor<'a> {
     channel: &'a Channel,
     /// Readable when a child has ended or the runner is told to quit.
     signals: OwnedFd,
+    guards: Guards,
     rules: LandlockRules,
     filter: Filter,
+    lifeline: Lifeline,
     is_unprivileged: bool,
     sees_tree: bool,
     /// Its spare capacity is the stack of each child until that executes its program.
@@ -78,16 +87,22 @@ impl<'a> Supervisor<'a> {
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         let signals = startup::take_over_signals()?;
         startup::shed_memory();
-        let is_unprivileged = startup::drop_privileges().is_ok();
+        let guards = Guards::from_environment();
+        let lifeline = Lifeline::new()?;
+        let is_unprivileged = startup::lock_privileges().is_ok()
+            && guards.has(Protection::Privileges)
+            && startup::drop_capabilities().is_ok();
         let sees_tree = tree::is_visible();
-        let rules = LandlockRules::new();
+        let rules = LandlockRules::new(&guards);
         // Held calls cannot be answered without `/proc`.
-        let filter = Filter::install(rules.abi(), sees_tree)?;
+        let filter = Filter::install(&guards, rules.abi(), sees_tree)?;
         Ok(Self {
             channel,
             signals,
+            guards,
             rules,
             filter,
+            lifeline,
             is_unprivileged,
             sees_tree,
             spawn_stack: Vec::with_capacity(spawn::STACK_SIZE),
@@ -97,11 +112,12 @@ impl<'a> Supervisor<'a> {
 
     fn protections(&self) -> Vec<Protection> {
         let mut protections = Protection::ALL.to_vec();
-        protections.retain(|&protection| self.enforces(protection));
+        protections
+            .retain(|&protection| self.guards.has(protection) && self.can_enforce(protection));
         protections
     }
 
-    fn enforces(&self, protection: Protection) -> bool {
+    fn can_enforce(&self, protection: Protection) -> bool {
         let is_filtered = self.filter.is_installed;
         let holds_calls = self.filter.listener.is_some();
         let abi = self.rules.abi();

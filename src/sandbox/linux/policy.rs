@@ -4,7 +4,10 @@ use libc::*;
 
 use super::bpf::Action::{self, Allow, Fail, Hold, Pretend};
 use super::bpf::{ARCHITECTURE, Argument, Assembler, Condition};
+use super::guards::Guards;
 use super::rules;
+use crate::model::protection::Protection;
+use crate::sandbox::inherited;
 
 // The libc crate lacks these on some targets.
 const FCHMODAT2: c_long = 452;
@@ -29,31 +32,40 @@ macro_rules! legacy {
     }};
 }
 
-pub struct Policy {
+pub struct Policy<'a> {
     /// Marks the runner's own calls.
     pub key: u64,
+    pub guards: &'a Guards,
     pub landlock_abi: u32,
     /// Whether the runner will answer calls that are held back.
     pub can_hold: bool,
+    /// Whether the judge has inherited a limit that can make a large mapping fail.
+    pub has_little_address_space: bool,
 }
 
-impl Policy {
+impl Policy<'_> {
     /// The seccomp program, unless it was not written for this processor.
     pub fn assemble(&self) -> Option<Vec<sock_filter>> {
         let mut filter = Assembler::new(ARCHITECTURE?);
-        self.count_and_group_tasks(&mut filter);
-        forbid_network(&mut filter);
-        if self.landlock_abi < rules::SCOPES_SIGNALS {
-            self.check_signals(&mut filter);
+        self.count_tasks(&mut filter);
+        if self.guards.has(Protection::NoSurvivors) {
+            // One signal to the process group must reach the whole run.
+            filter.rule(&[SYS_setsid, SYS_setpgid], &[self.allow_runner()], Pretend);
         }
-        self.protect_other_processes(&mut filter);
+        if self.guards.has(Protection::Network) {
+            forbid_network(&mut filter);
+        }
+        if self.guards.has(Protection::Signals) {
+            self.protect_other_processes(&mut filter);
+        }
+        if self.guards.has(Protection::Files) {
+            self.protect_file_metadata(&mut filter);
+        }
+        self.watch_opening(&mut filter);
+        self.watch_mapping(&mut filter);
         keep_measurable(&mut filter);
-        self.protect_file_metadata(&mut filter);
         allow_only_harmless_ioctls(&mut filter);
-        if self.landlock_abi < rules::COVERS_TRUNCATION {
-            forbid_truncation(&mut filter);
-        }
-        forbid_unmeasured_storage(&mut filter);
+        self.forbid_unmeasured_storage(&mut filter);
         forbid_ways_round_the_filter(&mut filter);
         forbid_views_of_the_host(&mut filter);
         Some(filter.allow_the_rest())
@@ -67,7 +79,7 @@ impl Policy {
         if self.can_hold { Hold } else { fallback }
     }
 
-    fn count_and_group_tasks(&self, filter: &mut Assembler) {
+    fn count_tasks(&self, filter: &mut Assembler) {
         // New processes and threads are counted. Namespaces would give back capabilities.
         let namespaces = CLONE_NEWNS
             | CLONE_NEWUSER
@@ -87,9 +99,6 @@ impl Policy {
         let handles_children = Argument(0).is(SIGCHLD as u32);
         let cases = [(handles_children, self.hold_or(Allow))];
         filter.rule(&[SYS_rt_sigaction], &cases, Allow);
-
-        // One signal to the process group must reach the whole run.
-        filter.rule(&[SYS_setsid, SYS_setpgid], &[self.allow_runner()], Pretend);
     }
 
     /// Where Landlock cannot keep signals within a run, the runner checks each target.
@@ -106,6 +115,10 @@ impl Policy {
     }
 
     fn protect_other_processes(&self, filter: &mut Assembler) {
+        if self.landlock_abi < rules::SCOPES_SIGNALS {
+            self.check_signals(filter);
+        }
+
         let limiting = [SYS_prlimit64, SYS_sched_setaffinity];
         let on_itself = Argument(0).is(0);
         filter.rule(&limiting, &[(on_itself, Allow)], self.hold_or(Fail(EPERM)));
@@ -129,7 +142,8 @@ impl Policy {
 
         // A file's "owner" is sent signals, and a lease blocks others who open the file.
         let commands = [F_SETOWN, SET_SIGNAL_OWNER, F_SETLEASE, F_NOTIFY];
-        let cases = commands.map(|command| (Argument(1).is(command as u32), Fail(EPERM)));
+        let mut cases = vec![self.allow_runner()];
+        cases.extend(commands.map(|command| (Argument(1).is(command as u32), Fail(EPERM))));
         filter.rule(&[SYS_fcntl], &cases, Allow);
     }
 
@@ -153,6 +167,84 @@ impl Policy {
             SYS_fremovexattr,
         ];
         filter.always(&attributes, Fail(EOPNOTSUPP));
+
+        if self.must_forbid_truncation() {
+            filter.always(&[SYS_truncate], Fail(EACCES));
+        }
+    }
+
+    /// An old Landlock lets any file be truncated, unless that is done by opening it for writing.
+    fn must_forbid_truncation(&self) -> bool {
+        self.guards.has(Protection::Files) && self.landlock_abi < rules::COVERS_TRUNCATION
+    }
+
+    /// The runner stands in for `/tmp`, `/dev/shm` and `/dev/stdout`, but the filter cannot read a
+    /// path. So it holds back each call whose flags could be meant for one of them.
+    fn watch_opening(&self, filter: &mut Assembler) {
+        let held = self.hold_or(Allow);
+        filter.rule(&[SYS_openat], &self.cases_of_opening(Argument(2)), held);
+        filter.rule(legacy![SYS_open], &self.cases_of_opening(Argument(1)), held);
+        filter.always(&[SYS_linkat, SYS_unlinkat], held);
+        filter.always(legacy![SYS_creat, SYS_link, SYS_unlink], held);
+    }
+
+    /// Those that the runner need not see.
+    fn cases_of_opening(&self, flags: Argument) -> Vec<(Condition, Action)> {
+        let mut cases = vec![self.allow_runner()];
+        if self.must_forbid_truncation() {
+            cases.extend(refuse_truncating(flags));
+        }
+        // `shm_open` always sets `O_NOFOLLOW`, even to read.
+        let reads_file = flags.masked_is((O_WRONLY | O_RDWR | O_NOFOLLOW) as u32, 0);
+        let reads_folder =
+            flags.masked_is((O_WRONLY | O_RDWR | O_DIRECTORY) as u32, O_DIRECTORY as u32);
+        cases.extend([(reads_file, Allow), (reads_folder, Allow)]);
+        cases
+    }
+
+    /// The meter hears of shared memory, and of large mappings if those may fail.
+    fn watch_mapping(&self, filter: &mut Assembler) {
+        let held = self.hold_or(Allow);
+        let if_large = if self.has_little_address_space {
+            held
+        } else {
+            Allow
+        };
+        let is_small = |length: Argument| length.is_at_most(inherited::SMALL_MAPPING);
+        let shared_memory = (MAP_SHARED | MAP_ANONYMOUS) as u32;
+        let is_shared = Argument(3).masked_is(shared_memory, shared_memory);
+        let cases = [(is_shared, held), (is_small(Argument(1)), Allow)];
+        filter.rule(&[SYS_mmap], &cases, if_large);
+        filter.rule(&[SYS_mremap], &[(is_small(Argument(2)), Allow)], if_large);
+    }
+
+    /// This storage outlives the run or escapes its limits.
+    fn forbid_unmeasured_storage(&self, filter: &mut Assembler) {
+        let shared_memory_and_semaphores = [
+            SYS_shmget,
+            SYS_shmat,
+            SYS_shmctl,
+            SYS_semget,
+            SYS_semop,
+            SYS_semtimedop,
+            SYS_semctl,
+        ];
+        filter.always(&shared_memory_and_semaphores, Fail(ENOSYS));
+
+        let message_queues = [
+            SYS_msgget,
+            SYS_msgsnd,
+            SYS_msgrcv,
+            SYS_msgctl,
+            SYS_mq_open,
+            SYS_mq_unlink,
+        ];
+        filter.always(&message_queues, Fail(ENOSYS));
+
+        filter.always(&[SYS_add_key, SYS_request_key, SYS_keyctl], Fail(ENOSYS));
+        let memory_files = [SYS_memfd_create, SYS_memfd_secret];
+        filter.rule(&memory_files, &[self.allow_runner()], Fail(ENOSYS));
+        filter.always(&[SYS_fallocate], Fail(EOPNOTSUPP));
     }
 }
 
@@ -190,16 +282,10 @@ fn allow_only_harmless_ioctls(filter: &mut Assembler) {
         FIONCLEX,
         SECCOMP_IOCTL_NOTIF_RECV,
         SECCOMP_IOCTL_NOTIF_SEND,
+        SECCOMP_IOCTL_NOTIF_ADDFD,
     ];
     let cases = requests.map(|request| (Argument(1).is(request as u32), Allow));
     filter.rule(&[SYS_ioctl], &cases, Fail(ENOTTY));
-}
-
-/// An old Landlock lets any file be truncated, unless that is done by opening it for writing.
-fn forbid_truncation(filter: &mut Assembler) {
-    filter.always(&[SYS_truncate], Fail(EACCES));
-    filter.rule(&[SYS_openat], &refuse_truncating(Argument(2)), Allow);
-    filter.rule(legacy![SYS_open], &refuse_truncating(Argument(1)), Allow);
 }
 
 fn refuse_truncating(flags: Argument) -> [(Condition, Action); 2] {
@@ -209,38 +295,6 @@ fn refuse_truncating(flags: Argument) -> [(Condition, Action); 2] {
         (truncates_with(O_RDONLY), Fail(EACCES)),
         (truncates_with(NO_ACCESS), Fail(EACCES)),
     ]
-}
-
-/// This storage outlives the run or escapes its limits.
-fn forbid_unmeasured_storage(filter: &mut Assembler) {
-    let shared_memory_and_semaphores = [
-        SYS_shmget,
-        SYS_shmat,
-        SYS_shmctl,
-        SYS_semget,
-        SYS_semop,
-        SYS_semtimedop,
-        SYS_semctl,
-    ];
-    filter.always(&shared_memory_and_semaphores, Fail(ENOSYS));
-    let message_queues = [
-        SYS_msgget,
-        SYS_msgsnd,
-        SYS_msgrcv,
-        SYS_msgctl,
-        SYS_mq_open,
-        SYS_mq_unlink,
-    ];
-    filter.always(&message_queues, Fail(ENOSYS));
-    let keyrings_and_memory_files = [
-        SYS_add_key,
-        SYS_request_key,
-        SYS_keyctl,
-        SYS_memfd_create,
-        SYS_memfd_secret,
-    ];
-    filter.always(&keyrings_and_memory_files, Fail(ENOSYS));
-    filter.always(&[SYS_fallocate], Fail(EOPNOTSUPP));
 }
 
 /// The filter cannot read what these calls ask for. Libraries fall back to older calls.

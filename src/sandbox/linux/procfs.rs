@@ -126,6 +126,42 @@ pub fn proportional_memory(process: u32) -> Option<u64> {
     bytes_after(&format!("/proc/{process}/smaps_rollup"), "Pss:")
 }
 
+/// The same, less the pages of shared memory.
+pub fn proportional_private_memory(process: u32) -> Option<u64> {
+    // One reading gives both, so that they agree.
+    let figures = read(&format!("/proc/{process}/smaps_rollup"));
+    let shared = number_in(&figures, "Pss_Shmem:")?;
+    Some(number_in(&figures, "Pss:")?.saturating_sub(shared) * KIB)
+}
+
+pub fn shared_memory_of_host() -> u64 {
+    bytes_after("/proc/meminfo", "Shmem:").unwrap_or(0)
+}
+
+/// How many processes and threads this user has, in all that this `/proc` shows.
+pub fn tasks_of_user() -> u64 {
+    // A folder has two links of its own, and here one more for each thread.
+    const OWN_LINKS: u64 = 2;
+    let user = rustix::process::getuid().as_raw();
+    let mut tasks = 0;
+    for process in numbered_entries("/proc") {
+        if let Ok(threads) = fs::metadata(format!("/proc/{process}/task"))
+            && threads.uid() == user
+        {
+            tasks += threads.nlink().saturating_sub(OWN_LINKS);
+        }
+    }
+    tasks
+}
+
+/// How many processes and threads all users have. Quick to read.
+pub fn tasks_of_host() -> Option<u64> {
+    // The file reads like `0.20 0.18 0.12 1/80 11206`.
+    let text = read("/proc/loadavg");
+    let (_, rest) = text.split_once('/')?;
+    rest.split(' ').next()?.parse().ok()
+}
+
 pub fn stack_size(process: u32) -> u64 {
     bytes_after(&format!("/proc/{process}/status"), "VmStk:").unwrap_or(0)
 }
@@ -167,7 +203,10 @@ fn bytes_after(path: &str, label: &str) -> Option<u64> {
 
 /// The number on the line of a file that starts with `label`.
 fn number_after(path: &str, label: &str) -> Option<u64> {
-    let text = read(path);
+    number_in(&read(path), label)
+}
+
+fn number_in(text: &str, label: &str) -> Option<u64> {
     let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
     rest.split_whitespace().next()?.parse().ok()
 }

@@ -10,6 +10,8 @@ use landlock::{
 };
 use rustix::fs::{FileType, Mode, OFlags};
 
+use super::guards::Guards;
+use crate::model::protection::Protection;
 use crate::sandbox::backend::Request;
 
 // The first versions of Landlock that can do each of these.
@@ -22,6 +24,8 @@ pub const MAX_ABI_VARIABLE: &str = "JUDGE_MAX_LANDLOCK_ABI";
 
 pub struct LandlockRules {
     abi: u32,
+    guards_files: bool,
+    guards_signals: bool,
     /// The readable paths of the last request. The next is likely to have the same.
     readable_paths: Vec<PathBuf>,
     /// Those paths and `/dev/null`, already opened.
@@ -35,18 +39,33 @@ struct Grant {
 }
 
 impl LandlockRules {
-    pub fn new() -> Self {
+    pub fn new(guards: &Guards) -> Self {
         let mut abi = kernel_abi().min(SCOPES_SIGNALS);
         if let Ok(text) = std::env::var(MAX_ABI_VARIABLE)
             && let Ok(wanted) = text.parse()
         {
             abi = abi.min(wanted);
         }
-        Self {
+        let mut rules = Self {
             abi,
+            guards_files: guards.has(Protection::Files),
+            guards_signals: guards.has(Protection::Signals),
             readable_paths: Vec::new(),
             common_grants: Vec::new(),
+        };
+        // Some distributions' kernels report a version whose features they refuse.
+        while rules.is_in_use() && rules.ruleset(&[]).is_err() {
+            rules.abi -= 1;
         }
+        rules
+    }
+
+    fn is_in_use(&self) -> bool {
+        self.abi >= COVERS_FILES && (self.guards_files || self.scopes_signals())
+    }
+
+    fn scopes_signals(&self) -> bool {
+        self.guards_signals && self.abi >= SCOPES_SIGNALS
     }
 
     /// The Landlock version in use. Version 0 covers nothing.
@@ -56,7 +75,7 @@ impl LandlockRules {
 
     /// The ruleset for a run, unless there is no Landlock.
     pub fn build(&mut self, request: &Request) -> io::Result<Option<OwnedFd>> {
-        if self.abi < COVERS_FILES {
+        if !self.is_in_use() {
             return Ok(None);
         }
         if self.readable_paths != request.launch.readable {
@@ -99,11 +118,14 @@ impl LandlockRules {
     }
 
     fn ruleset(&self, own_grants: &[Grant]) -> Result<RulesetCreated, RulesetError> {
-        let mut handled = Ruleset::default().handle_access(self.full_access())?;
-        if self.abi >= SCOPES_SIGNALS {
+        let mut handled = Ruleset::default();
+        if self.scopes_signals() {
             handled = handled.scope(Scope::from_all(self.version()))?;
         }
-        let mut ruleset = handled.create()?;
+        if !self.guards_files {
+            return handled.create();
+        }
+        let mut ruleset = handled.handle_access(self.full_access())?.create()?;
         for grant in self.common_grants.iter().chain(own_grants) {
             ruleset = ruleset.add_rule(PathBeneath::new(&grant.file, grant.access))?;
         }

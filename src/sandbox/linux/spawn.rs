@@ -11,6 +11,7 @@ use rustix::process::WaitOptions;
 
 use super::filter::Filter;
 use super::{Supervisor, checked};
+use crate::model::protection::Protection;
 use crate::sandbox::backend::Request;
 use crate::sandbox::channel::Streams;
 use crate::sandbox::unix::ResourceLimits;
@@ -81,6 +82,9 @@ impl Supervisor<'_> {
             let _ = rustix::process::wait(WaitOptions::empty());
             return Err(io::Error::from_raw_os_error(errno));
         }
+        if self.guards.has(Protection::NoSurvivors) {
+            self.lifeline.tie(child, &self.filter);
+        }
         Ok(child)
     }
 }
@@ -123,7 +127,7 @@ fn confine_and_execute(setup: &ChildSetup<'_>) -> io::Result<Infallible> {
 fn start_process_group(filter: &Filter) -> io::Result<()> {
     // SAFETY: both calls take plain numbers.
     unsafe {
-        checked(filter.call(libc::SYS_setpgid, [0; 3]))?;
+        checked(filter.call(libc::SYS_setpgid, &[0, 0]))?;
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
     }
     Ok(())

@@ -78,12 +78,17 @@ fn unmodified_mapping(line: &str) -> Option<Range<usize>> {
     Some(start..end)
 }
 
-/// Root without capabilities is an ordinary user who happens to own many files.
-pub fn drop_privileges() -> io::Result<()> {
+/// The filter and Landlock depend on this.
+pub fn lock_privileges() -> io::Result<()> {
     // This keeps programs out of the runner's memory, where the filter's key is.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     // This keeps `exec` from handing root its capabilities back, and disarms set-user-id programs.
     rustix::thread::set_no_new_privs(true)?;
+    Ok(())
+}
+
+/// Root without capabilities is an ordinary user who happens to own many files.
+pub fn drop_capabilities() -> io::Result<()> {
     let no_capabilities = CapabilitySets {
         effective: CapabilitySet::empty(),
         permitted: CapabilitySet::empty(),

@@ -4,6 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::procfs::{self, Stat, TaskState};
+use crate::sandbox::Activity;
 
 pub struct Process {
     pub id: u32,
@@ -13,6 +14,7 @@ pub struct Process {
     pub cpu_of_children: Duration,
     /// In bytes. A child of `vfork` has none, because it still uses its parent's memory.
     pub resident: u64,
+    pub virtual_size: u64,
     pub threads: Vec<Thread>,
 }
 
@@ -81,6 +83,7 @@ fn descendants(runner: u32) -> Vec<Process> {
             cpu: stat.cpu,
             cpu_of_children: stat.cpu_of_children,
             resident: bytes_in(own_pages),
+            virtual_size: stat.virtual_size,
             threads,
         });
     }
@@ -122,7 +125,22 @@ impl MemoryLayout {
 
 /// The resident memory of these processes together, with each shared page counted once.
 pub fn memory_of_all(processes: &[Process]) -> u64 {
-    let shares: Vec<u64> = processes.iter().map(Process::fair_share).collect();
+    sum_of_shares(processes, procfs::proportional_memory)
+}
+
+/// The same, less the pages of shared memory.
+pub fn private_memory_of_all(processes: &[Process]) -> u64 {
+    sum_of_shares(processes, procfs::proportional_private_memory)
+}
+
+fn sum_of_shares(processes: &[Process], read_share: fn(u32) -> Option<u64>) -> u64 {
+    let mut shares = Vec::new();
+    for process in processes {
+        // A process that hides this figure is charged for all of its pages.
+        let share = read_share(process.id).unwrap_or(process.resident);
+        shares.push(share.min(process.resident));
+    }
+
     // A process that ends while the shares are read leaves its part to the others, where it may
     // be counted again. So each is charged no more than it holds once all have been read.
     let mut total = 0;
@@ -132,13 +150,20 @@ pub fn memory_of_all(processes: &[Process]) -> u64 {
     total
 }
 
-/// Whether the runner has descendants, and all are asleep on something other than a timer.
-pub fn is_blocked(runner: u32) -> Option<bool> {
+/// What the descendants of a runner are doing, if that can be seen.
+pub fn activity(runner: u32) -> Option<Activity> {
     if !is_visible() {
         return None;
     }
     let processes = descendants(runner);
-    Some(!processes.is_empty() && processes.iter().all(Process::is_blocked))
+    // With no process, the run is being started or cleared away.
+    if processes.is_empty() || processes.iter().any(Process::wants_cpu) {
+        Some(Activity::Running)
+    } else if processes.iter().all(Process::is_blocked) {
+        Some(Activity::Blocked)
+    } else {
+        Some(Activity::Sleeping)
+    }
 }
 
 impl Process {
@@ -162,15 +187,6 @@ impl Process {
         let is_asleep = |thread: &Thread| thread.state == TaskState::Asleep;
         // A runtime's helper threads sleep on timers all the time, so only the first is asked why.
         self.threads.iter().all(is_asleep) && !procfs::sleeps_on_timer(first.id)
-    }
-
-    /// Its resident memory, less the others' part of what it shares. Slow to read.
-    fn fair_share(&self) -> u64 {
-        match procfs::proportional_memory(self.id) {
-            Some(share) => share.min(self.resident),
-            // A process that hides this figure is charged for all of its pages.
-            None => self.resident,
-        }
     }
 
     /// Zero once the process has begun to exit. No process can hide this figure.

@@ -6,9 +6,10 @@ use std::time::Instant;
 use libc::pid_t;
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use super::held::HeldCall;
+use super::held::{Answerer, HeldCall};
 use super::meter::Meter;
 use super::{Supervisor, procfs, tree};
+use crate::model::protection::Protection;
 use crate::sandbox::backend::{Reply, Request};
 use crate::sandbox::channel::Streams;
 use crate::sandbox::{Exit, Facts, Stop, unix};
@@ -33,13 +34,18 @@ impl Supervisor<'_> {
             Ok(group) => group,
             Err(error) => return unix::cannot_start(request, &error),
         };
-        let mut meter = Meter::new(request, streams, group, started, self.sees_tree);
-        let end = self.watch(&mut meter, request, group);
+        let mut meter = Meter::new(
+            request,
+            streams,
+            group,
+            started,
+            &self.guards,
+            self.sees_tree,
+        );
+        let mut answerer = Answerer::new(&self.filter, request, streams, group);
+        let end = self.watch(&mut meter, &mut answerer);
         let wall = started.elapsed();
-        while meter.reap_ended().has_survivors() {
-            self.kill(group);
-            meter.reap_next();
-        }
+        self.end_all_processes(&mut meter, group);
         let stop = match end {
             WatchEnd::ProgramEnded => None,
             WatchEnd::MustStop(stop) => Some(stop),
@@ -50,10 +56,21 @@ impl Supervisor<'_> {
             let message = "the host ran out of memory; lower -j or the memory limit";
             return Reply::HostFault(message.into());
         }
-        unix::conclude(request, streams, facts)
+        unix::conclude(request, streams, facts, meter.demands())
     }
 
-    fn watch(&self, meter: &mut Meter<'_>, request: &Request, group: pid_t) -> WatchEnd {
+    fn end_all_processes(&self, meter: &mut Meter<'_>, group: pid_t) {
+        let may_survive = !self.guards.has(Protection::NoSurvivors);
+        while meter.reap_ended().has_survivors() {
+            self.kill(group);
+            if may_survive && meter.has_program_ended() {
+                return;
+            }
+            meter.reap_next();
+        }
+    }
+
+    fn watch(&self, meter: &mut Meter<'_>, answerer: &mut Answerer<'_>) -> WatchEnd {
         let mut watched = self.files_to_poll();
         loop {
             let timeout = Timespec::try_from(meter.time_to_next_sample()).ok();
@@ -74,17 +91,18 @@ impl Supervisor<'_> {
             if is_ready(CHANNEL) {
                 return WatchEnd::MustStop(Stop::Cancelled);
             }
-            if let Some(listener) = &self.filter.listener
-                && is_ready(LISTENER)
+            let is_held = self.filter.listener.is_some() && is_ready(LISTENER);
+            if is_held
+                && let Some(listener) = &self.filter.listener
                 && let Some(call) = HeldCall::receive(listener)
             {
                 if call.starts_task() && !meter.admit_task() {
                     return WatchEnd::MustStop(Stop::Tasks);
                 }
-                call.answer(&self.filter, request, group);
+                answerer.answer(call, meter);
             }
             if meter.time_to_next_sample().is_zero()
-                && let Some(stop) = meter.sample()
+                && let Some(stop) = meter.sample(is_held)
             {
                 return WatchEnd::MustStop(stop);
             }
@@ -120,9 +138,9 @@ impl Supervisor<'_> {
     }
 
     fn send_sigkill(&self, target: pid_t) {
-        let arguments = [target.into(), libc::SIGKILL.into(), 0];
+        let arguments = [target.into(), libc::SIGKILL.into()];
         // SAFETY: `kill` takes plain numbers.
-        unsafe { self.filter.call(libc::SYS_kill, arguments) };
+        unsafe { self.filter.call(libc::SYS_kill, &arguments) };
     }
 
     /// Whether the run kept to its limits, and was killed while the host was out of memory.

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
 
 use rustix::event::{PollFd, PollFlags};
 
 use super::transcript::{Speaker, Transcript};
 
-/// How much one side may say before the other has to listen.
-const LARGEST_BACKLOG: usize = 1 << 20;
 const CHUNK_SIZE: usize = 16 * 1024;
 
 pub struct Conduit {
@@ -18,6 +17,8 @@ pub struct Conduit {
     /// Absent once the judge has hung up, or the listener has closed its input.
     to_listener: Option<PipeWriter>,
     backlog: VecDeque<u8>,
+    /// How much the speaker may say before the other has to listen.
+    largest_backlog: usize,
 }
 
 /// The ends of a conduit that the programs get.
@@ -27,7 +28,7 @@ pub struct ProgramEnds {
 }
 
 impl Conduit {
-    pub fn open(speaker: Speaker) -> io::Result<(Self, ProgramEnds)> {
+    pub fn open(speaker: Speaker, largest_backlog: u64) -> io::Result<(Self, ProgramEnds)> {
         let (from_speaker, speaker_end) = io::pipe()?;
         let (listener_end, to_listener) = io::pipe()?;
         // The judge must never block on either program.
@@ -38,6 +39,7 @@ impl Conduit {
             from_speaker: Some(from_speaker),
             to_listener: Some(to_listener),
             backlog: VecDeque::new(),
+            largest_backlog: largest_backlog as usize,
         };
         let ends = ProgramEnds {
             speaker: speaker_end,
@@ -49,7 +51,7 @@ impl Conduit {
     /// Adds the pipes that `carry` has a use for to what is `watched`.
     pub fn watch<'a>(&'a self, watched: &mut Vec<PollFd<'a>>) {
         if let Some(pipe) = &self.from_speaker
-            && self.backlog.len() < LARGEST_BACKLOG
+            && !self.is_full()
         {
             watched.push(PollFd::new(pipe, PollFlags::IN));
         }
@@ -62,7 +64,7 @@ impl Conduit {
 
     /// Reads once and writes once, without blocking.
     pub fn carry(&mut self, transcript: &mut Transcript) {
-        if self.backlog.len() < LARGEST_BACKLOG {
+        if !self.is_full() {
             self.read_from_speaker(transcript);
         }
         if !self.backlog.is_empty() {
@@ -87,12 +89,24 @@ impl Conduit {
         self.from_speaker.is_none() && self.backlog.is_empty()
     }
 
+    /// Whether the speaker has to wait until the listener reads.
+    pub fn is_full(&self) -> bool {
+        self.backlog.len() >= self.largest_backlog
+    }
+
+    /// How much the judge has taken from the speaker that the listener has yet to read.
+    pub fn unread_bytes(&self) -> u64 {
+        self.backlog.len() as u64 + bytes_in(self.to_listener.as_ref())
+    }
+
     /// Whether the listener has yet to read something that was passed on.
     pub fn has_unread_bytes(&self) -> bool {
-        let Some(pipe) = &self.to_listener else {
-            return false;
-        };
-        rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0)
+        bytes_in(self.to_listener.as_ref()) > 0
+    }
+
+    /// Whether anything that the speaker has said is still on its way.
+    pub fn is_carrying(&self) -> bool {
+        bytes_in(self.from_speaker.as_ref()) > 0 || self.unread_bytes() > 0
     }
 
     fn read_from_speaker(&mut self, transcript: &mut Transcript) {
@@ -127,4 +141,8 @@ impl Conduit {
             Err(_) => {}
         }
     }
+}
+
+fn bytes_in(pipe: Option<impl AsFd>) -> u64 {
+    pipe.map_or(0, |pipe| rustix::io::ioctl_fionread(pipe).unwrap_or(0))
 }

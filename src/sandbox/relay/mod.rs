@@ -5,6 +5,7 @@
 //! failure it holds that end back until the interactor has read everything and waits for more.
 //! A rejection before then was earned by what the submission said.
 
+mod clock;
 mod conduit;
 mod transcript;
 
@@ -13,10 +14,12 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
+use self::clock::{Clock, Look, Side};
 use self::conduit::Conduit;
 use self::transcript::{Speaker, Transcript};
-use crate::sandbox::{Facts, Launch, Slot, Stop, Turn};
+use crate::sandbox::{Activity, Facts, Launch, Limits, Slot, Stop, Turn};
 use crate::support::error::{Context, Result};
+use crate::support::quantities::MIB;
 use crate::support::spool::Spool;
 
 const POLL_TIMEOUT: Duration = Duration::from_millis(20);
@@ -26,14 +29,21 @@ const SHORT_POLL_TIMEOUT: Duration = Duration::from_millis(2);
 const BLIND_WAIT: Duration = Duration::from_secs(1);
 /// The interactor's threads are not all seen at one instant, so seeing it wait once is not proof.
 const SIGHTINGS_NEEDED: u32 = 3;
+const LARGEST_BACKLOG_OF_REPLIES: u64 = MIB;
+/// With this many bytes unread, an interactor is behind because the submission did not wait for it.
+const FAR_BEHIND: u64 = 4096;
+/// How long such an interactor may go on, once the submission has run out of time.
+const TIME_TO_CATCH_UP: Duration = Duration::from_secs(1);
 
 pub struct Talk {
     pub submission: Facts,
     pub interactor: Facts,
     pub submission_stderr: Spool,
     pub interactor_stderr: Spool,
-    /// Whether the interactor's input was ended because the submission failed.
+    /// Whether the interactor was stopped, or its input ended, because the submission failed.
     pub was_cut_short: bool,
+    /// Whether the submission ended with replies that it had not read.
+    pub left_replies_unread: bool,
     pub transcript: String,
 }
 
@@ -43,35 +53,41 @@ pub struct Party<'a, 'slot> {
     pub launch: Launch,
 }
 
-/// Runs both programs to their ends. The interactor has `patience` to end after the submission.
+/// Runs both programs to their ends. The wall limit of each counts only its own idle time.
 pub fn hold(
     submission: Party<'_, '_>,
     interactor: Party<'_, '_>,
     may_accept: &dyn Fn(&Facts) -> bool,
-    patience: Duration,
     turn: &Turn<'_>,
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Talk> {
     let submission_stderr = Spool::empty()?;
     let interactor_stderr = Spool::empty()?;
-    let (queries, query_ends) = Conduit::open(Speaker::Submission).trying_to("create a pipe")?;
-    let (replies, reply_ends) = Conduit::open(Speaker::Interactor).trying_to("create a pipe")?;
+    // The submission may say as much without waiting as it could print in a batch problem.
+    let (queries, query_ends) = Conduit::open(Speaker::Submission, submission.launch.limits.output)
+        .trying_to("create a pipe")?;
+    let (replies, reply_ends) = Conduit::open(Speaker::Interactor, LARGEST_BACKLOG_OF_REPLIES)
+        .trying_to("create a pipe")?;
     let interactor_streams = [
         query_ends.listener.as_fd(),
         reply_ends.speaker.as_fd(),
         interactor_stderr.as_fd(),
     ];
-    interactor
-        .slot
-        .start(&interactor.launch, interactor_streams, turn)?;
+    interactor.slot.start(
+        &without_wall_limit(&interactor.launch),
+        interactor_streams,
+        turn,
+    )?;
     let submission_streams = [
         reply_ends.listener.as_fd(),
         query_ends.speaker.as_fd(),
         submission_stderr.as_fd(),
     ];
-    submission
-        .slot
-        .start(&submission.launch, submission_streams, turn)?;
+    submission.slot.start(
+        &without_wall_limit(&submission.launch),
+        submission_streams,
+        turn,
+    )?;
     // A pipe only closes with its program if the judge keeps no copy of the program's end.
     drop(query_ends);
     drop(reply_ends);
@@ -81,7 +97,9 @@ pub fn hold(
         interactor: interactor.slot,
         may_accept,
         unwanted,
-        patience,
+        submission_limits: submission.launch.limits,
+        interactor_limits: interactor.launch.limits,
+        clock: Clock::start(),
         queries,
         replies,
         transcript: Transcript::default(),
@@ -89,8 +107,16 @@ pub fn hold(
         interactor_facts: None,
         times_seen_waiting: 0,
         was_cut_short: false,
+        left_replies_unread: false,
     };
     relay.run(submission_stderr, interactor_stderr)
+}
+
+/// The relay's clock takes the place of the runner's.
+fn without_wall_limit(launch: &Launch) -> Launch {
+    let mut launch = launch.clone();
+    launch.limits.wall = Duration::MAX;
+    launch
 }
 
 struct Relay<'a, 'submission, 'interactor> {
@@ -99,7 +125,9 @@ struct Relay<'a, 'submission, 'interactor> {
     /// Whether an interactor that ended like this may have accepted.
     may_accept: &'a dyn Fn(&Facts) -> bool,
     unwanted: &'a dyn Fn() -> bool,
-    patience: Duration,
+    submission_limits: Limits,
+    interactor_limits: Limits,
+    clock: Clock,
     /// From the submission to the interactor.
     queries: Conduit,
     /// From the interactor to the submission.
@@ -110,6 +138,7 @@ struct Relay<'a, 'submission, 'interactor> {
     /// How many times in a row the interactor was seen to wait for a submission that had failed.
     times_seen_waiting: u32,
     was_cut_short: bool,
+    left_replies_unread: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -133,6 +162,7 @@ impl Relay<'_, '_, '_> {
             let just_ended = self.sleep_until_news();
             self.queries.carry(&mut self.transcript);
             self.replies.carry(&mut self.transcript);
+            self.keep_time();
             self.finish_interactor_if_due(&just_ended)?;
             self.finish_submission_if_due(&just_ended)?;
             match (self.submission_end, self.interactor_facts) {
@@ -146,6 +176,7 @@ impl Relay<'_, '_, '_> {
                         submission_stderr,
                         interactor_stderr,
                         was_cut_short: self.was_cut_short,
+                        left_replies_unread: self.left_replies_unread,
                         transcript: self.transcript.render(),
                     });
                 }
@@ -180,19 +211,35 @@ impl Relay<'_, '_, '_> {
         }
     }
 
+    fn keep_time(&mut self) {
+        if !self.clock.is_due() {
+            return;
+        }
+        self.clock.charge(&Look {
+            submission: side_of(self.submission, self.submission_end.is_some()),
+            interactor: side_of(self.interactor, self.interactor_facts.is_some()),
+            queries: &self.queries,
+            replies: &self.replies,
+        });
+    }
+
     /// Takes the facts of an interactor that has ended, or stops one that is overdue or unwanted.
     fn finish_interactor_if_due(&mut self, just_ended: &JustEnded) -> Result<()> {
         if self.interactor_facts.is_some() {
             return Ok(());
         }
-        let is_overdue = self
-            .submission_end
-            .is_some_and(|end| end.time.elapsed() > self.patience);
+        let is_overdue = self.clock.interactor_idle > self.interactor_limits.wall
+            || self.has_had_time_to_catch_up();
         if just_ended.interactor || is_overdue || (self.unwanted)() {
             let must_be_stopped = !just_ended.interactor;
+            let was_flooded = self.flood_end().is_some();
             let mut facts = self.interactor.finish(&|| must_be_stopped)?;
-            if must_be_stopped {
+            if facts.stop == Some(Stop::Cancelled) {
                 facts.stop = Some(Stop::Wall);
+            }
+            // Otherwise an interactor that had to be stopped has failed by itself.
+            if facts.stop.is_some() {
+                self.was_cut_short = was_flooded;
             }
             self.interactor_facts = Some(facts);
             self.queries.hang_up();
@@ -200,17 +247,36 @@ impl Relay<'_, '_, '_> {
         Ok(())
     }
 
-    /// Takes the facts of a submission that has ended, or stops one that can change nothing now.
+    /// The end of a submission that failed, and left the interactor far behind.
+    fn flood_end(&self) -> Option<SubmissionEnd> {
+        self.submission_end
+            .filter(|end| !end.facts.succeeded() && self.queries.unread_bytes() > FAR_BEHIND)
+    }
+
+    fn has_had_time_to_catch_up(&self) -> bool {
+        self.flood_end().is_some_and(|end| {
+            matches!(end.facts.stop, Some(Stop::Cpu | Stop::Wall))
+                && end.time.elapsed() > TIME_TO_CATCH_UP
+        })
+    }
+
+    /// Takes the facts of a submission that has ended, or stops one that is overdue or can change
+    /// nothing now.
     fn finish_submission_if_due(&mut self, just_ended: &JustEnded) -> Result<()> {
         if self.submission_end.is_some() {
             return Ok(());
         }
+        let is_overdue = self.clock.submission_idle > self.submission_limits.wall;
         let is_settled = self
             .interactor_facts
             .is_some_and(|facts| !(self.may_accept)(&facts) || (self.unwanted)());
-        if just_ended.submission || is_settled {
+        if just_ended.submission || is_overdue || is_settled {
             let must_be_stopped = !just_ended.submission;
-            let facts = self.submission.finish(&|| must_be_stopped)?;
+            self.left_replies_unread = self.replies.unread_bytes() > 0;
+            let mut facts = self.submission.finish(&|| must_be_stopped)?;
+            if is_overdue && facts.stop == Some(Stop::Cancelled) {
+                facts.stop = Some(Stop::Wall);
+            }
             let time = Instant::now();
             self.submission_end = Some(SubmissionEnd { facts, time });
             self.replies.hang_up();
@@ -250,11 +316,18 @@ impl Relay<'_, '_, '_> {
         if self.queries.has_unread_bytes() {
             return false;
         }
-        match self.interactor.is_blocked() {
-            Some(is_blocked) => is_blocked,
+        match self.interactor.activity() {
+            Some(activity) => activity == Activity::Blocked,
             None => end.time.elapsed() > BLIND_WAIT,
         }
     }
+}
+
+fn side_of(slot: &Slot<'_>, has_ended: bool) -> Side {
+    if has_ended {
+        return Side::Ended;
+    }
+    slot.activity().map_or(Side::Unseen, Side::Seen)
 }
 
 /// Adds the end of this slot's run to what is `watched`, and gives its place there.

@@ -147,7 +147,7 @@ impl<'a> JuryFolder<'a> {
         let mut last_words = self.runner.last_words(role, &tool.source, printed)?;
         let opinion = match (exit_code(facts), tool.convention) {
             (None, _) => Err(Misconduct::Ended(facts.ending())),
-            (Some(code), Convention::Testlib) => testlib::opinion(code, &last_words),
+            (Some(code), Convention::Testlib) => testlib::opinion(code, printed, &last_words),
             (Some(code), Convention::Kattis) => {
                 let message = kattis::message(&self.slot);
                 if let Some(message) = &message {
@@ -156,9 +156,13 @@ impl<'a> JuryFolder<'a> {
                 kattis::opinion(code, message, &mut self.slot)
             }
         };
+        let name = format!("the {role} {}", files::name_of(&tool.source.path));
+        let is_accepted = opinion.as_ref().is_ok_and(|opinion| opinion.is_accepted);
+        if !is_accepted && let Some(limit) = facts.hampered_by {
+            return Err(limit.blame(&name));
+        }
         opinion.map_err(|misconduct| {
-            let name = files::name_of(&tool.source.path);
-            Error::host(format!("the {role} {name} {misconduct}\n{last_words}").trim_end())
+            Error::host(format!("{name} {misconduct}\n{last_words}").trim_end())
         })
     }
 

@@ -1,7 +1,10 @@
 //! The testlib convention: the exit code is the verdict, and the message is printed.
 
+use std::io::BufRead;
+
 use super::{Misconduct, Opinion, finite_number, kattis};
 use crate::model::scoring::CheckerScore;
+use crate::support::spool::Spool;
 
 const OK: i32 = 0;
 const WRONG_ANSWER: i32 = 1;
@@ -10,26 +13,29 @@ const JURY_FAILURE: i32 = 3;
 const TRAILING_OUTPUT: i32 = 4;
 const POINTS: i32 = 7;
 const UNEXPECTED_END: i32 = 8;
-/// This code and those above it stand for partial scores.
-const PARTIALLY_CORRECT: i32 = 16;
-
-/// What runtimes print when a program dies. They then exit with 1 or 2, which must not pass for a
-/// wrong answer.
-const SIGNS_OF_DEATH: [&str; 6] = [
-    "Traceback (most recent",
-    "Exception in thread",
-    "panic: ",
-    "\nNode.js v",
-    "  File \"",
-    "\n    at ",
-];
+/// `_pc(N)` exits with N, or with N and one of these in some builds of testlib.
+const PARTIAL_CODE_BASES: [i32; 3] = [0, 16, 50];
+const PARTIAL_PREFIX: &str = "partially correct (";
+const POINTS_PREFIX: &str = "points ";
+/// What the hooks in `build/crashes` exit with.
+const CRASHED: i32 = 255;
+const LONGEST_LINE: u64 = 4096;
 
 pub fn may_accept(code: i32) -> bool {
-    matches!(code, OK | POINTS | PARTIALLY_CORRECT..)
+    !matches!(
+        code,
+        WRONG_ANSWER
+            | PRESENTATION_ERROR
+            | JURY_FAILURE
+            | TRAILING_OUTPUT
+            | UNEXPECTED_END
+            | CRASHED
+    )
 }
 
-pub fn opinion(code: i32, printed: &str) -> Result<Opinion, Misconduct> {
-    let score = score_in(code, printed)?;
+/// `last_words` is the end of `printed`, ready to show.
+pub fn opinion(code: i32, printed: &Spool, last_words: &str) -> Result<Opinion, Misconduct> {
+    let score = score_of(code, printed)?;
     let is_accepted = match score {
         Some(
             CheckerScore::Fraction(amount)
@@ -39,35 +45,64 @@ pub fn opinion(code: i32, printed: &str) -> Result<Opinion, Misconduct> {
         None => code == OK,
     };
     // A plain "ok" is not worth showing.
-    let has_news = !printed.is_empty() && (!is_accepted || score.is_some());
+    let has_news = !last_words.is_empty() && (!is_accepted || score.is_some());
     Ok(Opinion {
         is_accepted,
         score,
-        message: has_news.then(|| printed.to_owned()),
+        message: has_news.then(|| last_words.to_owned()),
         next_input: None,
     })
 }
 
-fn score_in(code: i32, printed: &str) -> Result<Option<CheckerScore>, Misconduct> {
-    if let Some(percent) = number_after("partially correct (", printed) {
-        return Ok(Some(CheckerScore::Fraction(percent / 100.0)));
-    }
-    let has_died = || SIGNS_OF_DEATH.iter().any(|sign| printed.contains(sign));
+/// The exit code decides what kind of ending it is. What was printed may quote the submission, so
+/// no line of it can raise a score.
+fn score_of(code: i32, printed: &Spool) -> Result<Option<CheckerScore>, Misconduct> {
+    let fraction = |percent: f64| Some(CheckerScore::Fraction(percent / 100.0));
     match code {
-        POINTS => match number_after("points ", printed) {
+        WRONG_ANSWER | PRESENTATION_ERROR | TRAILING_OUTPUT | UNEXPECTED_END => Ok(None),
+        JURY_FAILURE => Err(Misconduct::JuryFailure),
+        CRASHED => Err(Misconduct::Crashed),
+        // `_pc(0)` exits with 0 too, but then its words come first.
+        OK => {
+            let start = printed.start(LONGEST_LINE);
+            Ok(number_after(PARTIAL_PREFIX, &start).and_then(fraction))
+        }
+        POINTS => match lowest_number_after(POINTS_PREFIX, printed, |points| points >= 0.0) {
             Some(points) => Ok(Some(CheckerScore::Unscaled(points))),
             None => Err(Misconduct::PointsWithoutNumber),
         },
-        JURY_FAILURE => Err(Misconduct::JuryFailure),
-        WRONG_ANSWER | PRESENTATION_ERROR if has_died() => Err(Misconduct::Crashed),
-        OK | WRONG_ANSWER | PRESENTATION_ERROR | TRAILING_OUTPUT | UNEXPECTED_END => Ok(None),
-        kattis::ACCEPTED | kattis::REJECTED => Err(Misconduct::KattisCodeFromTestlib(code)),
-        _ => Err(Misconduct::NotTestlibCode(code)),
+        _ => {
+            let fits_code = |percent: f64| {
+                PARTIAL_CODE_BASES
+                    .iter()
+                    .any(|base| percent >= 0.0 && f64::from(code - base) == percent)
+            };
+            match lowest_number_after(PARTIAL_PREFIX, printed, fits_code) {
+                Some(percent) => Ok(fraction(percent)),
+                None if matches!(code, kattis::ACCEPTED | kattis::REJECTED) => {
+                    Err(Misconduct::KattisCodeFromTestlib(code))
+                }
+                None => Err(Misconduct::NotTestlibCode(code)),
+            }
+        }
     }
 }
 
-/// The number after `prefix`, on the first line that starts with that.
-fn number_after(prefix: &str, printed: &str) -> Option<f64> {
-    let rest = printed.lines().find_map(|line| line.strip_prefix(prefix))?;
-    finite_number(rest.split([' ', ')']).next()?)
+/// Among the lines that start with `prefix`, and whose numbers are `allowed`.
+fn lowest_number_after(
+    prefix: &str,
+    printed: &Spool,
+    allowed: impl Fn(f64) -> bool,
+) -> Option<f64> {
+    let lines = printed.reader().split(b'\n').map_while(Result::ok);
+    let numbers = lines.filter_map(|line| number_after(prefix, &line));
+    numbers.filter(|&number| allowed(number)).reduce(f64::min)
+}
+
+fn number_after(prefix: &str, line: &[u8]) -> Option<f64> {
+    let rest = line.strip_prefix(prefix.as_bytes())?;
+    let word = rest
+        .split(|&byte| byte == b')' || byte.is_ascii_whitespace())
+        .next()?;
+    finite_number(str::from_utf8(word).ok()?)
 }

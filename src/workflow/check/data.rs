@@ -162,7 +162,8 @@ impl<'a> Examination<'a> {
 
     fn examine(&mut self, maker: &TestMaker<'_>, executor: Option<&Executor<'_>>) -> Result<()> {
         let declared = self.declared;
-        let input = Content::of_file(maker.input_file(declared)?);
+        let input = Content::of_file(maker.input_file(declared)?)
+            .verbatim_if(self.plan.settings.is_verbatim());
         if let Input::File(path) = &declared.input {
             self.check_encoding(path)?;
         }

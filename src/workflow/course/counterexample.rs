@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::journal::Record;
 use crate::execute::{Task, Test};
 use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
@@ -23,7 +24,28 @@ pub fn would_help(task: &Task<'_>, result: &SubmissionResult) -> bool {
         && result.failures().any(shows_on_small_input)
 }
 
-pub fn find(task: &Task<'_>, budget: Duration) -> Result<Option<TestResult>> {
+pub enum Renewal {
+    Searched,
+    StillHolds,
+}
+
+/// Searches unless the record has the outcome of the same search with the same tools.
+pub fn renew(record: &mut Record, task: &Task<'_>, budget: Duration) -> Result<Renewal> {
+    let tools = task
+        .executor
+        .plan
+        .tools
+        .prepare(&task.executor.maker.runner)?;
+    let search = Some(tools.with(budget).hex());
+    if record.search == search {
+        return Ok(Renewal::StillHolds);
+    }
+    record.counterexample = find(task, budget)?;
+    record.search = search;
+    Ok(Renewal::Searched)
+}
+
+fn find(task: &Task<'_>, budget: Duration) -> Result<Option<TestResult>> {
     let built = task.executor.host.builder.build(&task.source);
     let program = built.map_err(|error| error.into_error("submission", &task.source))?;
     for seed in SEEDS {

@@ -8,12 +8,13 @@ use super::class::{Class, Naming};
 use super::grading::{Grading, Setup};
 use super::journal::Journal;
 use super::layout::Layout;
-use crate::execute::{Executor, Plan};
+use crate::execute::Plan;
 use crate::model::results::{Report, Shard};
 use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
+use crate::workflow::preparation::{self, Snapshot};
 use crate::workflow::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
 
 pub struct ClassRequest<'a> {
@@ -113,12 +114,8 @@ impl Judge {
         }
 
         let stage = Stage::begin(observer, "preparing the tests");
-        let mut problems = Vec::new();
-        for plan in &settled {
-            let executor = Executor::new(&host, plan)?;
-            let tests = executor.maker.all_tests()?;
-            problems.push((executor, tests));
-        }
+        let problems = preparation::prepare(&host, &settled, Snapshot::Take, observer)?;
+
         stage.doing("reading the submissions");
         if self.cache_trouble().is_some() {
             observer.warning(
@@ -138,6 +135,7 @@ impl Judge {
             problems: &problems,
             shard: request.shard,
             run_all: request.run_all,
+            wants_counterexamples: request.counterexample_budget.is_some(),
         };
         let grading = Grading::prepare(&setup, request.class, journal)?;
         drop(stage);

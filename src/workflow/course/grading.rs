@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::class::Class;
+use super::counterexample::Renewal;
 use super::grade::GradeObserver;
 use super::grades::{self, Mark};
 use super::intake::{CopiedProgram, Intake, Solution};
@@ -30,6 +31,7 @@ pub struct Setup<'a> {
     pub problems: &'a [(Executor<'a>, Vec<Test>)],
     pub shard: Option<Shard>,
     pub run_all: bool,
+    pub wants_counterexamples: bool,
 }
 
 pub struct Grading<'a> {
@@ -132,7 +134,12 @@ impl<'a> Grading<'a> {
             .as_ref()
             .and_then(|key| self.journal.take(student_id, executor.plan.id(), key));
         let mark = match kept {
-            Some(record) => Mark::Judged(Box::new(record)),
+            Some(mut record) => {
+                if !setup.wants_counterexamples {
+                    record.counterexample = None;
+                }
+                Mark::Judged(Box::new(record))
+            }
             None => Mark::Waiting(Box::new(SubmissionResult {
                 student: Some(student_id.to_owned()),
                 ..task.result_before_tests()
@@ -267,21 +274,20 @@ impl<'a> Grading<'a> {
             let Mark::Judged(record) = &mut marks[program.student][program.part] else {
                 continue;
             };
-            if record.searched || !counterexample::would_help(&program.task, &record.result) {
+            if !counterexample::would_help(&program.task, &record.result) {
+                record.counterexample = None;
                 continue;
             }
             stage.doing(&format!(
                 "a counterexample for {}",
                 self.course.students[program.student].name
             ));
-            match counterexample::find(&program.task, budget) {
-                Ok(found) => {
-                    record.searched = true;
-                    record.counterexample = found;
-                    self.journal.append(record)?;
-                }
+            match counterexample::renew(record, &program.task, budget) {
+                Ok(Renewal::Searched) => self.journal.append(record)?,
+                Ok(Renewal::StillHolds) => {}
                 Err(error) => {
                     self.host.cancel.check()?;
+                    record.counterexample = None;
                     first_fault.get_or_insert(error);
                 }
             }

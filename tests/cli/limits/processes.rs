@@ -65,7 +65,7 @@ fn a_detached_child_neither_delays_the_verdict_nor_survives() {
         let code = detaching_program(&name);
         world.expect("AC", "a.c", &code, "");
         assert!(!is_running(&name));
-        world.expect("AC", "a.c", &code, "--sandbox off");
+        world.judge_without("no-survivors", "run sum a.c").exits(0);
         assert!(is_running(&name), "without the guard, the child survives");
     }
 }
@@ -82,7 +82,7 @@ fn processes_and_threads_stop_at_a_cap_and_the_next_submission_is_unharmed() {
         let capped = world.judge("run sum processes.c threads.c next -j 1 --json -");
         capped.says("more than 256 processes or threads");
         assert_eq!(capped.verdicts(), ["RE", "RE", "AC"]);
-        let free = world.judge("run sum processes.c threads.c --sandbox off --json -");
+        let free = world.judge_without("process-cap", "run sum processes.c threads.c --json -");
         assert_eq!(free.verdicts(), ["AC", "AC"]);
     }
 }
@@ -126,5 +126,43 @@ fn a_signal_to_the_judge_leaves_no_process_and_no_scratch_files() {
             );
             assert_eq!(world.entries("tmp").len(), 0);
         }
+    }
+}
+
+/// The processes of the judge that serve as its runners.
+fn runners_of(judge: &Child) -> Vec<Pid> {
+    let mut runners = Vec::new();
+    for thread in fs::read_dir(format!("/proc/{}/task", judge.id())).unwrap() {
+        let children = fs::read_to_string(thread.unwrap().path().join("children")).unwrap();
+        runners.extend(
+            children
+                .split_whitespace()
+                .map(|id| Pid::from_raw(id.parse().unwrap()).unwrap()),
+        );
+    }
+    runners
+}
+
+#[test]
+fn a_killed_runner_takes_all_of_its_programs_processes_with_it() {
+    needs!("gcc");
+    for world in World::of_each_user() {
+        let name = unique_name(&world);
+        let sleepers =
+            format!(r#"if (!fork()) {{ fork(); prctl(PR_SET_NAME, "{name}"); }} sleep(40);"#);
+        world.file("a.c", c_main(&sleepers));
+        fs::create_dir(world.path("tmp")).unwrap();
+        let mut judge = start_judge(&world, "run sum a.c --time-limit 60s");
+        wait_until(|| is_running(&name));
+        let runners = runners_of(&judge);
+        // Stopped, it cannot be the one who clears up.
+        kill_process(Pid::from_child(&judge), Signal::STOP).unwrap();
+        for runner in runners {
+            kill_process(runner, Signal::KILL).unwrap();
+        }
+        wait_until(|| !is_running(&name));
+
+        kill_process(Pid::from_child(&judge), Signal::CONT).unwrap();
+        assert_eq!(judge.wait().unwrap().code(), Some(3));
     }
 }

@@ -1,7 +1,9 @@
 //! Folders kept between commands, found by a hash of all that went into them.
 //!
-//! An entry is filled under another name and then renamed, so it is either whole or absent.
-//! Every command holds a shared lock; old entries go when a command that added some ends.
+//! An entry is filled under another name, sealed and then renamed. One whose seal is broken counts
+//! as absent. Every command holds a shared lock; old entries go when a command that added some ends.
+
+mod seal;
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -64,10 +66,24 @@ impl Cache {
 
     pub fn get(&self, key: &Digest) -> Option<PathBuf> {
         let entry = self.entry_path(key);
-        let folder = File::open(&entry).ok()?;
-        // The time of last use decides what goes first.
-        let _ = folder.set_modified(SystemTime::now());
+        if !seal::is_intact(&entry) {
+            return None;
+        }
+        mark_as_used(&entry);
         Some(entry)
+    }
+
+    /// Whether an entry that is in use is still as it was made.
+    pub fn is_whole(entry: &Path) -> bool {
+        seal::is_intact(entry)
+    }
+
+    /// A folder that its user fills and looks after, such as a compiler's own cache.
+    pub fn open_folder(&self, key: &Digest) -> Result<PathBuf> {
+        let entry = self.entry_path(key);
+        fs::create_dir_all(&entry).writing(&entry)?;
+        mark_as_used(&entry);
+        Ok(entry)
     }
 
     pub fn get_or_fill(
@@ -79,16 +95,32 @@ impl Cache {
             return Ok(entry);
         }
         self.needs_trimming.store(true, Ordering::Relaxed);
+        // The cache may have been removed since it was opened.
+        create_folders(&self.root).writing(&self.root)?;
         let draft = tempfile::tempdir_in(self.root.join(DRAFTS)).writing(&self.root)?;
         fill(draft.path())?;
+        seal::write(draft.path())?;
         let entry = self.entry_path(key);
-        // Renaming fails if someone else made the entry first, and theirs is as good.
-        if let Err(error) = fs::rename(draft.path(), &entry)
-            && !entry.is_dir()
-        {
-            return Err(error).writing(&entry);
-        }
+        self.publish(draft.path(), &entry).writing(&entry)?;
         Ok(entry)
+    }
+
+    /// If someone else has made the entry meanwhile, theirs is as good and may be in use.
+    fn publish(&self, draft: &Path, entry: &Path) -> io::Result<()> {
+        if fs::rename(draft, entry).is_ok() {
+            return Ok(());
+        }
+        // Without the lock, one who has seen a broken entry could remove the one that replaces it.
+        let lock = File::open(self.root.join(ENTRIES))?;
+        lock.lock()?;
+        if seal::is_intact(entry) {
+            return Ok(());
+        }
+        self.remove_entry(entry)?;
+        match fs::rename(draft, entry) {
+            Err(_) if seal::is_intact(entry) => Ok(()),
+            outcome => outcome,
+        }
     }
 
     fn entry_path(&self, key: &Digest) -> PathBuf {
@@ -118,8 +150,8 @@ impl Cache {
 
     /// Renames the entry first, so that half of it is never found.
     fn remove_entry(&self, entry: &Path) -> io::Result<()> {
-        let doomed = self.root.join(DRAFTS).join(files::name_of(entry));
-        fs::rename(entry, &doomed)?;
+        let doomed = tempfile::tempdir_in(self.root.join(DRAFTS))?.keep();
+        fs::rename(entry, doomed.join(files::name_of(entry)))?;
         files::remove_tree(&doomed)
     }
 }
@@ -136,6 +168,13 @@ impl CachedFolder {
     fn is_surely_unused(&self) -> bool {
         let age = self.last_used.elapsed();
         age.is_ok_and(|age| age > SURELY_UNUSED)
+    }
+}
+
+/// The time of last use decides what goes first.
+fn mark_as_used(entry: &Path) {
+    if let Ok(folder) = File::open(entry) {
+        let _ = folder.set_modified(SystemTime::now());
     }
 }
 
