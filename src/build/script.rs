@@ -81,6 +81,11 @@ impl Builder {
         } else {
             Vec::new()
         };
+        let run = if source.build_rules.runs_among_own_files {
+            among_its_files("{dir}/run")
+        } else {
+            through_the_shell("{dir}/run")
+        };
         // Such scripts often call Python.
         let python = self.languages.get("python");
         let toolchain = python.and_then(|python| python.toolchain(&self.cache).ok());
@@ -88,7 +93,7 @@ impl Builder {
             toolchain: toolchain.cloned(),
             files,
             compile,
-            run: through_the_shell("{dir}/run"),
+            run,
             ..Staged::default()
         }
     }
@@ -120,4 +125,10 @@ fn with_unix_line_ends(script: &[u8]) -> Vec<u8> {
 fn through_the_shell(script: &str) -> Vec<String> {
     let command = ["/bin/sh", "-c", "exec \"$0\" \"$@\"", script];
     command.map(String::from).to_vec()
+}
+
+/// The same, but first the script's folder is copied, with whatever `build` has made in it.
+fn among_its_files(script: &str) -> Vec<String> {
+    let line = "cp -R \"$(dirname \"$0\")/.\" . && exec \"$0\" \"$@\"";
+    ["/bin/sh", "-c", line, script].map(String::from).to_vec()
 }

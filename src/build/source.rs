@@ -20,6 +20,8 @@ pub struct Source {
     /// A problem's own program may use the headers and modules beside it, or `build` and `run`
     /// scripts.
     pub is_tool: bool,
+    /// Constants go into a package's own files, but not into a contestant's.
+    pub takes_no_constants: bool,
     pub sanitize: bool,
     pub build_rules: Arc<BuildRules>,
 }
@@ -34,6 +36,8 @@ pub struct BuildRules {
     /// Each `{{name}}` in a source is replaced by its value.
     pub constants: BTreeMap<String, String>,
     pub prefers_pypy: bool,
+    /// Whether a program that is a folder finds that folder's files where it runs.
+    pub runs_among_own_files: bool,
     /// The ids of the languages that submissions may use; empty for all.
     pub languages: Vec<String>,
     pub code_limit: Option<Size>,

@@ -55,9 +55,11 @@ impl Builder {
         } else if included.is_empty() {
             lay_out_lone_file(&mut staged, source, language)?;
         }
+        let included_names: Vec<String> = included.keys().cloned().collect();
         let own_sources = self.add_included_files(&mut staged, included, language);
         add_headers(&mut staged, source)?;
         self.prepare_contents(&mut staged, language);
+        fill_in_constants(&mut staged, source, &included_names);
 
         if language.starts_from_class() {
             java::name_files_after_classes(&mut staged);
@@ -67,6 +69,9 @@ impl Builder {
             }
         } else if language.starts_from_file() {
             staged.entry = Some(identify::find_entry(source, &staged, &own_sources)?);
+        }
+        if source.is_folder() && source.build_rules.runs_among_own_files {
+            staged.data_files = staged.files.keys().cloned().collect();
         }
         Ok(staged)
     }
@@ -101,7 +106,7 @@ impl Builder {
         own_sources
     }
 
-    /// Cleans the code for the compiler, and puts the problem's constants into every file.
+    /// Cleans the code for the compiler.
     fn prepare_contents(&self, staged: &mut Staged<'_>, language: &Language) {
         for (name, content) in &mut staged.files {
             let is_code = staged.sources.contains(name)
@@ -112,7 +117,14 @@ impl Builder {
                 *content = prepared.code;
                 staged.converted_from = staged.converted_from.or(prepared.converted_from);
             }
-            *content = staged.build_rules.substitute(std::mem::take(content));
+        }
+    }
+}
+
+fn fill_in_constants(staged: &mut Staged<'_>, source: &Source, included_names: &[String]) {
+    for (name, content) in &mut staged.files {
+        if !source.takes_no_constants || included_names.contains(name) {
+            *content = source.build_rules.substitute(std::mem::take(content));
         }
     }
 }

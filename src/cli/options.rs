@@ -22,13 +22,31 @@ pub struct Running {
     /// What to do where a protection is missing [default: auto]
     #[arg(long, value_name = "MODE")]
     sandbox: Option<ModeValue>,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+#[derive(Debug, Clone, Copy, Default, clap::Args)]
+pub struct Loading {
+    /// Where judge cannot read a problem's settings, go on with its tests alone
+    #[arg(long)]
+    bare_tests: bool,
 }
 
 impl Running {
+    /// For a command that loads problems but runs nothing.
+    pub fn only(loading: Loading) -> Self {
+        Self {
+            loading,
+            ..Self::default()
+        }
+    }
+
     pub fn host_options(&self) -> HostOptions {
         HostOptions {
             jobs: self.jobs.map(|jobs| jobs.get().into()),
             sandbox: self.sandbox.map(Into::into),
+            takes_bare_tests: self.loading.bare_tests,
         }
     }
 }

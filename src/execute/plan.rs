@@ -1,8 +1,8 @@
 //! A package, resolved with `judge.toml` and the flags.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, mem};
 
 use crate::build::Source;
 use crate::model::comparison::Comparison;
@@ -84,6 +84,7 @@ impl Plan {
         if let Some(folder) = &overrides.tests {
             plan = plan.with_tests_in(folder)?;
         }
+        plan.merge_unused_files();
         if let Some(filter) = &overrides.filter {
             plan = plan.with_only_tests_matching(filter)?;
         }
@@ -169,9 +170,23 @@ impl Plan {
         }
     }
 
-    /// A contestant's program, under this problem's rules.
+    /// A program that was given by its path, under this problem's rules.
     pub(crate) fn source_at(&self, path: &Path) -> Source {
-        Source::at(path).with_rules(&self.package.build_rules)
+        let rules = &self.package.build_rules;
+        Source {
+            takes_no_constants: !rules.constants.is_empty() && !self.is_own_submission(path),
+            ..Source::at(path).with_rules(rules)
+        }
+    }
+
+    fn is_own_submission(&self, path: &Path) -> bool {
+        let Ok(real_path) = path.canonicalize() else {
+            return false;
+        };
+        let submissions = self.package.submissions.iter();
+        submissions
+            .flat_map(|submission| submission.source.path.canonicalize())
+            .any(|own| own == real_path)
     }
 
     pub(crate) fn with_time_limit(mut self, limit: Time) -> Self {
@@ -207,13 +222,25 @@ impl Plan {
             return Err(Error::in_file(folder, "not a folder").with_help(help));
         }
         self.findings
-            .retain(|finding| finding.code != Code::OrphanAnswer);
-        self.tests = package::find_tests(folder, &mut self.findings)?;
+            .retain(|finding| !matches!(finding.code, Code::OrphanAnswer | Code::UnusedTest));
+        self.tests = package::load_tests(folder, &self.package, &mut self.findings)?;
         for test in &mut self.tests {
-            test.rules = self.default_rules.clone();
+            let own = mem::replace(&mut test.rules, self.default_rules.clone());
+            test.rules.files = own.files;
+            if own.arguments_file.is_some() {
+                test.rules.arguments = own.arguments;
+            }
         }
         self.tests_folder = Some(folder.to_owned());
         Ok(self.all_or_nothing())
+    }
+
+    /// A stray folder may hold thousands of them.
+    fn merge_unused_files(&mut self) {
+        let is_unused =
+            |finding: &mut Finding| matches!(finding.code, Code::UnusedTest | Code::UnusedFile);
+        let unused = self.findings.extract_if(.., is_unused).collect();
+        self.findings.extend(Finding::merge_alike(unused));
     }
 
     fn with_only_tests_matching(mut self, filter: &str) -> Result<Self> {

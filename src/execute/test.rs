@@ -1,13 +1,16 @@
 //! A test that is ready to run.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::checks::Checks;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
 use crate::model::scoring::Points;
+use crate::package::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
 use crate::support::digest::Digest;
-use crate::support::error::Result;
+use crate::support::error::{Context, Error, Result};
+use crate::support::files;
 use crate::tools::ToolRunner;
 
 /// An invocation, and the checks that the run has to pass.
@@ -69,11 +72,38 @@ impl Test {
         Ok(self)
     }
 
-    /// Writes `NAME.in` and `NAME.ans`, and gives the path of the first.
+    /// Writes `NAME.in` and `NAME.ans`, and gives the path of the first. Any arguments go to
+    /// `NAME.args` and any files to `NAME.files/`, as a plain folder of tests has them.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
         let input = folder.join(format!("{}.in", self.name));
         self.input().save(&input)?;
         self.answer.save(&input.with_extension("ans"))?;
+        self.save_arguments(&input.with_extension(ARGUMENTS_EXTENSION))?;
+        self.save_files(&input.with_extension(FILES_EXTENSION))?;
         Ok(input)
+    }
+
+    fn save_arguments(&self, path: &Path) -> Result<()> {
+        let arguments = &self.invocation.arguments;
+        if !arguments.is_empty() {
+            let line = shlex::try_join(arguments.iter().map(String::as_str))
+                .map_err(|cause| Error::in_file(path, cause))?;
+            return files::write(path, line + "\n");
+        }
+        // What an earlier test of this name left would count as part of this one.
+        if path.is_file() {
+            fs::remove_file(path).writing(path)?;
+        }
+        Ok(())
+    }
+
+    fn save_files(&self, folder: &Path) -> Result<()> {
+        if folder.is_dir() {
+            fs::remove_dir_all(folder).writing(folder)?;
+        }
+        for (name, content) in &self.invocation.files {
+            content.save(&folder.join(name))?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! Turns declared tests into tests that can be run, generating and solving whatever is not stored.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::checks;
@@ -13,7 +12,6 @@ use crate::model::invocation::Invocation;
 use crate::package::{DeclaredTest, Input, Recipe, TestRules};
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, Links};
 use crate::support::text;
 use crate::tools::{Objection, Origin, ToolRunner};
 
@@ -167,21 +165,12 @@ impl<'a> TestMaker<'a> {
 
     /// How a solution is run on `input`, be it a submission or the reference.
     pub fn invocation(&self, input: Content, rules: &TestRules) -> Result<Invocation> {
-        let mut provided = BTreeMap::new();
-        if let Some(folder) = &rules.files {
-            for path in files::descendants(folder, Links::Follow)? {
-                provided.insert(
-                    files::relative(&path, folder),
-                    Content::of_file(path).verbatim(),
-                );
-            }
-        }
         Ok(Invocation {
             arguments: rules.arguments.clone(),
             input: input.verbatim_if(self.plan.settings.is_verbatim()),
             input_file: self.plan.settings.input_file.clone(),
             output_file: self.plan.settings.output_file.clone(),
-            files: provided,
+            files: rules.provided_files()?,
         })
     }
 
@@ -203,7 +192,10 @@ impl<'a> TestMaker<'a> {
             invocation,
             checks: checks::for_test(self.plan, rules),
             answer,
-            interactor_arguments: rules.checker_arguments.clone(),
+            interactor_arguments: match self.plan.package.protocol.interactor() {
+                Some(interactor) => rules.arguments_for_checker(interactor),
+                None => rules.checker_arguments.clone(),
+            },
             points: rules.worth(),
         }
     }

@@ -73,6 +73,7 @@ impl Echo {
         let workspace = Workspace::temporary().unwrap();
         let package = package::load(
             self.folder.path().to_str().unwrap(),
+            false,
             &workspace,
             &self.cancel,
         )

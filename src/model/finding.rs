@@ -1,5 +1,6 @@
 //! Something wrong with a problem's data or tools.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::support::text;
 
 const EXCERPT_WIDTH: usize = 100;
+/// How many more places a merged finding names.
+const PLACES_NAMED: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +46,10 @@ pub enum Code {
     TimeLimitLoose,
     GoalNotReached,
     PackageDeviation,
+    UnusedTest,
+    UnusedFile,
+    UnmatchedPattern,
+    LaxTolerance,
 }
 
 impl Code {
@@ -101,6 +108,53 @@ impl Finding {
     pub fn with_help(mut self, help: impl Display) -> Self {
         self.help = Some(help.to_string());
         self
+    }
+
+    pub fn on_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    /// The file, and the line if there is one.
+    pub fn place(&self) -> String {
+        let file = self.file.as_deref().unwrap_or_default();
+        match self.line {
+            Some(line) => format!("{file}:{line}"),
+            None => file.to_owned(),
+        }
+    }
+
+    /// Makes one finding of those that say the same. It names a few of the other places, and counts
+    /// the rest.
+    pub fn merge_alike(findings: Vec<Self>) -> Vec<Self> {
+        let mut positions = HashMap::new();
+        let mut firsts = Vec::new();
+        let mut other_places: Vec<Vec<String>> = Vec::new();
+        for finding in findings {
+            let position = *positions
+                .entry(finding.message.clone())
+                .or_insert(firsts.len());
+            if position == firsts.len() {
+                firsts.push(finding);
+                other_places.push(Vec::new());
+            } else {
+                other_places[position].push(finding.place());
+            }
+        }
+        for (first, places) in firsts.iter_mut().zip(other_places) {
+            first.add_places(&places);
+        }
+        firsts
+    }
+
+    fn add_places(&mut self, places: &[String]) {
+        let (named, rest) = places.split_at(places.len().min(PLACES_NAMED));
+        if !named.is_empty() {
+            self.message += &format!("; the same goes for {}", named.join(", "));
+        }
+        if !rest.is_empty() {
+            self.message += &format!(" and {} more", rest.len());
+        }
     }
 
     /// Points at a place in `content`, the text of the file.

@@ -1,5 +1,6 @@
 //! The parts of a [`Package`](super::Package): its tests, tools and limits, as declared.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,10 +9,12 @@ use serde::Deserialize;
 
 use crate::build::Source;
 use crate::model::comparison::Comparison;
+use crate::model::content::Content;
 use crate::model::scoring::{CheckerScoring, FULL_SCORE, Points};
 use crate::sandbox::Limits;
 use crate::support::digest::{Digest, Digestible};
-use crate::support::error::Place;
+use crate::support::error::{Place, Result};
+use crate::support::files::{self, Links};
 use crate::support::quantities::MIB;
 
 const TOOL_OUTPUT_LIMIT: u64 = 1024 * MIB;
@@ -68,11 +71,17 @@ pub struct TestRules {
     pub comparison: Option<Comparison>,
     /// For the submission.
     pub arguments: Vec<String>,
+    /// The file that gives `arguments`, if it is this test's own.
+    pub arguments_file: Option<PathBuf>,
     /// A folder whose content the submission finds in its working folder.
     pub files: Option<PathBuf>,
     /// For the checkers and the interactor.
     pub checker_arguments: Vec<String>,
+    /// These follow, for the checker or the interactor that they name.
+    pub named_checker_arguments: Vec<ValidatorArguments>,
     pub validator_arguments: Vec<ValidatorArguments>,
+    /// The input must also be valid under each of these, which are those of its other groups.
+    pub other_validator_arguments: Vec<ValidatorArguments>,
     pub points: f64,
     pub points_if_rejected: f64,
     pub checker_scoring: CheckerScoring,
@@ -93,6 +102,14 @@ impl ValidatorArguments {
             arguments,
         }
     }
+
+    pub fn are_for(&self, tool: &Tool) -> bool {
+        let path = &tool.source.path;
+        let names = [files::stem_of(path), files::name_of(path)];
+        self.validator
+            .as_ref()
+            .is_none_or(|name| names.contains(name))
+    }
 }
 
 impl Default for TestRules {
@@ -100,9 +117,12 @@ impl Default for TestRules {
         Self {
             comparison: None,
             arguments: Vec::new(),
+            arguments_file: None,
             files: None,
             checker_arguments: Vec::new(),
+            named_checker_arguments: Vec::new(),
             validator_arguments: Vec::new(),
+            other_validator_arguments: Vec::new(),
             points: FULL_SCORE,
             points_if_rejected: 0.0,
             checker_scoring: CheckerScoring::Optional,
@@ -111,6 +131,29 @@ impl Default for TestRules {
 }
 
 impl TestRules {
+    /// The content of `files`, by the paths that a run finds it at.
+    pub fn provided_files(&self) -> Result<BTreeMap<String, Content>> {
+        let mut provided = BTreeMap::new();
+        if let Some(folder) = &self.files {
+            for path in files::descendants(folder, Links::Follow)? {
+                let name = files::relative(&path, folder);
+                provided.insert(name, Content::of_file(path).verbatim());
+            }
+        }
+        Ok(provided)
+    }
+
+    /// What this test adds to the arguments of a checker or an interactor.
+    pub fn arguments_for_checker(&self, checker: &Tool) -> Vec<String> {
+        let mut arguments = self.checker_arguments.clone();
+        for given in &self.named_checker_arguments {
+            if given.are_for(checker) {
+                arguments.extend_from_slice(&given.arguments);
+            }
+        }
+        arguments
+    }
+
     pub fn worth(&self) -> Points {
         Points {
             if_accepted: self.points,

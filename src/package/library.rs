@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::formats::{self, is_problem_folder};
+use super::formats::{self, LoadOptions, is_foreign_problem_folder, is_problem_folder};
 use super::{GeneratorCall, Input, Package};
 use crate::builtin;
 use crate::host::config::Config;
@@ -82,7 +82,8 @@ pub fn list(config: &Config) -> Result<Vec<Listing>> {
 /// For a command that is given no problem: the one in the working folder, else the project's, else
 /// the built-ins.
 pub fn default_problems(config: &Config) -> Result<Vec<String>> {
-    if is_problem_folder(Path::new(".")) {
+    let here = Path::new(".");
+    if is_problem_folder(here) || is_foreign_problem_folder(here) {
         return Ok(vec![".".to_owned()]);
     }
     let mut listings = in_project(config)?;
@@ -92,13 +93,24 @@ pub fn default_problems(config: &Config) -> Result<Vec<String>> {
     Ok(listings.iter().map(Listing::argument).collect())
 }
 
-pub fn load(name: &str, workspace: &Workspace, cancel: &Cancel) -> Result<Package> {
+/// With `takes_bare_tests`, settings that cannot be read are left out with a warning, and not refused.
+pub fn load(
+    name: &str,
+    takes_bare_tests: bool,
+    workspace: &Workspace,
+    cancel: &Cancel,
+) -> Result<Package> {
+    let options = LoadOptions {
+        project_file: &workspace.config.file.path,
+        takes_bare_tests,
+    };
     let listing = find(name, &workspace.config)?;
     let mut package = match &listing.location {
-        Location::Path(zip) if archive::is_zip(zip) => load_zip(zip, workspace, cancel)?,
-        Location::Path(folder) => formats::load(folder)?,
+        Location::Path(zip) if archive::is_zip(zip) => load_zip(zip, options, workspace, cancel)?,
+        Location::Path(folder) => formats::load(folder, options)?,
         Location::Embedded => {
-            formats::load(&unpack_built_ins(workspace)?.join("problems").join(name))?
+            let folder = unpack_built_ins(workspace)?.join("problems").join(name);
+            formats::load(&folder, options)?
         }
     };
     if package.id.is_empty() {
@@ -118,7 +130,9 @@ pub fn find(name: &str, config: &Config) -> Result<Listing> {
     if path.is_dir() || archive::is_zip(path) {
         return Ok(Listing::at(path));
     }
-    if path.is_file() && formats::settings_files().contains(&files::name_of(path).as_str()) {
+    let is_settings = formats::settings_files().contains(&files::name_of(path).as_str())
+        || formats::foreign::of_file(path).is_some();
+    if path.is_file() && is_settings {
         return Ok(Listing::at(files::parent_of(path)));
     }
     let mut listings = list(config)?;
@@ -148,7 +162,12 @@ fn unknown_problem(name: &str, listings: &[Listing]) -> Error {
     error.suggest(name, known.iter().map(String::as_str))
 }
 
-fn load_zip(zip: &Path, workspace: &Workspace, cancel: &Cancel) -> Result<Package> {
+fn load_zip(
+    zip: &Path,
+    options: LoadOptions<'_>,
+    workspace: &Workspace,
+    cancel: &Cancel,
+) -> Result<Package> {
     let key = Digest::of("zip").with_identity(&zip.canonicalize().reading(zip)?);
     let unpacked = workspace.cache.get_or_fill(&key, |folder| {
         Archive::unpack(zip, folder, PACKAGE_BUDGET, cancel)
@@ -160,7 +179,8 @@ fn load_zip(zip: &Path, workspace: &Workspace, cancel: &Cancel) -> Result<Packag
     };
 
     // Messages name the zip, since a path in the cache means nothing to the user.
-    let mut package = formats::load(&root).map_err(|error| error.relocated(&unpacked, zip))?;
+    let mut package =
+        formats::load(&root, options).map_err(|error| error.relocated(&unpacked, zip))?;
     for file in package
         .findings
         .iter_mut()

@@ -1,5 +1,6 @@
 //! Finds a problem and reads it, whatever its format, into a [`Package`].
 
+mod accounting;
 mod bare;
 mod declared;
 mod expectation;
@@ -10,9 +11,11 @@ mod pattern;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use self::bare::find_tests;
+pub use self::bare::copies::mark_folder as mark_as_copies;
+pub use self::bare::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};
+pub use self::formats::load_tests;
 pub use self::formats::own_file::ProblemFile;
 pub use self::library::{Listing, Location, default_problems, find, list, load};
 pub use self::pattern::Pattern;
@@ -69,4 +72,25 @@ pub struct Package {
     pub example_outputs: Vec<ExampleOutput>,
     /// What the reader noticed, short of an error.
     pub findings: Vec<Finding>,
+    /// The files and folders not named above that were read, or for which the format has another
+    /// use. Any other file that looks like a test or like settings becomes a finding.
+    pub other_files: Vec<PathBuf>,
+}
+
+impl Package {
+    /// Whether a program of its own is meant to judge the output.
+    pub fn judges_output_itself(&self) -> bool {
+        !self.checkers.is_empty() || !self.protocol.is_batch() || self.missing_checker.is_some()
+    }
+
+    /// All of its own programs.
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        let judges = self.checkers.iter().chain(self.protocol.interactor());
+        let tools = judges.chain(&self.validators).map(|tool| &tool.source);
+        tools
+            .chain(self.generators.iter().map(|generator| &generator.source))
+            .chain(self.submissions.iter().map(|submission| &submission.source))
+            .chain(&self.reference)
+            .chain(&self.grader)
+    }
 }

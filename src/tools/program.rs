@@ -213,6 +213,7 @@ impl Validator for ValidatorProgram {
         } = &self.0;
         let invocation = Invocation {
             input: Content::of_bytes(input).verbatim(),
+            files: rules.provided_files()?,
             ..Invocation::with_arguments(self.arguments_for(rules))
         };
         let run = runner.run("validator", source, &invocation)?;
@@ -231,15 +232,9 @@ impl Validator for ValidatorProgram {
 impl ValidatorProgram {
     /// Its own arguments, then those that the test has for it, then those of the submission.
     fn arguments_for(&self, rules: &TestRules) -> Vec<String> {
-        let path = &self.0.source.path;
-        let names = [files::stem_of(path), files::name_of(path)];
         let mut arguments = self.0.arguments.clone();
         for given in &rules.validator_arguments {
-            if given
-                .validator
-                .as_ref()
-                .is_none_or(|name| names.contains(name))
-            {
+            if given.are_for(&self.0) {
                 arguments.extend_from_slice(&given.arguments);
             }
         }

@@ -1,5 +1,6 @@
 //! `gen`: writes a problem's tests, or fresh ones, to a folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
@@ -8,8 +9,9 @@ use serde::Serialize;
 use super::{Judge, Observer, Stage, warn_of_deviations};
 use crate::execute::{Plan, TestMaker};
 use crate::model::results::SCHEMA;
+use crate::package::{self, Input};
 use crate::support::cancel::Cancel;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 use crate::tools::Origin;
 
@@ -64,6 +66,9 @@ impl Judge {
             .map(|fresh| fresh.origins(plan))
             .transpose()?;
         files::ensure_writable(folder)?;
+        if fresh.is_none() {
+            keep_copies_apart(plan, folder)?;
+        }
         let host = self.start_host(&[plan], observer, cancel)?;
         let maker = TestMaker::new(&host, plan);
 
@@ -106,6 +111,35 @@ impl FreshTests {
         }
         Ok(origins)
     }
+}
+
+/// Copies must neither replace the problem's tests nor be taken for more of them.
+fn keep_copies_apart(plan: &Plan, folder: &Path) -> Result<()> {
+    let real_folder = folder.canonicalize().reading(folder)?;
+    let root = &plan.package.root;
+    let real_root = root.canonicalize().reading(root)?;
+    let is_inside = real_folder.starts_with(&real_root);
+
+    let mut own_files = HashSet::new();
+    for test in &plan.tests {
+        if let Input::File(input) = &test.input {
+            own_files.extend(input.canonicalize());
+        }
+        own_files.extend(test.answer.iter().flat_map(|answer| answer.canonicalize()));
+    }
+    let holds_tests = is_inside && own_files.iter().any(|file| file.starts_with(&real_folder));
+    let replaces_test = plan.test_names().any(|name| {
+        let copy = folder.join(format!("{name}.in")).canonicalize();
+        copy.is_ok_and(|copy| own_files.contains(&copy))
+    });
+    if holds_tests || replaces_test {
+        let error = Error::in_file(folder, "the problem's own tests lie here");
+        return Err(error.with_help("give --out a new folder, so that none of them is overwritten"));
+    }
+    if is_inside && real_folder != real_root {
+        package::mark_as_copies(&real_folder)?;
+    }
+    Ok(())
 }
 
 fn write_fresh_test(maker: &TestMaker<'_>, origin: Origin<'_>, folder: &Path) -> Result<PathBuf> {

@@ -25,7 +25,7 @@ use crate::execute::{self, Overrides, Plan};
 use crate::host::Host;
 use crate::host::config::Config;
 use crate::host::workspace::Workspace;
-use crate::model::finding::Code;
+use crate::model::finding::{Code, Finding};
 use crate::package;
 use crate::sandbox::{self, Mode};
 use crate::support::cancel::Cancel;
@@ -54,11 +54,13 @@ pub struct Judge {
     options: HostOptions,
 }
 
-/// What the command line says about running programs. It overrides `judge.toml`.
+/// What the command line says about loading and running. It overrides `judge.toml`.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct HostOptions {
     pub jobs: Option<usize>,
     pub sandbox: Option<Mode>,
+    /// Whether a problem whose settings cannot be read is judged by its tests alone.
+    pub takes_bare_tests: bool,
 }
 
 impl Judge {
@@ -94,7 +96,12 @@ impl Judge {
         overrides: &Overrides,
         cancel: &Cancel,
     ) -> Result<Plan> {
-        let package = package::load(problem, &self.workspace, cancel)?;
+        let package = package::load(
+            problem,
+            self.options.takes_bare_tests,
+            &self.workspace,
+            cancel,
+        )?;
         Plan::resolve(package, &self.config().settings, overrides)
     }
 
@@ -172,13 +179,17 @@ fn with_settled_time_limit<'a>(
     Ok(Cow::Owned(plan.clone().with_time_limit(derived.limit)))
 }
 
-/// Says where a package bends its format. `check` shows these as findings instead.
+/// Says where a package bends its format, and what in it is not used. `check` shows these as
+/// findings instead.
 fn warn_of_deviations(plan: &Plan, observer: &dyn Observer) {
-    for finding in &plan.findings {
-        if finding.code == Code::PackageDeviation
-            && let Some(file) = &finding.file
-        {
-            observer.warning(&format!("{file}: {}", finding.message));
+    let mut findings = plan.findings.clone();
+    // Validators have no bearing on a verdict.
+    findings.retain(|finding| finding.code != Code::ValidatorNotRun);
+    for finding in Finding::merge_alike(findings) {
+        let mut text = format!("{}: {}", finding.place(), finding.message);
+        if let Some(help) = &finding.help {
+            text += &format!("\nhelp: {help}");
         }
+        observer.warning(&text);
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Judge, Observer};
+use super::{Judge, Observer, warn_of_deviations};
 use crate::execute::{Plan, TestMaker};
 use crate::model::content::Content;
 use crate::model::raw_text::RawText;
@@ -39,6 +39,7 @@ impl Judge {
         observer: &dyn Observer,
         cancel: &Cancel,
     ) -> Result<SolveReport> {
+        warn_of_deviations(plan, observer);
         if let Some(solver) = &plan.tools.solver
             && let Some(outcome) = solve_at_once(plan.id(), solver.as_ref(), request)
         {

@@ -211,3 +211,32 @@ fn both_built_in_problems_pass() {
         .never_says("goal-not-reached")
         .never_says("duplicate-test");
 }
+
+#[test]
+fn characters_that_cannot_be_seen_are_pointed_at() {
+    for (answer, name) in [
+        ("1\n2\u{a0}3\n", "a no-break space (U+00A0)"),
+        ("1\n2\u{200b}\n", "an invisible character (U+200B)"),
+    ] {
+        let world = World::new();
+        world.test("t/1", "größe\n", answer);
+        let ran = check(&world, "t --strict");
+        assert_eq!(codes(&ran), ["missing-tool", "odd-encoding"]);
+        ran.exits(1).says(name).says("t/1.ans:2").never_says("1.in");
+    }
+}
+
+#[test]
+fn a_tolerance_that_lets_a_wrong_integer_pass_is_warned_of() {
+    let world = World::new();
+    world.file("t/problem.toml", "tolerance = 1e-6\n");
+    world.test("t/tests/1", "1\n", "999 5000000.0\n");
+    check(&world, "t --strict").exits(0);
+
+    world.test("t/tests/2", "2\n", "0.5\n7 5000000\n");
+    let ran = check(&world, "t --strict");
+    assert_eq!(codes(&ran), ["missing-tool", "lax-tolerance"]);
+    ran.exits(1)
+        .says("lets 5000001 pass for the integer 5000000")
+        .says("t/tests/2.ans:2");
+}

@@ -232,8 +232,8 @@ fn includes_constants_arguments_and_files_reach_the_submission() {
     world.file("k/data/secret/1.files/given.txt", "file");
     world.file("k/data/secret/test_group.yaml", "args: ['{{two}}']\n");
     world.file("k/include/python3/lib.py", "ONE = {{one}}\n");
-    world.file("a.py", PRINTS_ALL_IT_IS_GIVEN);
-    let ran = world.judge("run k a.py small.sh --json -");
+    world.file("k/submissions/accepted/a.py", PRINTS_ALL_IT_IS_GIVEN);
+    let ran = world.judge("run k k/submissions/accepted/a.py small.sh --json -");
     ran.says("does not allow Bash");
     assert_eq!(ran.verdicts(), ["AC", "CE"]);
 }

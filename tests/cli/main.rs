@@ -18,12 +18,15 @@ mod course_resume;
 mod damage;
 mod docs;
 mod encodings;
+mod generate;
+mod groups;
 mod hints;
 #[cfg(target_os = "linux")]
 mod host_faults;
 mod html;
 mod html_browser;
 mod kattis;
+mod kattis_rules;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -39,4 +42,5 @@ mod source_analysis;
 mod staleness;
 mod steering;
 mod stress;
+mod unused_files;
 mod verbatim;

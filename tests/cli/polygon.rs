@@ -114,3 +114,35 @@ fn faults_in_problem_xml_are_named_with_their_line() {
     assert_refused("<judging ", "<judging run-count='2' ", "run-count");
     assert_refused("</assets>", "", "not valid XML");
 }
+
+#[test]
+fn a_checkers_points_are_a_percentage_if_the_package_says_so() {
+    let percent = XML.replace(
+        "<judging ",
+        "<judging treat-points-from-checker-as-percent='true' ",
+    );
+    // The third test is worth 10 points.
+    for (xml, points, earned) in [(XML, 5, "5"), (&percent, 5, "0.5"), (&percent, 50, "5")] {
+        let world = package(&xml.replace("check.c", "check.sh"));
+        world.file("p/check.sh", format!("echo points {points} >&2; exit 7\n"));
+        let tests = &world.result("p p/solutions/main.sh")["tests"];
+        assert_eq!(column(tests, "name")[1], "03");
+        assert_eq!(column(tests, "score")[1], earned);
+    }
+}
+
+#[test]
+fn tests_that_are_not_judged_are_named() {
+    let pretests = "<testset name='pretests'><tests><test/></tests></testset></judging>";
+    let world = package(&XML.replace("</judging>", pretests));
+    world.file("p/tests/06", "1 2\n");
+    world.file("p/files/tests/validator-tests/01", "1\n");
+    world.file("p/statements/english/example.01.a", "3\n");
+    world
+        .judge("show p")
+        .exits(0)
+        .says("the testset `pretests` is not judged")
+        .says("p/tests/06: this looks like part of a test")
+        .never_says("the same goes for")
+        .never_says("has no input");
+}

@@ -1,6 +1,6 @@
 //! `judge list`
 
-use crate::cli::options::Running;
+use crate::cli::options::{Loading, Running};
 use crate::cli::outputs::JsonOutput;
 use crate::cli::{Status, open_judge, ui};
 use crate::report::pages;
@@ -11,11 +11,13 @@ use crate::support::error::Result;
 #[command(after_help = "Examples:\n  judge list\n  judge list --json -")]
 pub struct Args {
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     output: JsonOutput,
 }
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
-    let judge = open_judge(&[], &Running::default(), cancel)?;
+    let judge = open_judge(&[], &Running::only(args.loading), cancel)?;
     args.output.prepare(judge.config())?;
     let report = judge.list(cancel)?;
     ui::say(pages::show::list(&report));

@@ -31,6 +31,11 @@ pub struct Group {
 pub enum Member {
     /// An index into the problem's tests.
     Test(usize),
+    /// A test that is in another group too, and whose score counts `factor` times in this one.
+    ScaledTest {
+        index: usize,
+        factor: f64,
+    },
     Group(Box<Group>),
 }
 
@@ -76,7 +81,7 @@ impl Group {
     pub fn subgroups(&self) -> impl Iterator<Item = &Group> {
         self.members.iter().filter_map(|member| match member {
             Member::Group(group) => Some(group.as_ref()),
-            Member::Test(_) => None,
+            Member::Test(_) | Member::ScaledTest { .. } => None,
         })
     }
 
@@ -94,7 +99,7 @@ impl Group {
 impl Member {
     pub fn tests(&self) -> Vec<usize> {
         match self {
-            Self::Test(index) => vec![*index],
+            Self::Test(index) | Self::ScaledTest { index, .. } => vec![*index],
             Self::Group(group) => group.tests(),
         }
     }
@@ -162,6 +167,11 @@ impl Digestible for Member {
             Self::Test(index) => {
                 digest.add("test");
                 digest.add(index);
+            }
+            Self::ScaledTest { index, factor } => {
+                digest.add("scaled test");
+                digest.add(index);
+                digest.add(factor);
             }
             Self::Group(group) => {
                 digest.add("group");

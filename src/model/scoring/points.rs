@@ -22,6 +22,8 @@ pub enum CheckerScoring {
     Optional,
     /// The same, but testlib's `points` are points.
     OptionalPoints,
+    /// The same, but testlib's `points` are a percentage.
+    OptionalPercent,
     /// It must, in points, with no upper bound.
     Required,
     /// A score is a fault of the checker.
@@ -50,9 +52,12 @@ impl Points {
             (CheckerScoring::Forbidden, Some(_)) => Err(Error::host(
                 "the checker gave a score, but this test is pass-fail",
             )),
-            (CheckerScoring::Optional | CheckerScoring::OptionalPoints, Some(score)) => {
-                self.partial_credit(score)
-            }
+            (
+                CheckerScoring::Optional
+                | CheckerScoring::OptionalPoints
+                | CheckerScoring::OptionalPercent,
+                Some(score),
+            ) => self.partial_credit(score),
         }
     }
 
@@ -63,14 +68,12 @@ impl Points {
         }
         let points = match given {
             CheckerScore::Points(points) => points,
-            CheckerScore::Unscaled(points)
-                if self.checker_scoring == CheckerScoring::OptionalPoints =>
-            {
-                points
-            }
-            CheckerScore::Unscaled(fraction) | CheckerScore::Fraction(fraction) => {
-                fraction * self.if_accepted
-            }
+            CheckerScore::Fraction(fraction) => fraction * self.if_accepted,
+            CheckerScore::Unscaled(amount) => match self.checker_scoring {
+                CheckerScoring::OptionalPoints => amount,
+                CheckerScoring::OptionalPercent => amount / 100.0 * self.if_accepted,
+                _ => amount * self.if_accepted,
+            },
         };
         if (0.0..=self.if_accepted + ROUNDING_SLACK).contains(&points) {
             return Ok(points);
@@ -80,8 +83,16 @@ impl Points {
             text::number(points),
             text::number(self.if_accepted)
         );
-        let help = "score.txt holds points; score_multiplier.txt and testlib's `points` hold a \
-                    fraction from 0 to 1";
+        let help = match self.checker_scoring {
+            CheckerScoring::OptionalPoints => {
+                "for a percentage, set treat-points-from-checker-as-percent in problem.xml"
+            }
+            CheckerScoring::OptionalPercent => "its `points` are a percentage, from 0 to 100",
+            _ => {
+                "score.txt holds points; score_multiplier.txt and testlib's `points` hold a \
+                 fraction from 0 to 1"
+            }
+        };
         Err(Error::host(message).with_help(help))
     }
 }
@@ -98,6 +109,7 @@ impl Digestible for Points {
         digest.add(match checker_scoring {
             CheckerScoring::Optional => "optional",
             CheckerScoring::OptionalPoints => "optional points",
+            CheckerScoring::OptionalPercent => "optional percent",
             CheckerScoring::Required => "required",
             CheckerScoring::Forbidden => "forbidden",
             CheckerScoring::Ignored => "ignored",

@@ -9,16 +9,19 @@ pub fn needless_tests(root: &Group, outcomes: &[Option<Outcome>]) -> Vec<usize> 
     let mut forecast = Forecast {
         outcomes,
         failed_groups: Vec::new(),
-        needless: Vec::new(),
+        may_be_reached: vec![false; outcomes.len()],
     };
     forecast.of_group(root);
-    forecast.needless
+    // A test may be in several groups, and is needless only if none of them reaches it.
+    (0..outcomes.len())
+        .filter(|&index| !forecast.may_be_reached[index])
+        .collect()
 }
 
 struct Forecast<'a> {
     outcomes: &'a [Option<Outcome>],
     failed_groups: Vec<&'a str>,
-    needless: Vec<usize>,
+    may_be_reached: Vec<bool>,
 }
 
 /// What is already certain about a test or a group.
@@ -36,7 +39,6 @@ impl<'a> Forecast<'a> {
             .iter()
             .any(|name| self.failed_groups.contains(&name.as_str()));
         let certainty = if is_blocked {
-            self.needless.extend(group.tests());
             Certainty {
                 is_rejected: true,
                 has_failure: true,
@@ -56,11 +58,10 @@ impl<'a> Forecast<'a> {
         let mut has_failure = false;
         for member in &group.members {
             if any_rejected && !group.goes_on {
-                self.needless.extend(member.tests());
-                continue;
+                break;
             }
             let certainty = match member {
-                Member::Test(index) => self.of_test(*index),
+                Member::Test(index) | Member::ScaledTest { index, .. } => self.of_test(*index),
                 Member::Group(inner) => {
                     let certainty = self.of_group(inner);
                     if inner.is_ignored {
@@ -82,7 +83,8 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    fn of_test(&self, index: usize) -> Certainty {
+    fn of_test(&mut self, index: usize) -> Certainty {
+        self.may_be_reached[index] = true;
         let has_failed = self.outcomes[index].is_some_and(|outcome| !outcome.verdict.is_accepted());
         Certainty {
             is_rejected: has_failed,

@@ -158,6 +158,10 @@ impl<'a> Reckoning<'a> {
         for (position, member) in group.members.iter().enumerate() {
             let grade = match member {
                 Member::Test(index) => self.grade_test(*index),
+                Member::ScaledTest { index, factor } => {
+                    let grade = self.grade_test(*index);
+                    Grade::new(grade.standing, grade.score * factor)
+                }
                 Member::Group(inner) => {
                     let grade = self.grade_group(inner)?;
                     if inner.is_ignored && grade.standing.is_earned() {

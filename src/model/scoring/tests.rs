@@ -76,8 +76,10 @@ prop_compose! {
 
 /// A tree whose tests are not numbered yet, and whose groups have no names.
 fn any_shape() -> impl Strategy<Value = Group> {
-    let member = Just(Member::Test(0))
-        .prop_recursive(3, 24, 4, |inner| group_of(inner).prop_map(Member::from));
+    let shared = (0..8usize).prop_map(|index| Member::ScaledTest { index, factor: 2.0 });
+    let member =
+        prop_oneof![4 => Just(Member::Test(0)), 1 => shared]
+            .prop_recursive(3, 24, 4, |inner| group_of(inner).prop_map(Member::from));
     group_of(member)
 }
 
@@ -108,6 +110,11 @@ impl Labeller {
                 Member::Test(index) => {
                     *index = self.tests;
                     self.tests += 1;
+                }
+                // It becomes one of the earlier tests, or the first.
+                Member::ScaledTest { index, .. } => {
+                    self.tests = self.tests.max(1);
+                    *index %= self.tests;
                 }
             }
         }

@@ -1,34 +1,32 @@
-//! Finds and pairs the tests in a plain folder, under any of the usual namings.
+//! Finds the tests in a plain folder, under any of the usual namings.
 
-mod naming;
+pub mod copies;
+pub mod naming;
+mod pairing;
+#[cfg(test)]
+mod tests;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use self::naming::{Role, classify};
+use self::pairing::SameTest;
 use super::{DeclaredTest, Input, TestRules};
-use crate::model::finding::{Code, Finding};
+use crate::model::content::Content;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Links};
+use crate::support::text;
+
+/// `X.args` holds the arguments of the test `X.in`, quoted as for a shell.
+pub const ARGUMENTS_EXTENSION: &str = "args";
+/// The folder `X.files` holds what a run on the test `X.in` finds in its own folder.
+pub const FILES_EXTENSION: &str = "files";
 
 const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "public"];
 /// The program that a C compiler writes by default. Its name only looks like an answer's.
-const COMPILER_OUTPUT: &str = "a.out";
-
-struct InputFile<'a> {
-    test: String,
-    path: &'a Path,
-}
-
-/// Of two answers to one test, the lesser is the better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct AnswerFile<'a> {
-    rank: usize,
-    path: &'a Path,
-}
-
-/// The best answer to each test, by the test's name.
-type AnswerFiles<'a> = BTreeMap<String, AnswerFile<'a>>;
+pub const COMPILER_OUTPUT: &str = "a.out";
+/// How executables and libraries start: ELF, Mach-O and `ar`.
+const PROGRAM_SIGNATURES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"!<ar"];
 
 pub fn is_sample(name: &str) -> bool {
     let marks_sample = |part: &str| SAMPLE_WORDS.iter().any(|word| part.starts_with(word));
@@ -36,95 +34,133 @@ pub fn is_sample(name: &str) -> bool {
 }
 
 /// The tests below `folder`: samples first, then in natural order.
-pub fn find_tests(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
-    let paths = files::descendants(folder, Links::Follow)?;
-    let (mut inputs, mut answers) = inputs_and_answers(folder, &paths);
-    inputs.sort_by(|a, b| natord::compare(&a.test, &b.test).then(a.test.cmp(&b.test)));
-    inputs.sort_by_cached_key(|input| !is_sample(&input.test));
-    refuse_duplicates(&inputs)?;
+pub fn find_tests(folder: &Path) -> Result<Vec<DeclaredTest>> {
+    tests_among(folder, files::descendants(folder, Links::Follow)?)
+}
 
-    let tests = pair(inputs, &mut answers);
-    for unused in answers.values() {
-        if files::name_of(unused.path) != COMPILER_OUTPUT {
-            findings.push(orphan(unused.path));
-        }
+/// The same, for some of the files below `folder`.
+pub fn tests_among(folder: &Path, mut paths: Vec<PathBuf>) -> Result<Vec<DeclaredTest>> {
+    let extras = Extras::among(folder, &paths);
+    let copies = copies::folders_among(folder, &paths);
+    let other_folders: HashSet<&Path> = extras
+        .folders
+        .iter()
+        .chain(&copies)
+        .map(AsRef::as_ref)
+        .collect();
+    if !other_folders.is_empty() {
+        paths.retain(|path| !path.ancestors().any(|above| other_folders.contains(above)));
+    }
+    paths.retain(|path| !is_program_named_like_an_answer(path));
+
+    let names: Vec<String> = paths.iter().map(|path| name_below(folder, path)).collect();
+    let pairs = pairing::pair(&names).map_err(|same| two_inputs(&same, &paths))?;
+    let mut tests = Vec::new();
+    for pair in pairs {
+        let input = &paths[pair.input];
+        tests.push(DeclaredTest {
+            is_sample: is_sample(&pair.test),
+            name: pair.test,
+            input: Input::File(input.clone()),
+            answer: pair.answer.map(|answer| paths[answer].clone()),
+            rules: extras.rules_of(input)?,
+        });
     }
     Ok(tests)
 }
 
-pub fn orphan(answer: &Path) -> Finding {
-    let message = "this answer has no input, so it is never used";
-    Finding::new(Code::OrphanAnswer, answer, message).with_help("add its input, or remove it")
+/// The path from `folder` on. Bytes that are not UTF-8 are spelt out, so that different names stay
+/// different.
+pub fn name_below(folder: &Path, path: &Path) -> String {
+    let name = path.strip_prefix(folder).unwrap_or(path).as_os_str();
+    match name.to_str() {
+        Some(name) => name.to_owned(),
+        None => text::escape(name.as_bytes()),
+    }
 }
 
-fn inputs_and_answers<'a>(
-    folder: &Path,
-    paths: &'a [PathBuf],
-) -> (Vec<InputFile<'a>>, AnswerFiles<'a>) {
-    let present: HashSet<&PathBuf> = paths.iter().collect();
-    let mut inputs = Vec::new();
-    let mut answers = AnswerFiles::new();
+pub fn is_compiled_program(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+    let start = Content::of_file(path).verbatim().start(4);
+    start.is_ok_and(|start| PROGRAM_SIGNATURES.contains(&start.as_slice()))
+}
+
+/// People build `sol` or `a.out` beside their tests.
+fn is_program_named_like_an_answer(path: &Path) -> bool {
+    let name = files::name_of(path);
+    (name == COMPILER_OUTPUT || naming::role_of_word(&name).is_some()) && is_compiled_program(path)
+}
+
+fn two_inputs(same: &SameTest, paths: &[PathBuf]) -> Error {
+    let message = format!(
+        "{} and {} are both the input of test `{}`",
+        paths[same.first].display(),
+        paths[same.second].display(),
+        same.test
+    );
+    Error::input(message).with_help("rename or remove one of them")
+}
+
+/// The `X.args` and `X.files` that lie beside an `X.in`.
+struct Extras {
+    arguments: HashSet<PathBuf>,
+    folders: HashSet<PathBuf>,
+}
+
+impl Extras {
+    fn among(folder: &Path, paths: &[PathBuf]) -> Self {
+        let is_extra = |path: &Path, extension: &str| {
+            path.extension().is_some_and(|own| own == extension)
+                && path.with_extension("in").is_file()
+        };
+        let mut arguments = HashSet::new();
+        for path in paths {
+            if is_extra(path, ARGUMENTS_EXTENSION) {
+                arguments.insert(path.clone());
+            }
+        }
+        let mut folders = subfolders(folder, paths);
+        folders.retain(|path| is_extra(path, FILES_EXTENSION));
+        Self { arguments, folders }
+    }
+
+    fn rules_of(&self, input: &Path) -> Result<TestRules> {
+        let mut rules = TestRules::default();
+        if input.extension().is_none_or(|extension| extension != "in") {
+            return Ok(rules);
+        }
+        if let Some(path) = self
+            .arguments
+            .get(&input.with_extension(ARGUMENTS_EXTENSION))
+        {
+            rules.arguments = read_arguments(path)?;
+            rules.arguments_file = Some(path.clone());
+        }
+        let folder = input.with_extension(FILES_EXTENSION);
+        rules.files = self.folders.get(&folder).cloned();
+        Ok(rules)
+    }
+}
+
+/// The folders between `folder` and these files below it.
+fn subfolders(folder: &Path, paths: &[PathBuf]) -> HashSet<PathBuf> {
+    let mut found = HashSet::new();
     for path in paths {
-        let name = files::relative(path, folder);
-        match classify(&name) {
-            Some((test, Role::Input)) => inputs.push(InputFile { test, path }),
-            Some((test, Role::Answer(rank))) => {
-                let answer = AnswerFile { rank, path };
-                let best = answers.entry(test).or_insert(answer);
-                *best = answer.min(*best);
+        for above in path.ancestors().skip(1) {
+            if above == folder || found.contains(above) {
+                break;
             }
-            // In Polygon's naming, any file `X` is an input if `X.a` lies beside it.
-            None if present.contains(&path.with_added_extension("a")) => {
-                inputs.push(InputFile { test: name, path });
-            }
-            None => {}
+            found.insert(above.to_owned());
         }
     }
-    (inputs, answers)
+    found
 }
 
-fn refuse_duplicates(sorted_inputs: &[InputFile<'_>]) -> Result<()> {
-    for [first, second] in sorted_inputs.array_windows() {
-        if first.test == second.test {
-            let message = format!(
-                "{} and {} are both the input of test `{}`",
-                first.path.display(),
-                second.path.display(),
-                first.test
-            );
-            return Err(Error::input(message).with_help("rename or remove one of them"));
-        }
-    }
-    Ok(())
-}
-
-/// Makes a test of each input, and takes its answer out of `answers`.
-fn pair(inputs: Vec<InputFile<'_>>, answers: &mut AnswerFiles<'_>) -> Vec<DeclaredTest> {
-    let mut tests = Vec::new();
-    for input in inputs {
-        let answer = answers.remove(&input.test);
-        tests.push(DeclaredTest {
-            is_sample: is_sample(&input.test),
-            name: input.test,
-            input: Input::File(input.path.to_owned()),
-            answer: answer.map(|answer| answer.path.to_owned()),
-            rules: TestRules::default(),
-        });
-    }
-    // This is a second pass so that no test takes an answer whose name fits another test exactly.
-    for test in &mut tests {
-        if test.answer.is_none() {
-            test.answer = take_ignoring_case(answers, &test.name);
-        }
-    }
-    tests
-}
-
-fn take_ignoring_case(answers: &mut AnswerFiles<'_>, test: &str) -> Option<PathBuf> {
-    let name = answers
-        .keys()
-        .find(|name| name.eq_ignore_ascii_case(test))?
-        .clone();
-    let answer = answers.remove(&name)?;
-    Some(answer.path.to_owned())
+fn read_arguments(path: &Path) -> Result<Vec<String>> {
+    shlex::split(&text::read_text(path)?).ok_or_else(|| {
+        Error::in_file(path, "a quote in these arguments is never closed")
+            .with_help("write them as for a shell, as in: -n 3 'two words'")
+    })
 }

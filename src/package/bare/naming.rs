@@ -27,23 +27,55 @@ struct FileName<'a> {
     folder_role: Option<Role>,
 }
 
+/// A word in a file's name that tells a role, and what stands around it.
+struct RoleWord<'a> {
+    before: &'a str,
+    role: Role,
+    after: &'a str,
+}
+
 /// The test that a file belongs to, and its role there. The first naming that fits decides.
 pub fn classify(path: &str) -> Option<(String, Role)> {
-    let (folders, file_name) = path.rsplit_once('/').unwrap_or(("", path));
-    let file = FileName::new(folders, file_name);
-    let (stem, role) = by_extension(&file)
-        .or_else(|| by_letter(&file))
-        .or_else(|| by_word(&file))
-        .or_else(|| by_folder(&file))
-        .or_else(|| by_number(&file))?;
+    let (folders, file) = split(path);
+    let (stem, role) = by_any_naming(&file)?;
     Some((test_name(folders, &stem), role))
+}
+
+/// The other reading of a name such as `input_ok.txt`, in which the first word tells the role.
+pub fn classify_by_first_word(path: &str) -> Option<(String, Role)> {
+    let (folders, file) = split(path);
+    if !file.is_data || by_extension(&file).is_some() {
+        return None;
+    }
+    let word = role_words(file.name).into_iter().next()?;
+    let stem = join_around_word(word.before, word.after);
+    Some((test_name(folders, &stem), word.role))
+}
+
+/// Whether the file's name is nothing but its role, as in `output.txt`.
+pub fn is_nameless(path: &str) -> bool {
+    let (_, file) = split(path);
+    by_any_naming(&file).is_some_and(|(stem, _)| stem.is_empty())
+}
+
+fn split(path: &str) -> (&str, FileName<'_>) {
+    let (folders, file_name) = path.rsplit_once('/').unwrap_or(("", path));
+    (folders, FileName::new(folders, file_name))
+}
+
+fn by_any_naming(file: &FileName<'_>) -> Option<(String, Role)> {
+    by_extension(file)
+        .or_else(|| by_letter(file))
+        .or_else(|| by_word(file))
+        .or_else(|| by_folder(file))
+        .or_else(|| by_number(file))
 }
 
 impl<'a> FileName<'a> {
     fn new(folders: &str, file_name: &'a str) -> Self {
         let (name, is_data) = match file_name.rsplit_once('.') {
             Some((stem, extension)) if extension.eq_ignore_ascii_case("txt") => (stem, true),
-            Some((_, extension)) => (file_name, is_number(extension)),
+            Some((_, extension)) => (file_name, is_serial(extension)),
             None => (file_name, true),
         };
         Self {
@@ -75,13 +107,16 @@ fn by_letter(file: &FileName<'_>) -> Option<(String, Role)> {
     Some((number.to_owned(), role))
 }
 
-/// As in `input1.txt`, `test_input_1.txt`, `1-out.txt` and `input.1`.
+/// As in `input1.txt`, `test_input_1.txt`, `1-out.txt`, `input.1` and `sum.in.1a`.
 fn by_word(file: &FileName<'_>) -> Option<(String, Role)> {
     if !file.is_data {
         return None;
     }
-    let (word, role) = last_word_with_role(file.name)?;
-    let (before, after) = file.name.rsplit_once(word)?;
+    let RoleWord {
+        before,
+        role,
+        after,
+    } = role_words(file.name).pop()?;
     if let Some(folder_role) = file.folder_role {
         // In `in/input1.txt` the word repeats the folder. In `in/no_answer.txt` it is part of the
         // name.
@@ -109,21 +144,32 @@ fn by_number(file: &FileName<'_>) -> Option<(String, Role)> {
     Some((file.name.to_owned(), Role::Input))
 }
 
-fn last_word_with_role(name: &str) -> Option<(&str, Role)> {
-    for word in name.rsplit(|character: char| !character.is_alphabetic()) {
+fn role_words(name: &str) -> Vec<RoleWord<'_>> {
+    let is_gap = |character: char| !character.is_alphabetic();
+    let mut words = Vec::new();
+    let mut start = 0;
+    for word_and_gap in name.split_inclusive(is_gap) {
+        let word = word_and_gap.trim_end_matches(is_gap);
         if let Some(role) = role_of_word(word) {
-            return Some((word, role));
+            words.push(RoleWord {
+                before: &name[..start],
+                role,
+                after: &name[start + word.len()..],
+            });
         }
+        start += word_and_gap.len();
     }
-    None
+    words
 }
 
 /// What is left of a name without the word for its role. In `expected_output`, both words go.
 fn join_around_word(before: &str, after: &str) -> String {
-    let before = before
-        .trim_end_matches(SEPARATORS)
-        .trim_end_matches("expected")
-        .trim_end_matches(SEPARATORS);
+    let mut before = before.trim_end_matches(SEPARATORS);
+    if let Some(last) = role_words(before).pop()
+        && before[last.before.len()..].eq_ignore_ascii_case("expected")
+    {
+        before = last.before.trim_end_matches(SEPARATORS);
+    }
     if before.is_empty() {
         after.trim_start_matches(SEPARATORS).to_owned()
     } else {
@@ -152,12 +198,18 @@ fn role_of_extension(extension: &str) -> Option<Role> {
 }
 
 /// The role told by a folder's name, or by a word in a file's name.
-fn role_of_word(word: &str) -> Option<Role> {
+pub fn role_of_word(word: &str) -> Option<Role> {
     // A lone `a` marks an answer only as an extension.
     if word.eq_ignore_ascii_case("a") {
         return None;
     }
     role_of_extension(word)
+}
+
+/// A test's number as an extension. In `1a`, the number is that of a group and a letter follows.
+pub fn is_serial(extension: &str) -> bool {
+    let number = extension.trim_end_matches(|last: char| last.is_ascii_lowercase());
+    is_number(number) && extension != "7z"
 }
 
 fn is_number(text: &str) -> bool {

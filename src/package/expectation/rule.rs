@@ -96,12 +96,14 @@ impl Rule {
         if self.required.is_empty() || self.tests_in(result).any(is_required) {
             return None;
         }
-        let worst = self.tests_in(result).map(|test| test.verdict).max();
+        let outcome = match self.tests_in(result).map(|test| test.verdict).max() {
+            Some(worst) => format!("got {worst}"),
+            None => "but that matches no test".to_owned(),
+        };
         Some(format!(
-            "expected {}{}, got {}",
+            "expected {}{}, {outcome}",
             either(&self.required),
-            self.in_scope(),
-            worst.unwrap_or(Accepted)
+            self.in_scope()
         ))
     }
 

@@ -1,19 +1,27 @@
 //! A reader for each package format. A folder's format is told by the settings file in it.
 
+mod domjudge;
+pub mod foreign;
 mod kattis;
 mod own;
 pub mod own_file;
 mod plain_folder;
 mod polygon;
+mod refusals;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Package;
+use self::foreign::ForeignFormat;
+use super::accounting::UnusedFiles;
+use super::{DeclaredTest, Package, bare};
+use crate::model::finding::Finding;
 use crate::support::error::Result;
 
 struct PackageFormat {
     settings_file: &'static str,
     load: fn(root: &Path) -> Result<Package>,
+    /// The help for a test that is not used.
+    how_tests_lie: &'static str,
 }
 
 /// If a folder has the files of several, the first wins.
@@ -21,31 +29,75 @@ const FORMATS: &[PackageFormat] = &[
     PackageFormat {
         settings_file: own::FILE_NAME,
         load: own::load,
+        how_tests_lie: own::HOW_TESTS_LIE,
     },
     PackageFormat {
         settings_file: kattis::FILE_NAME,
         load: kattis::load,
+        how_tests_lie: kattis::HOW_TESTS_LIE,
     },
     PackageFormat {
         settings_file: polygon::FILE_NAME,
         load: polygon::load,
+        how_tests_lie: polygon::HOW_TESTS_LIE,
     },
 ];
 
+#[derive(Clone, Copy)]
+pub struct LoadOptions<'a> {
+    /// The `judge.toml` that is in force, which may lie in the problem's folder.
+    pub project_file: &'a Path,
+    /// Whether settings that cannot be read cost only a warning.
+    pub takes_bare_tests: bool,
+}
+
+/// Reads a folder, and accounts for the files that its reader has left.
+///
 /// A folder in none of the formats is a plain folder of tests.
-pub fn load(root: &Path) -> Result<Package> {
-    let package = match format_of(root) {
+pub fn load(root: &Path, options: LoadOptions<'_>) -> Result<Package> {
+    let foreign = foreign_settings(root)?;
+    if let Some((path, format)) = &foreign
+        && !options.takes_bare_tests
+    {
+        return Err(refusals::foreign_format(path, format));
+    }
+    let format = format_of(root).filter(|_| foreign.is_none());
+    let mut package = match format {
         Some(format) => (format.load)(root)?,
-        None => plain_folder::load(root)?,
+        None => plain_folder::load(root, foreign.map(|(_, format)| format))?,
     };
-    Ok(Package {
-        root: root.to_owned(),
-        ..package
-    })
+    package.root = root.to_owned();
+    package.other_files.push(options.project_file.to_owned());
+
+    let unused = UnusedFiles::find(root, &package, &package.tests);
+    if !options.takes_bare_tests {
+        for path in &unused.settings {
+            refusals::check_unused_settings(path, &package)?;
+        }
+    }
+    let how_tests_lie = format.map_or(plain_folder::HOW_TESTS_LIE, |format| format.how_tests_lie);
+    package.findings.extend(unused.findings(how_tests_lie));
+    Ok(package)
+}
+
+/// Reads a plain folder of tests that stand in for a package's own, and accounts for its files.
+pub fn load_tests(
+    folder: &Path,
+    package: &Package,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<DeclaredTest>> {
+    let tests = bare::find_tests(folder)?;
+    let unused = UnusedFiles::find(folder, package, &tests);
+    findings.extend(unused.findings(plain_folder::HOW_TESTS_LIE));
+    Ok(tests)
 }
 
 pub fn is_problem_folder(path: &Path) -> bool {
     format_of(path).is_some()
+}
+
+pub fn is_foreign_problem_folder(path: &Path) -> bool {
+    matches!(foreign_settings(path), Ok(Some(_)))
 }
 
 pub fn settings_files() -> Vec<&'static str> {
@@ -56,4 +108,17 @@ fn format_of(root: &Path) -> Option<&'static PackageFormat> {
     FORMATS
         .iter()
         .find(|format| root.join(format.settings_file).is_file())
+}
+
+/// The file that makes a folder a problem of a foreign format, if one does.
+fn foreign_settings(root: &Path) -> Result<Option<(PathBuf, &'static ForeignFormat)>> {
+    let Some(format) = format_of(root) else {
+        return foreign::in_folder(root);
+    };
+    // Others use the same file names. A Kattis package with a stray key is still one, though.
+    if root.join(kattis::DATA_FOLDER).is_dir() {
+        return Ok(None);
+    }
+    let path = root.join(format.settings_file);
+    Ok(foreign::of_file(&path).map(|format| (path, format)))
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Depth, file_of, or_finding};
+use super::{Depth, answers, file_of, or_finding};
 use crate::execute::{Executor, Plan, Ruling, Test, TestMaker};
 use crate::model::comparison::Wording;
 use crate::model::content::Content;
@@ -33,6 +33,7 @@ struct Examination<'a> {
     input_hash: Option<String>,
     is_valid: bool,
     goals_reached: Vec<String>,
+    lax_tolerance: Option<Finding>,
     test: Option<Test>,
 }
 
@@ -70,6 +71,12 @@ pub fn check_tests<'a>(
             findings.extend(duplicate(plan, first, examination.declared));
         }
     }
+    // One is enough, since the tolerance is set for all.
+    findings.extend(
+        examinations
+            .iter()
+            .find_map(|examination| examination.lax_tolerance.clone()),
+    );
     findings.extend(missed_goals(plan, &examinations, depth));
 
     let mut tests = CheckedTests {
@@ -143,6 +150,7 @@ impl<'a> Examination<'a> {
             input_hash: None,
             is_valid: false,
             goals_reached: Vec::new(),
+            lax_tolerance: None,
             test: None,
         }
     }
@@ -183,6 +191,7 @@ impl<'a> Examination<'a> {
         }
         let test = maker.test(declared)?;
         self.test = Some(test.clone());
+        self.lax_tolerance = answers::lax_tolerance(self.plan, declared, &test.answer)?;
         if is_batch
             && can_solve
             && let (Some(answer), Some(executor)) = (&declared.answer, executor)
@@ -204,11 +213,31 @@ impl<'a> Examination<'a> {
             self.findings
                 .push(finding.at(&raw, line, None).with_help(help));
         }
+        let clean = Content::of_bytes(raw).bytes()?;
+        self.findings
+            .extend(answers::unseen_character(path, &clean));
         Ok(())
     }
 
+    /// A test that is in several groups has to suit each of them.
+    fn objection(&self, maker: &TestMaker<'_>, input: &[u8]) -> Result<Option<Objection>> {
+        let rules = &self.declared.rules;
+        let mut objection = maker.validate(input, rules)?;
+        for arguments in &rules.other_validator_arguments {
+            if objection.is_some() {
+                break;
+            }
+            let of_other_group = TestRules {
+                validator_arguments: vec![arguments.clone()],
+                ..rules.clone()
+            };
+            objection = maker.validate(input, &of_other_group)?;
+        }
+        Ok(objection)
+    }
+
     fn check_input(&mut self, maker: &TestMaker<'_>, input: &[u8]) -> Result<()> {
-        let validated = maker.validate(input, &self.declared.rules);
+        let validated = self.objection(maker, input);
         match or_finding(validated, self.plan, &mut self.findings)? {
             Some(None) => self.is_valid = true,
             Some(Some(objection)) => self.note_invalid_input(objection, input),

@@ -1,5 +1,6 @@
 //! `check`: looks for faults in a problem's data, tools and expectations, all in one pass.
 
+mod answers;
 mod data;
 mod probes;
 mod solutions;
@@ -8,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Judge, Observer, Stage, with_settled_time_limit};
+use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
 use crate::execute::{Executor, Plan, TestMaker};
 use crate::host::Host;
 use crate::model::finding::{Code, Finding};
@@ -89,7 +90,10 @@ fn check_problem(
     let findings = &mut checked.findings;
 
     let maker = TestMaker::new(host, plan);
-    maker.insist_on_tests()?;
+    // The files that are not used may be why there are no tests.
+    maker
+        .insist_on_tests()
+        .inspect_err(|_| warn_of_deviations(plan, observer))?;
     // Without a working checker, much can still be said about the data.
     let executor = or_finding(Executor::new(host, plan), plan, findings)?;
     findings.extend(missing_tools(plan, depth));

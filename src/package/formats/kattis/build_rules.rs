@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::limits::{kibibytes, mebibytes};
 use super::problem_file::ProblemYaml;
 use super::yaml::ValueOrMapping;
-use super::{entries, language_ids};
+use super::{PYTHON_WITH_NUMPY, base_language, entries, language_ids};
 use crate::build::BuildRules;
 use crate::support::error::Result;
 use crate::support::files;
@@ -17,15 +17,16 @@ const MAIN_VARIANT: &str = "value";
 
 pub fn read(root: &Path, problem: &ProblemYaml) -> Result<BuildRules> {
     let constants = constants(problem)?;
-    let languages = allowed_languages(problem)?;
-    let includes = includes(root)?;
+    let codes = problem.file.get_or_empty(&problem.keys.languages)?;
+    let includes = includes(root, &codes)?;
     let limits = problem.limits()?.keys;
     let file = &problem.file;
     Ok(BuildRules {
         constants,
-        languages,
+        languages: allowed_languages(&codes),
         includes,
-        prefers_pypy: true,
+        prefers_pypy: !codes.iter().any(|code| code == PYTHON_WITH_NUMPY),
+        runs_among_own_files: true,
         code_limit: file.quantity(&limits.code, kibibytes)?,
         compile_time_limit: file.quantity(&limits.compilation_time, Time::from_seconds)?,
         compile_memory_limit: file.quantity(&limits.compilation_memory, mebibytes)?,
@@ -68,22 +69,26 @@ fn variants_of(constant: &ValueOrMapping<String>) -> Option<Vec<(&str, &str)>> {
 }
 
 /// An empty list allows all.
-fn allowed_languages(problem: &ProblemYaml) -> Result<Vec<String>> {
-    let codes = problem.file.get_or_empty(&problem.keys.languages)?;
+fn allowed_languages(codes: &[String]) -> Vec<String> {
     if codes == ["all"] {
-        return Ok(Vec::new());
+        return Vec::new();
     }
-    Ok(codes.iter().flat_map(|code| language_ids(code)).collect())
+    codes.iter().flat_map(|code| language_ids(code)).collect()
 }
 
 /// The folders in `include/`, by language id.
-fn includes(root: &Path) -> Result<BTreeMap<String, PathBuf>> {
+fn includes(root: &Path, allowed_codes: &[String]) -> Result<BTreeMap<String, PathBuf>> {
+    let is_allowed = |wanted: &str| allowed_codes.iter().any(|code| code == wanted);
     let mut includes = BTreeMap::new();
     for folder in entries(&root.join("include"))? {
-        if !folder.is_dir() {
+        let code = files::name_of(&folder);
+        // A source is taken for `cppgmp` only where it cannot be plain `cpp`.
+        let base = base_language(&code);
+        let can_apply = base == code || (is_allowed(&code) && !is_allowed(base));
+        if !folder.is_dir() || !can_apply {
             continue;
         }
-        for id in language_ids(&files::name_of(&folder)) {
+        for id in language_ids(&code) {
             includes.insert(id, folder.clone());
         }
     }

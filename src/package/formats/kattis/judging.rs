@@ -72,7 +72,7 @@ pub fn read(reader: &Reader<'_>, findings: &mut Findings) -> Result<JudgingRules
     refuse_static_validator(reader)?;
     let passes = passes(reader, &features)?;
 
-    let mut checkers = output_validators(reader)?;
+    let mut checkers = output_validators(reader, findings)?;
     let needs_checker = features
         .iter()
         .any(|feature| feature.needs_output_validator());
@@ -160,13 +160,19 @@ fn check_passes(number: f64) -> Result<u32, String> {
     Ok(passes)
 }
 
-fn output_validators(reader: &Reader<'_>) -> Result<Vec<Tool>> {
+fn output_validators(reader: &Reader<'_>, findings: &mut Findings) -> Result<Vec<Tool>> {
     let folder = reader.root.join(VALIDATOR_FOLDER);
-    match entries(&folder)?.as_slice() {
-        [] => reader.tools_in(VALIDATORS_FOLDER),
-        [only] if only.is_dir() => Ok(vec![reader.tool(only)]),
-        _ => Ok(vec![reader.tool(&folder)]),
+    let legacy = reader.tools_in(VALIDATORS_FOLDER)?;
+    let validator = match entries(&folder)?.as_slice() {
+        [] => return Ok(legacy),
+        [only] if only.is_dir() => reader.tool(only),
+        _ => reader.tool(&folder),
+    };
+    if !legacy.is_empty() {
+        let message = format!("these are not run, since there is an {VALIDATOR_FOLDER}/");
+        findings.deviation(&reader.root.join(VALIDATORS_FOLDER), message);
     }
+    Ok(vec![validator])
 }
 
 fn missing_output_validator(reader: &Reader<'_>) -> Error {

@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
+use super::Reader;
 use super::problem_file::LimitKeys;
 use super::yaml::{Setting, YamlFile};
-use super::{Findings, Reader};
 use crate::model::settings::Settings;
 use crate::package::{Timing, ToolLimits};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::quantities::{MIB, Size, Time};
-use crate::support::text;
 
 const DEFAULT_MEMORY: Size = Size(2048 * MIB);
 const LARGEST_MARGIN: f64 = 10_000.0;
@@ -31,23 +30,20 @@ pub struct PackageLimits {
     pub for_tools: ToolLimits,
 }
 
-pub fn read(reader: &Reader<'_>, findings: &mut Findings) -> Result<PackageLimits> {
+pub fn read(reader: &Reader<'_>) -> Result<PackageLimits> {
     let file = &reader.problem.file;
     let section = reader.problem.limits()?;
     file.refuse_unknown_keys(&section)?;
     let keys = &section.keys;
 
     let timing = timing(reader, keys)?;
-    let mut settings = Settings {
+    let settings = Settings {
         memory_limit: file.quantity(&keys.memory, mebibytes)?,
         output_limit: file.quantity(&keys.output, mebibytes)?,
         time_limit: file.quantity(&keys.time_limit, Time::from_seconds)?,
         ..Settings::default()
     };
     let for_tools = tool_limits(file, keys)?;
-    if settings.time_limit.is_none() {
-        settings.time_limit = time_limit_from_file(reader, findings)?;
-    }
     Ok(PackageLimits {
         settings,
         timing,
@@ -126,21 +122,4 @@ fn tool_limits(file: &YamlFile, keys: &LimitKeys) -> Result<ToolLimits> {
         limits.memory = size.0;
     }
     Ok(limits)
-}
-
-/// Some published packages keep their time limit in a file named `.timelimit`.
-fn time_limit_from_file(reader: &Reader<'_>, findings: &mut Findings) -> Result<Option<Time>> {
-    let path = reader.root.join(".timelimit");
-    if !path.is_file() {
-        return Ok(None);
-    }
-    let content = text::read_text(&path)?;
-    let time = content
-        .parse()
-        .map_err(|cause| Error::at_line(&path, 1, cause))?;
-    findings.deviation(
-        &path,
-        "this file is not part of the format; its time limit is used",
-    );
-    Ok(Some(time))
 }

@@ -3,6 +3,7 @@
 mod build_rules;
 mod data;
 mod judging;
+mod layout;
 mod limits;
 mod problem_file;
 mod submissions;
@@ -12,14 +13,21 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::data::GROUP_FILE_NAMES;
 use self::problem_file::ProblemYaml;
+use super::domjudge;
 use crate::build::{BuildRules, Source};
 use crate::model::finding::{Code, Finding};
-use crate::package::{Convention, Package, Tool};
+use crate::package::{Convention, DeclaredTest, Package, Tool};
 use crate::support::error::Result;
 use crate::support::files;
 
 pub const FILE_NAME: &str = "problem.yaml";
+pub const DATA_FOLDER: &str = "data";
+pub const HOW_TESTS_LIE: &str = "a test is an X.in and an X.ans below data/sample/ or data/secret/, \
+                                 with only ASCII letters, digits, `_`, `.` and `-` in its path";
+
+const PYTHON_WITH_NUMPY: &str = "python3numpy";
 
 /// What every step of loading needs to know.
 struct Reader<'a> {
@@ -35,6 +43,7 @@ struct Findings(Vec<Finding>);
 pub fn load(root: &Path) -> Result<Package> {
     let mut findings = Findings::default();
     let problem = ProblemYaml::read(&root.join(FILE_NAME), &mut findings)?;
+    layout::check_names(root, &mut findings)?;
     let build_rules = Arc::new(build_rules::read(root, &problem)?);
     let reader = Reader {
         root,
@@ -42,12 +51,13 @@ pub fn load(root: &Path) -> Result<Package> {
         build_rules,
     };
 
-    let limits = limits::read(&reader, &mut findings)?;
+    let limits = limits::read(&reader)?;
     let judging = judging::read(&reader, &mut findings)?;
     let validators = reader.input_validators(&mut findings)?;
     let data = data::read(&reader, &judging, &mut findings)?;
-    let submissions = submissions::read(&reader, &mut findings)?;
-    Ok(Package {
+    let submissions = submissions::read(&reader, &data.tests, &mut findings)?;
+    reader.note_unknown_validators(&data.tests, &mut findings)?;
+    let mut package = Package {
         title: reader.problem.title()?.unwrap_or_default(),
         statement: reader.statement()?,
         settings_file: reader.problem.file.path,
@@ -70,8 +80,11 @@ pub fn load(root: &Path) -> Result<Package> {
         reference: submissions.reference,
         build_rules: reader.build_rules,
         findings: findings.0,
+        other_files: [data.other_files, layout::folders_without_tests(root)].concat(),
         ..Package::default()
-    })
+    };
+    domjudge::add_settings(root, &mut package)?;
+    Ok(package)
 }
 
 impl Reader<'_> {
@@ -79,9 +92,13 @@ impl Reader<'_> {
         self.problem.version.is_legacy()
     }
 
+    /// Of all the tools, only an input validator runs among its own files.
     fn tool(&self, path: &Path) -> Tool {
-        let source = Source::tool(path).with_rules(&self.build_rules);
-        Tool::new(source, Convention::Kattis)
+        let rules = Arc::new(BuildRules {
+            runs_among_own_files: false,
+            ..BuildRules::clone(&self.build_rules)
+        });
+        Tool::new(Source::tool(path).with_rules(&rules), Convention::Kattis)
     }
 
     fn tools_in(&self, folder: &str) -> Result<Vec<Tool>> {
@@ -89,11 +106,41 @@ impl Reader<'_> {
         Ok(paths.iter().map(|path| self.tool(path)).collect())
     }
 
+    fn all_input_validators(&self) -> Result<Vec<Tool>> {
+        let mut validators = self.tools_in("input_validators")?;
+        validators.extend(self.tools_in("input_format_validators")?);
+        for validator in &mut validators {
+            validator.source.build_rules = self.build_rules.clone();
+        }
+        Ok(validators)
+    }
+
+    fn note_unknown_validators(
+        &self,
+        tests: &[DeclaredTest],
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let validators = self.all_input_validators()?;
+        for given in tests
+            .iter()
+            .flat_map(|test| &test.rules.validator_arguments)
+        {
+            if let Some(name) = &given.validator
+                && !validators.iter().any(|validator| given.are_for(validator))
+            {
+                let message = format!(
+                    "arguments are given for `{name}`, but no input validator has that name"
+                );
+                findings.deviation(&self.root.join(DATA_FOLDER), message);
+            }
+        }
+        Ok(())
+    }
+
+    /// Those that can be run.
     fn input_validators(&self, findings: &mut Findings) -> Result<Vec<Tool>> {
-        let mut present = self.tools_in("input_validators")?;
-        present.extend(self.tools_in("input_format_validators")?);
         let mut runnable = Vec::new();
-        for validator in present {
+        for validator in self.all_input_validators()? {
             let path = &validator.source.path;
             let extension = files::extension_of(path);
             if matches!(extension.as_str(), "ctd" | "viva") {
@@ -141,8 +188,21 @@ impl Findings {
 fn language_ids(code: &str) -> Vec<String> {
     match code {
         "python3" => vec!["python".to_owned(), "pypy".to_owned()],
+        // NumPy is installed for the usual Python, not for PyPy.
+        PYTHON_WITH_NUMPY => vec!["python".to_owned()],
         "bash" => vec!["shell".to_owned()],
-        other => vec![other.to_owned()],
+        other => vec![base_language(other).to_owned()],
+    }
+}
+
+/// The code of the plain language, for a code that adds a library to it.
+fn base_language(code: &str) -> &str {
+    match code {
+        PYTHON_WITH_NUMPY => "python3",
+        "cgmp" => "c",
+        "cppgmp" => "cpp",
+        "javaalgs4" => "java",
+        other => other,
     }
 }
 

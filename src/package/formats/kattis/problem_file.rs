@@ -96,6 +96,8 @@ pub enum FormatVersion {
     July2023,
     #[serde(rename = "2025-09-draft")]
     September2025Draft,
+    #[serde(rename = "draft")]
+    Draft,
 }
 
 impl Keyword for FormatVersion {}
@@ -135,7 +137,7 @@ impl FormatVersion {
     fn is_draft(self) -> bool {
         matches!(
             self,
-            Self::July2023Draft | Self::July2023 | Self::September2025Draft
+            Self::July2023Draft | Self::July2023 | Self::September2025Draft | Self::Draft
         )
     }
 }

@@ -9,13 +9,15 @@ use crate::model::finding::Finding;
 use crate::package::formats::own_file::RecipeTable;
 use crate::package::{DeclaredTest, GeneratorCall, Input, Pattern, Recipe, TestRules, bare};
 use crate::support::error::Result;
+use crate::support::text;
 
 /// The files in these folders may be named like tests, but are not.
 const FOLDERS_WITHOUT_TESTS: [&str; 2] = ["invalid/", "submissions/"];
+const PATTERN_WIDTH: usize = 80;
 
 impl Reader<'_> {
     pub(super) fn tests(&self, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
-        let mut tests = self.stored_tests(findings)?;
+        let mut tests = self.stored_tests()?;
         for table in &self.keys.recipes {
             self.check_recipe_name(table, &tests)?;
             let name = &table.get_ref().name;
@@ -28,24 +30,22 @@ impl Reader<'_> {
             });
         }
         if let Some(patterns) = &self.keys.samples {
-            self.mark_samples(patterns, &mut tests)?;
+            self.mark_samples(patterns, &mut tests, findings)?;
         }
         Ok(tests)
     }
 
     pub(super) fn invalid_inputs(&self) -> Result<Vec<DeclaredTest>> {
-        // Invalid inputs are never judged, so what is wrong with their answers does not matter.
-        let mut ignored_findings = Vec::new();
-        tests_in(&self.root.join("invalid"), &mut ignored_findings)
+        tests_in(&self.root.join("invalid"))
     }
 
-    fn stored_tests(&self, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
+    fn stored_tests(&self) -> Result<Vec<DeclaredTest>> {
         let folder = self.root.join("tests");
         if folder.exists() {
-            return tests_in(&folder, findings);
+            return tests_in(&folder);
         }
         // Without `tests/`, this is a plain folder of tests to which settings were added.
-        let mut tests = tests_in(self.root, findings)?;
+        let mut tests = tests_in(self.root)?;
         for folder in FOLDERS_WITHOUT_TESTS {
             tests.retain(|test| !test.name.starts_with(folder));
         }
@@ -83,11 +83,20 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn mark_samples(&self, patterns: &[Spanned<String>], tests: &mut [DeclaredTest]) -> Result<()> {
+    fn mark_samples(
+        &self,
+        patterns: &[Spanned<String>],
+        tests: &mut [DeclaredTest],
+        findings: &mut Vec<Finding>,
+    ) -> Result<()> {
         let mut matchers = Vec::new();
         for glob in patterns {
             let matcher =
                 Pattern::new(glob.get_ref()).map_err(|cause| self.file.error(glob, cause))?;
+            if !tests.iter().any(|test| matcher.matches(&test.name)) {
+                let message = format!("the pattern `{}` matches no test", shown(glob.get_ref()));
+                findings.push(self.unmatched(glob, message).with_help(names_help(tests)));
+            }
             matchers.push(matcher);
         }
         for test in tests {
@@ -97,11 +106,22 @@ impl Reader<'_> {
     }
 }
 
-fn tests_in(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
+fn tests_in(folder: &Path) -> Result<Vec<DeclaredTest>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    bare::find_tests(folder, findings)
+    bare::find_tests(folder)
+}
+
+/// Says what patterns are matched against.
+pub(super) fn names_help(tests: &[DeclaredTest]) -> String {
+    let example = tests.first().map_or("sample/1", |test| &test.name);
+    format!("a test's name is like `{example}`, with no tests/ and no extension")
+}
+
+/// A pattern, cut to fit in a message.
+pub(super) fn shown(pattern: &str) -> String {
+    text::quote(pattern.as_bytes(), PATTERN_WIDTH)
 }
 
 fn is_file_name(name: &str) -> bool {

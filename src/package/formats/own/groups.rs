@@ -1,8 +1,12 @@
 //! Shares out the tests and the points among the `[[groups]]` of `problem.toml`.
 
+use std::collections::HashMap;
+
 use toml::Spanned;
 
 use super::Reader;
+use super::cases::{names_help, shown};
+use crate::model::finding::Finding;
 use crate::model::scoring::{Group, Member};
 use crate::package::formats::own_file::{GroupTable, Scoring};
 use crate::package::{DeclaredTest, Pattern, ValidatorArguments};
@@ -10,31 +14,43 @@ use crate::support::error::{Error, Result};
 
 const MOST_POINTS: f64 = 1e9;
 
+/// A group's tests, by their indices among all the tests.
+type Members = Vec<usize>;
+
 impl Reader<'_> {
-    /// Puts each test in the first group that takes it. Samples that no group takes form a group
-    /// with no points. Returns the scoring, and the tests in the order in which it lists them.
+    /// Puts each test in the first group that takes it, and in any other that lists its very name.
+    /// Samples that no group takes form a group with no points. Returns the scoring, and the tests
+    /// in the order in which it first lists them.
     pub(super) fn arrange_in_groups(
         &self,
-        mut ungrouped: Vec<DeclaredTest>,
+        tests: Vec<DeclaredTest>,
+        findings: &mut Vec<Finding>,
     ) -> Result<(Group, Vec<DeclaredTest>)> {
         let tables = &self.keys.groups;
-        let mut tests_by_table = Vec::new();
+        let mut is_taken = vec![false; tests.len()];
+        let mut members_by_table = Vec::new();
         for table in tables {
-            tests_by_table.push(self.take_tests_of(table, &mut ungrouped)?);
+            members_by_table.push(self.take_tests_of(table, &tests, &mut is_taken, findings)?);
         }
-        let (samples, strays): (Vec<DeclaredTest>, Vec<DeclaredTest>) =
-            ungrouped.into_iter().partition(|test| test.is_sample);
+        let (samples, strays): (Members, Members) = (0..tests.len())
+            .filter(|&index| !is_taken[index])
+            .partition(|&index| tests[index].is_sample);
 
-        let mut ordered = Vec::new();
+        let mut arrangement = Arrangement::new(&tests);
+        for (table, members) in tables.iter().zip(&members_by_table) {
+            arrangement.note_points(table.get_ref(), members);
+        }
         let mut groups = Vec::new();
         if !samples.is_empty() {
-            groups.push(group_of(&sample_table(), samples, &mut ordered));
+            groups.push(arrangement.group_of(&sample_table(), &samples));
         }
-        for (table, tests) in tables.iter().zip(tests_by_table) {
-            self.check_group(table, &tests, &groups)?;
-            groups.push(group_of(table.get_ref(), tests, &mut ordered));
+        for (table, members) in tables.iter().zip(&members_by_table) {
+            self.check_group(table, members, &groups)?;
+            groups.push(arrangement.group_of(table.get_ref(), members));
         }
-        self.refuse_strays(&strays)?;
+        if let Some(&stray) = strays.first() {
+            return Err(self.stray_test(&tests[stray]));
+        }
 
         let total = groups.iter().filter_map(|group| group.max_score).sum();
         if total <= 0.0 {
@@ -42,33 +58,60 @@ impl Reader<'_> {
             return Err(error.with_help("give at least one group `points`"));
         }
         let members = groups.into_iter().map(Member::from).collect();
-        Ok((Group::sum_of(members, total), ordered))
+        Ok((Group::sum_of(members, total), arrangement.ordered))
     }
 
     fn take_tests_of(
         &self,
         table: &Spanned<GroupTable>,
-        tests: &mut Vec<DeclaredTest>,
-    ) -> Result<Vec<DeclaredTest>> {
+        tests: &[DeclaredTest],
+        is_taken: &mut [bool],
+        findings: &mut Vec<Finding>,
+    ) -> Result<Members> {
         let keys = table.get_ref();
         let patterns = match &keys.tests {
             Some(patterns) => patterns.clone(),
             None => vec![globset::escape(&keys.name)],
         };
-        let mut matchers = Vec::new();
+        let mut members = Members::new();
         for glob in &patterns {
             let matcher = Pattern::new(glob).map_err(|cause| self.file.error(table, cause))?;
-            matchers.push(matcher);
+            let is_listed = |index: usize| keys.tests.is_some() && tests[index].name == *glob;
+            let mut matched: Members = (0..tests.len())
+                .filter(|&index| is_listed(index) || matcher.matches(&tests[index].name))
+                .collect();
+            let matches_any = !matched.is_empty();
+            matched.retain(|&index| is_listed(index) || !is_taken[index]);
+            if !matches_any {
+                let message = format!("the pattern `{}` matches no test", shown(glob));
+                findings.push(self.unmatched(table, message).with_help(names_help(tests)));
+            } else if matched.is_empty() {
+                findings.push(self.already_taken(table, glob));
+            }
+            members.extend(matched);
         }
-        let is_taken =
-            |test: &mut DeclaredTest| matchers.iter().any(|matcher| matcher.matches(&test.name));
-        Ok(tests.extract_if(.., is_taken).collect())
+        members.sort_unstable();
+        members.dedup();
+        for &index in &members {
+            is_taken[index] = true;
+        }
+        Ok(members)
+    }
+
+    fn already_taken(&self, table: &Spanned<GroupTable>, glob: &str) -> Finding {
+        let message = format!(
+            "the tests of `{}` are in earlier groups, so they do not count for `{}`",
+            shown(glob),
+            table.get_ref().name
+        );
+        let help = "list them by their whole names, or use `depends_on`";
+        self.unmatched(table, message).with_help(help)
     }
 
     fn check_group(
         &self,
         table: &Spanned<GroupTable>,
-        tests: &[DeclaredTest],
+        tests: &Members,
         earlier: &[Group],
     ) -> Result<()> {
         let keys = table.get_ref();
@@ -104,13 +147,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn refuse_strays(&self, strays: &[DeclaredTest]) -> Result<()> {
-        let Some(stray) = strays.first() else {
-            return Ok(());
-        };
+    fn stray_test(&self, stray: &DeclaredTest) -> Error {
         let message = format!("the test `{}` is in no group", stray.name);
         let help = "move it to a group's folder, or add it to a group's `tests`";
-        Err(Error::in_file(&self.file.path, message).with_help(help))
+        Error::in_file(&self.file.path, message).with_help(help)
     }
 }
 
@@ -125,35 +165,84 @@ fn sample_table() -> GroupTable {
     }
 }
 
-/// Moves `tests` to the end of `ordered`, where the group refers to them by index.
-fn group_of(
-    table: &GroupTable,
-    tests: Vec<DeclaredTest>,
-    ordered: &mut Vec<DeclaredTest>,
-) -> Group {
-    let points_of_test = match table.scoring {
+/// Lines up the tests as the groups come to them. A test that is in several groups is there once.
+struct Arrangement<'a> {
+    tests: &'a [DeclaredTest],
+    /// What each test is worth in the first of its groups that has points.
+    points: Vec<f64>,
+    /// Groups refer to their tests by their positions in here.
+    ordered: Vec<DeclaredTest>,
+    positions: HashMap<usize, usize>,
+}
+
+impl<'a> Arrangement<'a> {
+    fn new(tests: &'a [DeclaredTest]) -> Self {
+        Self {
+            tests,
+            points: vec![0.0; tests.len()],
+            ordered: Vec::new(),
+            positions: HashMap::new(),
+        }
+    }
+
+    fn note_points(&mut self, table: &GroupTable, members: &Members) {
+        for &index in members {
+            if self.points[index] == 0.0 {
+                self.points[index] = points_of_each_test(table, members);
+            }
+        }
+    }
+
+    fn group_of(&mut self, table: &GroupTable, tests: &Members) -> Group {
+        let points = points_of_each_test(table, tests);
+        let mut members = Vec::new();
+        for &index in tests {
+            let position = self.place(index, table);
+            members.push(if points == self.points[index] {
+                Member::Test(position)
+            } else {
+                Member::ScaledTest {
+                    index: position,
+                    factor: points / self.points[index],
+                }
+            });
+        }
+        let unnamed = match table.scoring {
+            Scoring::Each => Group::sum_of(members, table.points),
+            Scoring::All => Group {
+                members,
+                max_score: Some(table.points),
+                ..Group::default()
+            },
+        };
+        Group {
+            name: table.name.clone(),
+            depends_on: table.depends_on.clone(),
+            ..unnamed
+        }
+    }
+
+    /// The position of a test of this group, which is added unless an earlier group has it.
+    fn place(&mut self, index: usize, table: &GroupTable) -> usize {
+        let arguments = ValidatorArguments::for_all(table.validator_args.clone());
+        if let Some(&position) = self.positions.get(&index) {
+            let rules = &mut self.ordered[position].rules;
+            rules.other_validator_arguments.push(arguments);
+            return position;
+        }
+        let mut test = self.tests[index].clone();
+        test.rules.points = self.points[index];
+        test.rules.validator_arguments = vec![arguments];
+        let position = self.ordered.len();
+        self.ordered.push(test);
+        self.positions.insert(index, position);
+        position
+    }
+}
+
+fn points_of_each_test(table: &GroupTable, tests: &Members) -> f64 {
+    match table.scoring {
         Scoring::Each => table.points / tests.len() as f64,
         Scoring::All => table.points,
-    };
-    let mut members = Vec::new();
-    for mut test in tests {
-        test.rules.points = points_of_test;
-        test.rules.validator_arguments =
-            vec![ValidatorArguments::for_all(table.validator_args.clone())];
-        members.push(Member::Test(ordered.len()));
-        ordered.push(test);
-    }
-    let unnamed = match table.scoring {
-        Scoring::Each => Group::sum_of(members, table.points),
-        Scoring::All => Group {
-            members,
-            max_score: Some(table.points),
-            ..Group::default()
-        },
-    };
-    Group {
-        name: table.name.clone(),
-        depends_on: table.depends_on.clone(),
-        ..unnamed
     }
 }

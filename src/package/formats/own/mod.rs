@@ -6,7 +6,10 @@ mod programs;
 
 use std::path::{Path, PathBuf};
 
+use toml::Spanned;
+
 use super::own_file::ProblemFile;
+use crate::model::finding::{Code, Finding};
 use crate::model::scoring::Group;
 use crate::package::{Package, ToolLimits, expectation};
 use crate::support::error::Result;
@@ -14,6 +17,8 @@ use crate::support::files;
 use crate::support::toml_file::TomlFile;
 
 pub const FILE_NAME: &str = "problem.toml";
+pub const HOW_TESTS_LIE: &str = "a test is one input and one answer, such as 1.in and 1.ans, and \
+                                 if there is a folder tests/ it must lie in there";
 
 struct Reader<'a> {
     root: &'a Path,
@@ -33,7 +38,7 @@ pub fn load(root: &Path) -> Result<Package> {
 
     let has_points = !reader.keys.groups.is_empty() && !tests.is_empty();
     let (scoring, tests) = if has_points {
-        reader.arrange_in_groups(tests)?
+        reader.arrange_in_groups(tests, &mut findings)?
     } else {
         (Group::pass_fail(tests.len()), tests)
     };
@@ -43,6 +48,7 @@ pub fn load(root: &Path) -> Result<Package> {
         has_points,
         invalid_inputs,
         findings,
+        other_files: vec![root.join("submissions")],
         ..without_tests
     })
 }
@@ -64,6 +70,13 @@ impl Reader<'_> {
             generators: self.generators()?,
             ..Package::default()
         })
+    }
+
+    /// Such a pattern is likely to be misspelt.
+    fn unmatched<T>(&self, setting: &Spanned<T>, message: String) -> Finding {
+        let mut finding = Finding::new(Code::UnmatchedPattern, &self.file.path, message);
+        finding.line = self.file.place(setting).line;
+        finding
     }
 
     fn statement(&self) -> Option<PathBuf> {

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::xml::Element;
 use super::{Reader, TESTSET};
-use crate::model::scoring::CheckerScoring;
 use crate::package::{DeclaredTest, GeneratorCall, Input, Recipe, TestRules, ValidatorArguments};
 use crate::support::error::Result;
 use crate::support::files;
@@ -53,7 +52,7 @@ impl Reader<'_> {
                     element,
                 ))],
                 points: element.points()?.unwrap_or(0.0),
-                checker_scoring: CheckerScoring::OptionalPoints,
+                checker_scoring: self.checker_scoring,
                 ..TestRules::default()
             },
         })

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use self::xml::Element;
 use crate::build::BuildRules;
+use crate::model::finding::{Code, Finding};
+use crate::model::scoring::CheckerScoring;
 use crate::model::settings::Settings;
-use crate::package::Package;
+use crate::package::{Package, TestRules};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::quantities::{Size, Time};
@@ -20,6 +22,17 @@ use crate::support::text;
 pub const FILE_NAME: &str = "problem.xml";
 /// The one testset that is judged.
 const TESTSET: &str = "tests";
+pub const HOW_TESTS_LIE: &str =
+    "only the tests that problem.xml lists in the testset `tests` count";
+/// These hold examples for the statement, and the tests of the checker and the validator.
+const FOLDERS_WITHOUT_TESTS: [&str; 6] = [
+    "files",
+    "scripts",
+    "solutions",
+    "statements",
+    "statement-sections",
+    "stresses",
+];
 
 struct Reader<'a> {
     root: &'a Path,
@@ -27,6 +40,7 @@ struct Reader<'a> {
     top: Element<'a>,
     /// These let the package's own programs include `testlib.h`.
     tool_build_rules: Arc<BuildRules>,
+    checker_scoring: CheckerScoring,
 }
 
 pub fn load(root: &Path) -> Result<Package> {
@@ -38,6 +52,7 @@ pub fn load(root: &Path) -> Result<Package> {
         root,
         top,
         tool_build_rules: Arc::new(programs::tool_build_rules(top)?),
+        checker_scoring: checker_scoring(top),
     };
 
     let checkers = reader.tools("assets/checker")?;
@@ -48,6 +63,8 @@ pub fn load(root: &Path) -> Result<Package> {
     let testset = testset_of(judging)?;
     let settings = settings_of(judging, testset)?;
     let scored = groups::arrange(testset, reader.listed_tests(testset)?)?;
+    let mut findings = solutions.findings;
+    findings.extend(other_testsets(judging, &settings_file));
     Ok(Package {
         id: top.attribute("short-name").unwrap_or_default().to_owned(),
         title: reader.title().unwrap_or_default().to_owned(),
@@ -62,12 +79,23 @@ pub fn load(root: &Path) -> Result<Package> {
         validators,
         reference: solutions.reference,
         submissions: solutions.submissions,
-        findings: solutions.findings,
+        default_rules: reader.default_rules(),
+        findings,
+        other_files: FOLDERS_WITHOUT_TESTS.map(|name| root.join(name)).to_vec(),
         ..Package::default()
     })
 }
 
 impl Reader<'_> {
+    /// A percentage means the same for a test from elsewhere. Points do not.
+    fn default_rules(&self) -> TestRules {
+        let mut rules = TestRules::default();
+        if self.checker_scoring == CheckerScoring::OptionalPercent {
+            rules.checker_scoring = self.checker_scoring;
+        }
+        rules
+    }
+
     /// The English name, else the first.
     fn title(&self) -> Option<&str> {
         let names = self.top.all("names/name");
@@ -91,6 +119,27 @@ impl Reader<'_> {
             .find(|path| path.to_string_lossy().contains("english"));
         english.or(paths.first()).cloned()
     }
+}
+
+fn checker_scoring(top: Element<'_>) -> CheckerScoring {
+    let says_percent =
+        |judging: &Element<'_>| judging.has("treat-points-from-checker-as-percent", "true");
+    if top.all("judging").iter().any(says_percent) {
+        CheckerScoring::OptionalPercent
+    } else {
+        CheckerScoring::OptionalPoints
+    }
+}
+
+/// Their tests may have no files yet, by which they would be noticed.
+fn other_testsets(judging: Element<'_>, settings_file: &Path) -> Option<Finding> {
+    let is_left_out = |testset: &Element<'_>| {
+        !testset.has("name", TESTSET) && !testset.all("tests/test").is_empty()
+    };
+    let testset = judging.all("testset").into_iter().find(is_left_out)?;
+    let name = text::quote(testset.attribute("name").unwrap_or_default().as_bytes(), 40);
+    let message = format!("the testset `{name}` is not judged");
+    Some(Finding::new(Code::UnusedTest, settings_file, message).with_help(HOW_TESTS_LIE))
 }
 
 fn testset_of(judging: Element<'_>) -> Result<Element<'_>> {

@@ -3,9 +3,10 @@
 use super::DataReader;
 use super::group_file::{ArgumentsSetting, GroupFile};
 use crate::model::comparison::{Comparison, Spacing, parse_tolerance};
-use crate::package::formats::kattis::yaml::{Key, Setting, ValueOrMapping, YamlFile};
+use crate::package::formats::kattis::yaml::{Complaint, Key, Setting, ValueOrMapping, YamlFile};
 use crate::package::{TestRules, ValidatorArguments};
 use crate::support::error::Result;
+use crate::support::files;
 
 impl DataReader<'_> {
     /// The rules that `problem.yaml` gives to all tests.
@@ -48,7 +49,9 @@ impl DataReader<'_> {
             .flatten()
         {
             if let Some(arguments) = arguments_by_name(file, setting)? {
-                rules.checker_arguments = self.checker_arguments(arguments)?;
+                self.check_validator_names(&arguments)
+                    .map_err(|complaint| file.error(&setting.key, complaint))?;
+                self.set_checker_arguments(&mut rules, arguments)?;
                 let comparison = self
                     .comparison(&rules.checker_arguments)
                     .map_err(|cause| file.error(&setting.key, cause))?;
@@ -63,13 +66,41 @@ impl DataReader<'_> {
         problem.file.get_or_empty(&problem.keys.validator_flags)
     }
 
-    /// A group's arguments follow the common ones, and go to every output validator.
-    fn checker_arguments(&self, of_group: Vec<ValidatorArguments>) -> Result<Vec<String>> {
-        let mut arguments = self.common_checker_arguments()?;
+    /// A group's arguments follow the common ones. A name matters only if there is a choice.
+    fn set_checker_arguments(
+        &self,
+        rules: &mut TestRules,
+        of_group: Vec<ValidatorArguments>,
+    ) -> Result<()> {
+        rules.checker_arguments = self.common_checker_arguments()?;
+        rules.named_checker_arguments.clear();
         for given in of_group {
-            arguments.extend(given.arguments);
+            if given.validator.is_some() && self.judging.checkers.len() > 1 {
+                rules.named_checker_arguments.push(given);
+            } else {
+                rules.checker_arguments.extend(given.arguments);
+            }
         }
-        Ok(arguments)
+        Ok(())
+    }
+
+    fn check_validator_names(&self, of_group: &[ValidatorArguments]) -> Result<(), Complaint> {
+        let checkers = &self.judging.checkers;
+        for given in of_group {
+            if let Some(name) = &given.validator
+                && checkers.len() > 1
+                && !checkers.iter().any(|checker| given.are_for(checker))
+            {
+                let known: Vec<String> = checkers
+                    .iter()
+                    .map(|checker| files::stem_of(&checker.source.path))
+                    .collect();
+                let complaint =
+                    Complaint::from(format!("names `{name}`, which is no output validator"));
+                return Err(complaint.suggest(name, &known));
+            }
+        }
+        Ok(())
     }
 
     /// The default output validator with these flags, as a comparison.

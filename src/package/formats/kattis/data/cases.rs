@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::DataReader;
 use super::group_file::GroupFile;
-use crate::package::formats::kattis::entries;
-use crate::package::{DeclaredTest, ExampleOutput, Input, TestRules, bare};
+use crate::package::formats::kattis::{entries, layout};
+use crate::package::{DeclaredTest, ExampleOutput, Input, TestRules};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 
@@ -35,6 +35,7 @@ impl DataReader<'_> {
         let mut items = Vec::new();
         for path in entries(folder)? {
             let extension = files::extension_of(&path);
+            layout::refuse_other_case(&path, &extension, &["in", "ans", "files"])?;
             let is_test_data = matches!(extension.as_str(), "in" | "ans" | "");
             if is_test_data && links_outside(&path, &real_root)? {
                 self.findings
@@ -45,9 +46,8 @@ impl DataReader<'_> {
                 "files" => {}
                 _ if path.is_dir() => items.push(DataItem::Folder(path)),
                 "in" => items.push(DataItem::Input(path)),
-                "ans" if !path.with_extension("in").exists() => {
-                    self.findings.add(bare::orphan(&path));
-                }
+                // Beside an answer, this is an output for the statement.
+                "out" if path.with_extension("ans").exists() => self.other_files.push(path),
                 _ => {}
             }
         }
@@ -71,7 +71,8 @@ impl DataReader<'_> {
         folder: &Path,
         inherited: &TestRules,
     ) -> Result<Vec<DeclaredTest>> {
-        let rules = self.with_arguments(&self.group_file(folder)?, inherited)?;
+        let group_file = self.group_file(folder)?;
+        let rules = self.with_arguments(&group_file, inherited)?;
         let mut tests = Vec::new();
         for item in self.items(folder)? {
             match item {
@@ -82,7 +83,7 @@ impl DataReader<'_> {
         Ok(tests)
     }
 
-    pub(super) fn test(&self, input: &Path, inherited: &TestRules) -> Result<DeclaredTest> {
+    pub(super) fn test(&mut self, input: &Path, inherited: &TestRules) -> Result<DeclaredTest> {
         let name = self.name_of(&input.with_extension(""));
         let answer = input.with_extension("ans");
         Ok(DeclaredTest {
@@ -95,11 +96,12 @@ impl DataReader<'_> {
     }
 
     /// Since 2025-09, a test may have arguments and files of its own.
-    fn rules_of_test(&self, input: &Path, inherited: &TestRules) -> Result<TestRules> {
+    fn rules_of_test(&mut self, input: &Path, inherited: &TestRules) -> Result<TestRules> {
         if self.package.is_legacy() {
             return Ok(inherited.clone());
         }
-        let own_file = GroupFile::of_test(input, &self.package.build_rules)?;
+        let own_file = GroupFile::of_test(input, &self.package.build_rules, self.findings)?;
+        self.other_files.push(own_file.file.path.clone());
         let own_folder = input.with_extension("files");
         Ok(TestRules {
             files: own_folder.is_dir().then_some(own_folder),

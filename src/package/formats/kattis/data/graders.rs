@@ -203,8 +203,13 @@ impl DataReader<'_> {
         let mut scores = Vec::new();
         for member in &group.members {
             match member {
-                Member::Test(_) if self.judging.checker_gives_scores => return None,
+                Member::Test(_) | Member::ScaledTest { .. }
+                    if self.judging.checker_gives_scores =>
+                {
+                    return None;
+                }
                 Member::Test(_) => scores.push(settings.rules.points),
+                Member::ScaledTest { factor, .. } => scores.push(settings.rules.points * factor),
                 Member::Group(subgroup) if subgroup.is_ignored => {}
                 Member::Group(subgroup) => scores.push(subgroup.max_score?),
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::build::BuildRules;
+use crate::package::formats::kattis::Findings;
 use crate::package::formats::kattis::yaml::{
     Complaint, FromYaml, Keyword, Section, Setting, Unread, ValueOrMapping, YamlFile,
 };
@@ -12,6 +13,9 @@ use crate::support::error::Result;
 
 const MODERN_NAME: &str = "test_group.yaml";
 const LEGACY_NAME: &str = "testdata.yaml";
+pub const GROUP_FILE_NAMES: [&str; 2] = [MODERN_NAME, LEGACY_NAME];
+/// The keys of a test's own file that have no bearing on verdicts.
+const DESCRIPTIVE_KEYS: [&str; 2] = ["hint", "description"];
 
 pub struct GroupFile {
     pub file: YamlFile,
@@ -136,10 +140,20 @@ impl GroupFile {
         })
     }
 
-    /// A test's own file may have other keys too, such as `hint` and `description`.
-    pub fn of_test(input: &Path, build_rules: &BuildRules) -> Result<Self> {
+    pub fn of_test(
+        input: &Path,
+        build_rules: &BuildRules,
+        findings: &mut Findings,
+    ) -> Result<Self> {
         let file = YamlFile::read(&input.with_extension("yaml"), build_rules)?;
         let top: Section<GroupKeys> = file.parse()?;
+        let mut names = top.others.iter().map(|other| other.key.name.as_str());
+        if let Some(name) = names.find(|name| !DESCRIPTIVE_KEYS.contains(name)) {
+            findings.deviation(
+                &file.path,
+                format!("the unknown key `{name}` is passed over"),
+            );
+        }
         Ok(Self {
             file,
             keys: top.keys,

@@ -9,9 +9,9 @@ mod group_file;
 use std::path::{Path, PathBuf};
 
 use self::group_file::GroupFile;
-pub use self::group_file::GroupKeys;
+pub use self::group_file::{GROUP_FILE_NAMES, GroupKeys};
 use super::judging::JudgingRules;
-use super::{Findings, Reader};
+use super::{DATA_FOLDER, Findings, Reader};
 use crate::build::Source;
 use crate::model::scoring::{CheckerScoring, Group, Member};
 use crate::package::{DeclaredTest, ExampleOutput, TestRules};
@@ -30,6 +30,8 @@ pub struct PackageData {
     pub default_rules: TestRules,
     pub invalid_inputs: Vec<DeclaredTest>,
     pub example_outputs: Vec<ExampleOutput>,
+    /// The settings that were read, and the outputs that are only for show.
+    pub other_files: Vec<PathBuf>,
 }
 
 /// Walks through `data/`.
@@ -43,6 +45,7 @@ struct DataReader<'a> {
     tests: Vec<DeclaredTest>,
     /// Set once a group asks for it.
     grader: Option<Source>,
+    other_files: Vec<PathBuf>,
 }
 
 pub fn read(
@@ -54,16 +57,17 @@ pub fn read(
         package,
         judging,
         findings,
-        folder: package.root.join("data"),
+        folder: package.root.join(DATA_FOLDER),
         tests: Vec::new(),
         grader: None,
+        other_files: Vec::new(),
     };
     reader.read()
 }
 
 impl DataReader<'_> {
     fn read(mut self) -> Result<PackageData> {
-        let top = self.group_file(&self.folder)?;
+        let top = self.group_file(&self.folder.clone())?;
         let secret = self.group_file(&self.folder.join(SECRET))?;
         let subgroups = self.group_files_in_secret()?;
         let upper_files: Vec<&GroupFile> = [&top, &secret].into_iter().chain(&subgroups).collect();
@@ -95,14 +99,17 @@ impl DataReader<'_> {
             default_rules,
             invalid_inputs,
             example_outputs,
+            other_files: self.other_files,
         })
     }
 
-    fn group_file(&self, folder: &Path) -> Result<GroupFile> {
-        GroupFile::of_folder(folder, &self.package.build_rules)
+    fn group_file(&mut self, folder: &Path) -> Result<GroupFile> {
+        let group_file = GroupFile::of_folder(folder, &self.package.build_rules)?;
+        self.other_files.push(group_file.file.path.clone());
+        Ok(group_file)
     }
 
-    fn group_files_in_secret(&self) -> Result<Vec<GroupFile>> {
+    fn group_files_in_secret(&mut self) -> Result<Vec<GroupFile>> {
         let mut group_files = Vec::new();
         for path in files::children(&self.folder.join(SECRET))? {
             if path.is_dir() {

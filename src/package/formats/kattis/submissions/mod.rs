@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use self::yaml_file::SubmissionsYaml;
 use super::{Findings, Reader, programs_in};
 use crate::build::Source;
-use crate::package::{Expectation, JurySubmission};
+use crate::package::{DeclaredTest, Expectation, JurySubmission};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::text;
@@ -34,7 +34,11 @@ struct SubmissionsReader<'a> {
     model: Option<Source>,
 }
 
-pub fn read(package: &Reader<'_>, findings: &mut Findings) -> Result<PackageSubmissions> {
+pub fn read(
+    package: &Reader<'_>,
+    tests: &[DeclaredTest],
+    findings: &mut Findings,
+) -> Result<PackageSubmissions> {
     let folder = package.root.join("submissions");
     let yaml = SubmissionsYaml::read(&folder.join("submissions.yaml"), &package.build_rules)?;
     let reader = SubmissionsReader {
@@ -44,11 +48,11 @@ pub fn read(package: &Reader<'_>, findings: &mut Findings) -> Result<PackageSubm
         yaml,
         model: None,
     };
-    reader.read()
+    reader.read(tests)
 }
 
 impl SubmissionsReader<'_> {
-    fn read(mut self) -> Result<PackageSubmissions> {
+    fn read(mut self, tests: &[DeclaredTest]) -> Result<PackageSubmissions> {
         let mut all = Vec::new();
         for entry in programs_in(&self.folder)? {
             if entry == self.yaml.path() {
@@ -62,6 +66,9 @@ impl SubmissionsReader<'_> {
             for path in programs_in(&entry)? {
                 all.push(self.submission(&path, &entry)?);
             }
+        }
+        for finding in self.yaml.unmatched_patterns(&all, tests)? {
+            self.findings.add(finding);
         }
         let reference = self.model.or_else(|| quickest_accepted(&all));
         Ok(PackageSubmissions { all, reference })

@@ -77,6 +77,14 @@ fn expected_in_legacy(folder: &str) -> Option<Expectation> {
     })
 }
 
+pub fn too_slow() -> Rule {
+    rule(&[], &[TLE])
+}
+
+pub fn never_too_slow() -> Rule {
+    rule(&[AC, WA, RTE], &[])
+}
+
 fn rule(permitted: &[&[Verdict]], required: &[&[Verdict]]) -> Rule {
     Rule {
         permitted: permitted.concat(),

@@ -1,20 +1,25 @@
 //! `submissions.yaml`, which says more about the submissions that match each of its patterns.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
 use super::verdicts;
 use crate::build::{BuildRules, Source};
+use crate::model::finding::{Code, Finding};
 use crate::model::verdict::Verdict;
-use crate::package::Expectation;
 use crate::package::expectation::{Rule, Score, TimeLimitRole};
-use crate::package::formats::kattis::language_ids;
 use crate::package::formats::kattis::yaml::{
     Complaint, Key, Keyword, Mapping, Section, Setting, Unread, YamlFile,
 };
+use crate::package::formats::kattis::{PYTHON_WITH_NUMPY, language_ids};
+use crate::package::{DeclaredTest, Expectation, JurySubmission};
 use crate::support::error::Result;
+use crate::support::text;
+
+const PATTERN_WIDTH: usize = 80;
 
 pub struct SubmissionsYaml {
     file: YamlFile,
@@ -23,7 +28,7 @@ pub struct SubmissionsYaml {
 
 /// A key at the top of the file, and what it says.
 pub struct SubmissionPattern {
-    text: String,
+    key: Key,
     glob: GlobMatcher,
     section: SubmissionSection,
 }
@@ -75,6 +80,15 @@ impl UseForTimeLimit {
             Self::Upper | Self::True => TimeLimitRole::ByVerdicts,
         }
     }
+
+    /// A lower bound must not time out, and an upper bound must.
+    fn implied_rule(self) -> Option<Rule> {
+        match self {
+            Self::Lower => Some(verdicts::never_too_slow()),
+            Self::Upper => Some(verdicts::too_slow()),
+            Self::False | Self::True => None,
+        }
+    }
 }
 
 impl SubmissionKeys {
@@ -102,7 +116,7 @@ impl SubmissionsYaml {
         let mut patterns = Vec::new();
         for setting in &top.others {
             patterns.push(SubmissionPattern {
-                text: setting.key.name.clone(),
+                key: setting.key.clone(),
                 glob: glob_of(&file, &setting.key)?,
                 section: file.value_of(setting)?.unwrap_or_default(),
             });
@@ -119,6 +133,9 @@ impl SubmissionsYaml {
         let keys = &pattern.section.keys;
         if let Some(code) = self.file.get(&keys.language)? {
             source.language = language_ids(&code).into_iter().next();
+            if code == PYTHON_WITH_NUMPY {
+                Arc::make_mut(&mut source.build_rules).prefers_pypy = false;
+            }
         }
         if let Some(entry) = self.file.get(&keys.entrypoint)? {
             source.entry = Some(entry);
@@ -140,24 +157,58 @@ impl SubmissionsYaml {
     ) -> Result<()> {
         let rules = &mut expectation.rules;
         // Only a folder's bare name changes the folder's own rule. Other patterns add to it.
-        let base = if pattern.text == folder_name && !rules.is_empty() {
+        let base = if pattern.key.name == folder_name && !rules.is_empty() {
             rules.remove(0)
         } else {
             Rule::default()
         };
         let section = &pattern.section;
-        rules.push(self.rule_over(base, &section.keys.rule_keys())?);
+        rules.extend(self.rules_over(base, &section.keys.rule_keys())?);
         for setting in &section.others {
-            rules.push(self.scoped_rule(setting, section.known_keys)?);
+            rules.extend(self.scoped_rules(setting, section.known_keys)?);
         }
         Ok(())
     }
 
-    fn scoped_rule(
+    /// The patterns that match no submission, and those below them that match no test.
+    pub fn unmatched_patterns(
+        &self,
+        submissions: &[JurySubmission],
+        tests: &[DeclaredTest],
+    ) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for pattern in &self.patterns {
+            if !submissions
+                .iter()
+                .any(|submission| covers(&pattern.glob, &submission.name))
+            {
+                findings.push(self.unmatched(&pattern.key, "submission", "submissions/"));
+            }
+            for scope in &pattern.section.others {
+                let glob = glob_of(&self.file, &scope.key)?;
+                if !tests.iter().any(|test| covers(&glob, &test.name)) {
+                    findings.push(self.unmatched(&scope.key, "test", "data/, with no extension"));
+                }
+            }
+        }
+        Ok(findings)
+    }
+
+    fn unmatched(&self, key: &Key, noun: &str, start: &str) -> Finding {
+        let pattern = text::quote(key.name.as_bytes(), PATTERN_WIDTH);
+        let message = format!("the pattern `{pattern}` matches no {noun}");
+        Finding::new(Code::UnmatchedPattern, self.path(), message)
+            .on_line(key.line)
+            .with_help(format!(
+                "write the path of a {noun} or its folder from below {start}"
+            ))
+    }
+
+    fn scoped_rules(
         &self,
         setting: &Setting<Section<RuleKeys>>,
         known_keys: &[&str],
-    ) -> Result<Rule> {
+    ) -> Result<Vec<Rule>> {
         let key = &setting.key;
         // A key that holds no keys of its own is more likely a misspelling than a pattern.
         let Some(section) = setting.value.valid() else {
@@ -168,9 +219,20 @@ impl SubmissionsYaml {
             scope: Some(glob_of(&self.file, key)?),
             ..Rule::default()
         };
-        let rule = self.rule_over(base, &section.keys)?;
+        let rules = self.rules_over(base, &section.keys)?;
         self.file.refuse_unknown_keys(section)?;
-        Ok(rule)
+        Ok(rules)
+    }
+
+    /// The rule that `keys` make of `base`, and any other that they imply for the same tests.
+    fn rules_over(&self, base: Rule, keys: &RuleKeys) -> Result<Vec<Rule>> {
+        let scope = base.scope.clone();
+        let mut rules = vec![self.rule_over(base, keys)?];
+        let use_for_time_limit = self.file.get(&keys.use_for_time_limit)?;
+        if let Some(implied) = use_for_time_limit.and_then(UseForTimeLimit::implied_rule) {
+            rules.push(Rule { scope, ..implied });
+        }
+        Ok(rules)
     }
 
     /// `base`, with each part replaced that `keys` gives.
@@ -190,6 +252,11 @@ impl SubmissionsYaml {
             time_limit_role: use_for_time_limit.map_or(base.time_limit_role, UseForTimeLimit::role),
         })
     }
+}
+
+/// Whether it matches the name, or a folder above it.
+fn covers(glob: &GlobMatcher, name: &str) -> bool {
+    Path::new(name).ancestors().any(|part| glob.is_match(part))
 }
 
 fn glob_of(file: &YamlFile, key: &Key) -> Result<GlobMatcher> {

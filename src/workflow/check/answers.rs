@@ -1,0 +1,95 @@
+//! Finds what makes a test judge otherwise than it seems to.
+
+use std::path::Path;
+
+use super::file_of;
+use crate::execute::Plan;
+use crate::model::content::Content;
+use crate::model::finding::{Code, Finding};
+use crate::package::DeclaredTest;
+use crate::support::error::{Context, Result};
+
+/// A soft hyphen, a zero-width space, two marks of direction, a word joiner and a stray BOM.
+const ZERO_WIDTH: [char; 6] = [
+    '\u{ad}', '\u{200b}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}',
+];
+const NO_BREAK_SPACE: char = '\u{a0}';
+
+/// Text that was pasted from a page often has characters that show as a space, or not at all.
+pub fn unseen_character(path: &Path, content: &[u8]) -> Option<Finding> {
+    let text = str::from_utf8(content).ok()?;
+    let (offset, character) = text
+        .char_indices()
+        .find(|(_, character)| is_unseen(*character))?;
+    let kind = match character {
+        NO_BREAK_SPACE => "a no-break space",
+        _ if character.is_whitespace() => "an unusual space",
+        _ => "an invisible character",
+    };
+    let message = format!("the file holds {kind} (U+{:04X})", u32::from(character));
+    let help = "it is compared like a letter; unless it is meant, type a plain space or remove it";
+    let finding = Finding::new(Code::OddEncoding, path, message).with_help(help);
+    Some(finding.at(content, line_at(content, offset), None))
+}
+
+fn is_unseen(character: char) -> bool {
+    !character.is_ascii() && (character.is_whitespace() || ZERO_WIDTH.contains(&character))
+}
+
+/// A tolerance that is meant for real numbers also covers a count or an index beside them.
+pub fn lax_tolerance(
+    plan: &Plan,
+    test: &DeclaredTest,
+    answer: &Content,
+) -> Result<Option<Finding>> {
+    let comparison = plan.comparison(&test.rules);
+    let is_compared = plan.checkers().is_empty() && plan.package.protocol.is_batch();
+    if !is_compared || comparison.absolute.or(comparison.relative).is_none() {
+        return Ok(None);
+    }
+    let content = answer.bytes()?;
+    let Some((line, right)) = largest_integer(&content) else {
+        return Ok(None);
+    };
+    let wrong = right.saturating_add(1);
+    let file = test.answer.as_deref().unwrap_or(file_of(test, plan));
+    let difference = comparison
+        .first_difference(right.to_string().as_bytes(), wrong.to_string().as_bytes())
+        .reading(file)?;
+    if difference.is_some() {
+        return Ok(None);
+    }
+    let message = format!(
+        "on the test `{}`, the tolerance lets {wrong} pass for the integer {right}",
+        test.name
+    );
+    let help = format!(
+        "lower the tolerance or use a checker; if it is a real number, write it as {right}.0"
+    );
+    let mut finding = Finding::new(Code::LaxTolerance, file, message).with_help(help);
+    if test.answer.is_some() {
+        finding = finding.at(&content, line, None);
+    }
+    Ok(Some(finding))
+}
+
+/// The one that a tolerance covers most widely, with its line.
+fn largest_integer(content: &[u8]) -> Option<(usize, i128)> {
+    let mut largest: Option<(usize, i128)> = None;
+    for (line, text) in (1..).zip(content.split(|&byte| byte == b'\n')) {
+        for integer in text.split(u8::is_ascii_whitespace).filter_map(integer_in) {
+            if largest.is_none_or(|(_, other)| integer.unsigned_abs() > other.unsigned_abs()) {
+                largest = Some((line, integer));
+            }
+        }
+    }
+    largest
+}
+
+fn integer_in(token: &[u8]) -> Option<i128> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+fn line_at(content: &[u8], offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &content[..offset]).count()
+}
