@@ -2,9 +2,14 @@
 //!
 //! Without that file Gradescope tells a student only that the autograder failed.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+
+use serde::de::IgnoredAny;
 
 use super::destination::{deliver, is_stream};
 use crate::report::gradescope::ResultsFile;
@@ -60,11 +65,16 @@ fn path_in(arguments: impl Iterator<Item = OsString>) -> Option<PathBuf> {
 
 /// The arguments are not checked yet, so the path may by mistake be a source file or saved results.
 fn is_ours_to_replace(path: &Path) -> bool {
-    let Ok(content) = std::fs::read(path) else {
+    let Ok(file) = File::open(path) else {
         return !path.exists();
     };
-    let earlier: serde_json::Value = serde_json::from_slice(&content).unwrap_or_default();
-    content.is_empty() || earlier.get("score").is_some() || earlier.get("tests").is_some()
+    if file.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+        return true;
+    }
+    // The values are not kept, since the file may have any size.
+    let keys: HashMap<String, IgnoredAny> =
+        serde_json::from_reader(BufReader::new(file)).unwrap_or_default();
+    keys.contains_key("score") || keys.contains_key("tests")
 }
 
 pub fn show_error_to_student(may_show: bool) {

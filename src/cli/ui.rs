@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::report::terminal::{hanging, name};
 use crate::support::error::{Context, Error, Result};
 use crate::support::parallel::lock;
+use crate::support::text::shorten;
 use crate::workflow::{Observer, Progress};
 
 /// The line that shows the work going on, while there is one.
@@ -126,7 +127,8 @@ fn keep_failure(outcome: io::Result<()>) {
 
 fn labelled(colour: AnsiColor, label: &str, text: &str) {
     let style = colour.on_default().bold();
-    to_stderr(&format!("{style}{label}:{style:#} {}\n", hanging(text, 2)));
+    let text = hanging(&shorten(text), 2);
+    to_stderr(&format!("{style}{label}:{style:#} {text}\n"));
 }
 
 fn to_stderr(text: &str) {

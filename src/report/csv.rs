@@ -32,7 +32,10 @@ const RESULT_HEADINGS: [&str; 12] = [
 ];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = csv::Writer::from_writer(out);
+    // `cell` adds the quotes, since the csv crate would leave them off a text with a semicolon.
+    let mut table = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::Never)
+        .from_writer(out);
     let written = if let Some(course) = &report.course {
         write_gradebook(course, &ResultsByStudent::of(report), &mut table)
     } else if let Some(findings) = &report.findings {
@@ -53,12 +56,25 @@ fn to_io_error(error: csv::Error) -> io::Error {
 }
 
 /// A user's text on one line, and never as a formula.
+///
+/// A spreadsheet that splits at semicolons sees quotes only at the start of its own cells, so what
+/// follows each semicolon is defused too. Tabs and line breaks are already spelt out.
 fn cell(text: &str) -> String {
-    let line = name(text);
-    if line.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{line}")
+    let pieces: Vec<String> = name(text).split(';').map(defused).collect();
+    let line = pieces.join(";");
+    if line.contains([',', ';', '"']) {
+        format!("\"{}\"", line.replace('"', "\"\""))
     } else {
         line
+    }
+}
+
+fn defused(text: &str) -> String {
+    let start = text.trim_start_matches([' ', '"']);
+    if start.starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
     }
 }
 

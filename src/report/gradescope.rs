@@ -143,6 +143,13 @@ impl ResultsFile {
             .tests
             .iter()
             .any(|entry| entry.visibility == Visibility::Visible);
+        // Running out of time is no fault for the staff to mend, and must not hide the total.
+        if has_results && error.is_interruption() {
+            if !self.output.contains(UNFINISHED) {
+                self.tell_student(UNFINISHED);
+            }
+            return;
+        }
         if !has_results {
             *self = Self::blank();
             self.tell_student(NOT_A_GRADE);

@@ -41,6 +41,11 @@ pub fn tick(is_good: bool) -> String {
     }
 }
 
+/// In place of a tick, where too little was tried to tell good from bad.
+pub fn inconclusive() -> String {
+    paint(YELLOW, '?')
+}
+
 /// A user's text as one safe line.
 pub fn name(text: &str) -> String {
     printable(&escape(text))

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
@@ -12,11 +12,13 @@ use zip::result::ZipResult;
 
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
-use crate::support::quantities::Size;
+use crate::support::quantities::{MIB, Size};
 use crate::support::{files, text};
 
-/// No link can lead to a longer path.
-const LONGEST_PATH: u64 = 4095;
+/// In bytes. No file can have a longer path, and no link can lead to one.
+pub const LONGEST_PATH: usize = 4095;
+/// The zip crate holds the whole list of entries in memory, at several times its size.
+const LARGEST_LISTING: Size = Size(24 * MIB);
 
 /// The most that a zip may hold.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +53,38 @@ struct UnpackedLink<'a> {
     path: PathBuf,
 }
 
+/// A reader that fails once it has given so many bytes, from wherever in the file.
+struct Rationed<R> {
+    reader: R,
+    bytes_left: u64,
+}
+
+impl<R: Read> Read for Rationed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bytes_left == 0 {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let amount = self.reader.read(buffer)?;
+        self.bytes_left = self.bytes_left.saturating_sub(amount as u64);
+        Ok(amount)
+    }
+}
+
+impl<R: Seek> Seek for Rationed<R> {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.reader.seek(position)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.reader.stream_position()
+    }
+}
+
 impl ZipEntry {
+    pub fn has_overlong_name(&self) -> bool {
+        self.name.len() > LONGEST_PATH
+    }
+
     /// The entry's place below the folder it is unpacked into, unless it points outside.
     pub fn safe_path(&self) -> Option<PathBuf> {
         if self.name.contains('\0') {
@@ -77,7 +110,12 @@ pub fn is_zip(path: &Path) -> bool {
 impl Archive {
     /// Lists a zip, and refuses one with more than `most_entries`.
     pub fn open(path: &Path, most_entries: usize, cancel: &Cancel) -> Result<Self> {
-        let file = BufReader::new(File::open(path).reading(path)?);
+        let mut file = BufReader::new(File::open(path).reading(path)?);
+        let size = file.get_ref().metadata().reading(path)?.len();
+        if size > LARGEST_LISTING.0 && has_overlong_listing(&mut file) {
+            let message = format!("its list of entries is over the limit of {LARGEST_LISTING}");
+            return Err(over_budget(path, message));
+        }
         let zip = ZipArchive::new(file).map_err(|cause| damaged(path, cause))?;
         if zip.len() > most_entries {
             let message = format!("has {} entries; the limit is {most_entries}", zip.len());
@@ -125,6 +163,13 @@ impl Archive {
         }
         let mut links = Vec::new();
         for entry in entries.iter().filter(|entry| !entry.is_folder) {
+            if entry.has_overlong_name() {
+                let message = format!(
+                    "the name `{}` is over the limit of {LONGEST_PATH} bytes",
+                    entry.name
+                );
+                return Err(Error::in_file(path, message).with_help("pack it again without that"));
+            }
             let Some(below_folder) = entry.safe_path() else {
                 return Err(archive.leads_outside(entry));
             };
@@ -174,11 +219,20 @@ impl Archive {
 
 impl UnpackedLink<'_> {
     fn destination(&self) -> Option<String> {
-        if self.entry.size > LONGEST_PATH {
+        if self.entry.size > LONGEST_PATH as u64 {
             return None;
         }
         fs::read_to_string(&self.path).ok()
     }
+}
+
+/// The zip crate has no limit of its own, and does not tell the size of a list before reading it.
+fn has_overlong_listing(file: &mut BufReader<File>) -> bool {
+    let mut rationed = Rationed {
+        reader: file,
+        bytes_left: LARGEST_LISTING.0,
+    };
+    ZipArchive::new(&mut rationed).is_err() && rationed.bytes_left == 0
 }
 
 fn raw_names(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<Vec<u8>>> {

@@ -8,8 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::quantities::Size;
+use super::text;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Only this many characters of two names are compared, since the work grows with their product.
+const COMPARED_LENGTH: usize = 100;
+const HELP_FOR_TOO_MUCH: &str = "check that it is the right file, and take out what is not needed";
 
 /// Why the judge cannot go on: the cause, where it lies, and what to do about it.
 #[derive(Debug, Clone)]
@@ -111,7 +116,14 @@ impl Error {
     }
 
     pub(crate) fn too_large(path: &Path, limit: Size) -> Self {
-        Self::from(Cause::TooLarge { limit }).at(Place::file(path))
+        let error = Self::from(Cause::TooLarge { limit }).at(Place::file(path));
+        error.with_help(HELP_FOR_TOO_MUCH)
+    }
+
+    /// For a file that, by this line, has more `things` than judge reads.
+    pub(crate) fn too_many(path: &Path, line: usize, limit: usize, things: &str) -> Self {
+        let message = format!("over the limit of {limit} {things}");
+        Self::at_line(path, line, message).with_help(HELP_FOR_TOO_MUCH)
     }
 
     /// Names the file or the line that led to this error.
@@ -127,15 +139,15 @@ impl Error {
     }
 
     pub(crate) fn with_help(mut self, help: impl Display) -> Self {
-        self.0.help = Some(help.to_string());
+        self.0.help = Some(text::shorten(&help.to_string()));
         self
     }
 
     /// Helps with the closest of the `known` names, or else with all of them.
     pub(crate) fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness =
-            |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+        let wrong = comparable(wrong);
+        let likeness = |name: &str| strsim::jaro_winkler(&wrong, &comparable(name));
         match known
             .iter()
             .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
@@ -217,13 +229,18 @@ impl Error {
             });
         }
         parts.push(self.0.cause.to_string());
-        parts.join(": ")
+        text::shorten(&parts.join(": "))
     }
 
     /// What to do next, if that is known.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
+}
+
+fn comparable(name: &str) -> String {
+    let start: String = name.chars().take(COMPARED_LENGTH).collect();
+    start.to_lowercase()
 }
 
 /// `path` with `original` in place of `copy`, if it starts with that.

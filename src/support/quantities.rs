@@ -195,6 +195,8 @@ fn quantity_schema(description: &str) -> Schema {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     #[test]
@@ -215,6 +217,41 @@ mod tests {
             ("64kb", 65536),
         ] {
             assert_eq!(text.parse(), Ok(Size(bytes)));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn hostile_text_is_refused_or_in_range(
+            text in "[ +-]{0,2}[0-9._,٣ ]{0,22}(?i:|e-?[0-9]{1,3}|inf|nan|\\PC)[ \u{a0}]?(?i:|ms|s|m|h|b|k|gib)",
+        ) {
+            if let Ok(time) = text.parse::<Time>() {
+                prop_assert!((1..=86_400_000).contains(&time.0.as_millis()));
+                prop_assert_eq!(time.to_string().parse(), Ok(time));
+            }
+            if let Ok(size) = text.parse::<Size>() {
+                prop_assert!((1..=1024 * GIB).contains(&size.0));
+            }
+        }
+
+        #[test]
+        fn every_unit_gives_the_same_time(
+            millis in prop_oneof![Just(1), Just(86_400_000), 1..=86_400_000u64],
+            (unit, millis_in_unit) in prop::sample::select(vec![("ms", 1.0), ("s", 1e3), ("min", 6e4), ("h", 3.6e6)]),
+        ) {
+            let text = format!("{}{unit}", millis as f64 / millis_in_unit);
+            prop_assert_eq!(text.parse(), Ok(Time(Duration::from_millis(millis))));
+        }
+
+        #[test]
+        fn every_unit_gives_the_same_size(
+            bytes in prop_oneof![1..2000u64, Just(1024 * GIB), 1..=1024 * GIB],
+            (unit, bytes_in_unit) in prop::sample::select(vec![("B", 1), ("K", KIB), ("", MIB), (" GiB", GIB)]),
+        ) {
+            let text = format!("{}{unit}", bytes as f64 / bytes_in_unit as f64);
+            prop_assert_eq!(text.parse(), Ok(Size(bytes)));
         }
     }
 

@@ -6,18 +6,28 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 use crate::support::error::{Error, Place, Result};
-use crate::support::text;
+use crate::support::quantities::{MIB, Size};
+use crate::support::text::{self, LineIndex};
 
 /// The version of `judge.toml` and `problem.toml` that this release writes. It reads all up to it.
 const FORMAT: u32 = 1;
 const QUOTED_LINE_WIDTH: usize = 80;
 
+const LARGEST: Size = Size(2 * MIB);
+/// Enough for 10,000 recipes that each have every key.
+const MOST_KEYS_AND_VALUES: usize = 120_000;
+/// Each is compiled, which takes far more time and memory than its text suggests.
+const MOST_PATTERNS: usize = 1000;
+
 #[derive(Debug, Clone, Default)]
 pub struct TomlFile {
     pub path: PathBuf,
     text: String,
+    lines: LineIndex,
 }
 
 /// The one key that every version of a file has.
@@ -36,10 +46,14 @@ struct UnknownName<'a> {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self {
+        let text = text::read_text_within(path, LARGEST)?;
+        let file = Self {
             path: path.to_owned(),
-            text: text::read_text(path)?,
-        })
+            lines: LineIndex::of(&text),
+            text,
+        };
+        file.check_limits()?;
+        Ok(file)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -54,7 +68,41 @@ impl TomlFile {
     }
 
     pub fn place<T>(&self, value: &Spanned<T>) -> Place {
-        Place::line(&self.path, self.line_at(value.span().start))
+        Place::line(&self.path, self.lines.line_at(value.span().start))
+    }
+
+    /// Counts tokens, because the parser has no limits and needs up to a kilobyte for one.
+    fn check_limits(&self) -> Result<()> {
+        let mut keys_and_values = 0;
+        let mut patterns = 0;
+        let mut follows_equals = false;
+        for token in Source::new(&self.text).lex() {
+            let kind = token.kind();
+            let span = token.span();
+            let refusal = |limit, things| {
+                Error::too_many(&self.path, self.lines.line_at(span.start()), limit, things)
+            };
+            if starts_key_or_value(kind) {
+                keys_and_values += 1;
+            }
+            if keys_and_values > MOST_KEYS_AND_VALUES {
+                return Err(refusal(MOST_KEYS_AND_VALUES, "keys and values"));
+            }
+            // Patterns only ever come in lists.
+            if is_string(kind)
+                && !follows_equals
+                && has_wildcard(&self.text[span.start()..span.end()])
+            {
+                patterns += 1;
+            }
+            if patterns > MOST_PATTERNS {
+                return Err(refusal(MOST_PATTERNS, "patterns with wildcards"));
+            }
+            if kind != TokenKind::Whitespace {
+                follows_equals = kind == TokenKind::Equals;
+            }
+        }
+        Ok(())
     }
 
     fn check_format(&self) -> Result<()> {
@@ -70,14 +118,9 @@ impl TomlFile {
         Err(self.error(&format, message).with_help(help))
     }
 
-    fn line_at(&self, offset: usize) -> usize {
-        let before = self.text.bytes().take(offset);
-        1 + before.filter(|&byte| byte == b'\n').count()
-    }
-
     fn explain(&self, error: &toml::de::Error) -> Error {
         let offset = error.span().map_or(0, |span| span.start);
-        let line = self.line_at(offset);
+        let line = self.lines.line_at(offset);
         let message = error.message().trim();
         if let Some(unknown) = unknown_name_in_serde_message(message) {
             let message = format!("unknown {} `{}`", unknown.noun, unknown.name);
@@ -89,6 +132,24 @@ impl TomlFile {
         let error = Error::at_line(&self.path, line, format!("{message}\n  | {quoted}"));
         error.with_help(advice(message, &quoted))
     }
+}
+
+fn starts_key_or_value(kind: TokenKind) -> bool {
+    use TokenKind::{Atom, LeftCurlyBracket, LeftSquareBracket};
+    is_string(kind) || matches!(kind, Atom | LeftCurlyBracket | LeftSquareBracket)
+}
+
+fn is_string(kind: TokenKind) -> bool {
+    use TokenKind::{BasicString, LiteralString, MlBasicString, MlLiteralString};
+    matches!(
+        kind,
+        BasicString | LiteralString | MlBasicString | MlLiteralString
+    )
+}
+
+/// A backslash counts too, since an escape may spell a wildcard.
+fn has_wildcard(string: &str) -> bool {
+    string.contains(['*', '?', '[', ']', '{', '}', '\\'])
 }
 
 /// Reads serde's sentence "unknown field `a`, expected one of `b`, `c`".

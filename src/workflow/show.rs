@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Judge, Observer, warn_of_deviations, with_settled_time_limit};
+use super::{Judge, Observer, Stage, warn_of_deviations};
 use crate::execute::{Plan, TestMaker};
 use crate::model::raw_text::RawText;
 use crate::model::results::SCHEMA;
@@ -102,6 +102,7 @@ impl Judge {
                 }),
                 Err(error) => report.errors.push(error),
             }
+            cancel.check()?;
         }
         Ok(report)
     }
@@ -114,18 +115,27 @@ impl Judge {
     ) -> Result<ShowReport> {
         warn_of_deviations(plan, observer);
         let host = self.start_host(&[plan], observer, cancel)?;
-        let plan = with_settled_time_limit(plan, &host, observer)?;
+        if plan.needs_timing {
+            // Timing them may take minutes.
+            observer.note(&format!(
+                "{} gives no time limit; `judge run` works one out from its solutions",
+                plan.id()
+            ));
+        }
+        let _stage = Stage::begin(observer, "preparing the samples");
         let statement = plan
             .package
             .statement
             .as_deref()
             .map(text::read_text)
             .transpose()?;
+        let samples = samples(&TestMaker::new(&host, plan))?;
+        cancel.check()?;
         Ok(ShowReport {
             schema: SCHEMA,
-            outline: ProblemOutline::of(&plan),
+            outline: ProblemOutline::of(plan),
             statement,
-            samples: samples(&TestMaker::new(&host, &plan))?,
+            samples,
             scoring: plan.has_points.then(|| plan.scoring.clone()),
         })
     }

@@ -93,6 +93,31 @@ fn tolerance_is_not_fooled_by_infinities() {
 }
 
 #[test]
+fn a_tolerance_ends_exactly_where_it_says() {
+    for (verdict, tolerance, answer, output) in [
+        ("AC", "1", "10", "11"),
+        ("WA", "1", "10", "11.000000001"),
+        ("AC", "0.1", "1.0", "1.1"),
+        ("WA", "1e-6", "1000000000000000001", "1000000000000000000"),
+    ] {
+        let world = World::new();
+        let flags = format!("validator_flags: float_absolute_tolerance {tolerance}\n");
+        world.file("k/problem.yaml", flags);
+        world.test("k/data/secret/1", "\n", answer);
+        world.file("p", printing(output.as_bytes()));
+        let result = world.result("k p --time-limit 5s");
+        assert_eq!(result["verdict"], verdict, "{output}");
+    }
+}
+
+#[test]
+fn a_backslash_before_a_t_is_not_taken_for_a_tab() {
+    let crash = "#!/bin/sh\nprintf '\\tcannot open C:\\\\temp' >&2\nexit 1\n";
+    let ran = World::with_sum().expect("RE", "p", crash, "");
+    ran.says(r"    cannot open C:\temp");
+}
+
+#[test]
 fn binary_and_huge_output_is_shown_escaped_and_cut() {
     let binary = compare("3\n", b"\xff\x00\x1b", "");
     assert_eq!(binary.verdicts(), ["WA"]);

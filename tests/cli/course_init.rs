@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::course::grades;
-use crate::world::{JUDGE, Ran, World, as_text};
+use crate::world::{JUDGE, Ran, World, as_text, column};
 
 const RIGHT_PY: &str = "input()\nprint(sum(map(int, input().split())))\n";
 const GITHUB_WORKFLOW: &str = ".github/workflows/grade.yml";
@@ -200,8 +200,8 @@ if [ $n = 3 ]; then sleep 50; fi
 echo ok
 ";
 
-#[test]
-fn killed_after_two_tests_of_five_gradescope_keeps_their_points() {
+/// A course whose submission passes two tests of five, and then stalls.
+fn stalling_course() -> World {
     let world = course("source", "--ci gradescope");
     world.file("source/judge.toml", PATIENT_ASSIGNMENT);
     for number in 1..=5 {
@@ -212,12 +212,32 @@ fn killed_after_two_tests_of_five_gradescope_keeps_their_points() {
         );
     }
     world.file("submission/a.sh", STALLS_ON_THIRD_TEST);
-    // The judge takes the script's place, so that the judge itself is what is killed.
+    world
+}
+
+#[track_caller]
+fn edit_autograder(world: &World, old: &str, new: &str) {
     let script = world.read("source/run_autograder");
-    world.file(
-        "source/run_autograder",
-        script.replace("\nbin/judge", "\nexec bin/judge"),
-    );
+    assert!(script.contains(old), "{script}");
+    world.file("source/run_autograder", script.replace(old, new));
+}
+
+#[test]
+fn the_gradescope_script_ends_at_its_deadline_and_shows_the_points_so_far() {
+    let world = stalling_course();
+    edit_autograder(&world, "deadline=9m", "deadline=10s");
+    assert_autograder_gives(&world, 40.0, "stopped before its end");
+    // An entry for the staff would keep the student from seeing the total.
+    let results = world.read_json(GRADESCOPE_RESULTS);
+    assert_eq!(column(&results["tests"], "visibility"), ["visible"; 3]);
+}
+
+#[test]
+fn killed_after_two_tests_of_five_gradescope_keeps_their_points() {
+    let world = stalling_course();
+    // The judge takes the script's place, so that the judge itself is what is killed.
+    let under_deadline = "timeout --foreground --kill-after=15s \"$deadline\"";
+    edit_autograder(&world, under_deadline, "exec");
 
     let mut autograder = gradescope_script(&world, "run_autograder");
     let mut judge = autograder.stdout(Stdio::null()).spawn().unwrap();

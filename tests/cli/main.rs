@@ -25,8 +25,10 @@ mod hints;
 mod host_faults;
 mod html;
 mod html_browser;
+mod input_limits;
 mod kattis;
 mod kattis_rules;
+mod kattis_yaml;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -324,3 +324,24 @@ fn the_published_schemas_are_current_and_fit_this_projects_files() {
         validation.exits(1).says("time_limt");
     }
 }
+
+#[test]
+fn csv_cells_stay_text_under_any_separator() {
+    needs!("python3");
+    let world = World::with_sum();
+    for name in ["a;=1+1", "b; \"@x", "c\t=1+1", "d,-1;+1", "\"=1"] {
+        world.file(&format!("class/{name}.sh"), "echo 3\n");
+    }
+    world.judge("grade sum class --csv csv.out").exits(0);
+    assert!(world.read("csv.out").contains("\n\"a;'=1+1\","));
+    assert_eq!(column(&csv_rows(&world), "grade"), ["100"; 5]);
+
+    let print_formulas = r"
+import csv
+for separator in ',;\t':
+    for row in csv.reader(open('csv.out', newline=''), delimiter=separator):
+        print(*[cell for cell in row if cell.strip().startswith(tuple('=+-@'))], end='')
+";
+    let formulas = world.run("python3", &["-c", print_formulas]);
+    assert_eq!(formulas.exits(0).stdout, "");
+}

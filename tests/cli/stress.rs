@@ -227,6 +227,90 @@ fn a_timeout_is_reported_with_its_input_and_timing() {
         .says("input     2\n");
 }
 
+/// Runs `stress`, and then each command that it offers, up to the `run` that shows the verdict.
+#[track_caller]
+fn assert_reproduces(world: &World, arguments: &str, verdict: &str) -> String {
+    let mut command = format!("stress --budget 5m {arguments}");
+    while command.starts_with("stress") {
+        let ran = world.judge(&command);
+        ran.exits(1).says("Reproduce: judge ");
+        let printed = ran.stdout + &ran.stderr;
+        let (_, offer) = printed.split_once("Reproduce: judge ").unwrap();
+        command = offer.lines().next().unwrap().to_owned();
+    }
+    let result = world.judge(&format!("{command} --json -")).first_result();
+    assert_eq!(result["verdict"], verdict, "{command}");
+    command
+}
+
+#[test]
+fn the_line_to_reproduce_works_with_every_option() {
+    let world = World::new();
+    world.file("gen.sh", "echo $1\n");
+    world.file("right.sh", "echo 1\n");
+    world.file("my program.txt", "cat in.txt >/dev/null && echo 2\n");
+    world.file("-dash.sh", "echo 2\n");
+    world.file("spaced.sh", "echo ' 1'\n");
+    world.file("kept/1.in", "an input with no answer\n");
+    let tools = "--generator gen.sh --reference right.sh";
+    for options in [
+        "'my program.txt' --language shell --input-file in.txt --out a",
+        "'my program.txt' --language=shell --input-file in.txt --json",
+        "--out=-b -- -dash.sh",
+        "-- -dash.sh",
+        "spaced.sh --compare exact --out kept",
+        "spaced.sh --compare lines --tolerance 0 --output-limit 1K --memory-limit 99.5M \
+         --time-limit 1.5s --output-file out.txt --seed 3 --count 9 --max-size 2 -j 1 --out .",
+    ] {
+        assert_reproduces(&world, &format!("{tools} {options}"), "WA");
+    }
+
+    world.file(
+        "confined.sh",
+        format!("cat {}\n", world.path("gen.sh").display()),
+    );
+    assert_reproduces(&world, &format!("{tools} confined.sh --out c"), "RE");
+    assert_reproduces(
+        &world,
+        &format!("{tools} confined.sh --out d --sandbox off"),
+        "WA",
+    );
+}
+
+#[test]
+fn the_line_to_reproduce_keeps_a_time_limit_that_was_worked_out() {
+    let world = World::new();
+    world.file("k/problem.yaml", "name: One\n");
+    world.test("k/data/secret/1", "1\n", "1\n");
+    world.file("k/submissions/accepted/a.sh", "echo 1\n");
+    world.file("gen.sh", "echo $1\n");
+    world.file("two.sh", "echo 2\n");
+    let command = assert_reproduces(&world, "k two.sh --generator gen.sh", "WA");
+    assert!(command.contains("--time-limit 1000ms"), "{command}");
+}
+
+#[test]
+fn what_was_not_tried_gets_no_tick() {
+    needs!("gcc");
+    let world = World::new();
+    world.file("max/submissions/accepted/a.c", LARGER_OF_TWO_C);
+    world.test("max/tests/1", "5 2\n", "5\n");
+    world.test("max/tests/2", "2 5\n", "5\n");
+    world.file("max/solve.sh", "read a b; echo $((a > b ? a : b))\n");
+    world.file("max/gen.sh", "echo $(($1 % 7)) $(($1 % 5))\n");
+    let settings = "reference = 'solve.sh'\ngenerators.pairs = 'gen.sh'\n";
+    world.file("max/problem.toml", settings);
+    world
+        .judge("harden max --budget 1ms -j 1")
+        .says("Time ran out before")
+        .says("\n? ")
+        .never_says("✓");
+    world
+        .judge("stress max max/solve.sh --count 0")
+        .says("No input was tried")
+        .never_says("✓");
+}
+
 const LARGER_OF_TWO_C: &str = r#"#include <stdio.h>
 int main(void) {
   long long a, b;

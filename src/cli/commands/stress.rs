@@ -10,13 +10,16 @@ use crate::cli::{Status, open_judge};
 use crate::execute::{Overrides, Plan};
 use crate::report::pages;
 use crate::report::terminal::name;
+use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
+use crate::support::files;
 use crate::support::quantities::Time;
 use crate::support::text::shell_word;
 use crate::tools::LooseTools;
 use crate::workflow::Judge;
-use crate::workflow::stress::StressRequest;
+use crate::workflow::run::BuildOptions;
+use crate::workflow::stress::{StressReport, StressRequest};
 
 #[derive(clap::Args)]
 #[command(
@@ -91,11 +94,12 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let report = judge.stress(&request, &Terminal, cancel)?;
 
     ui::say(pages::stress::page(&report));
-    if report.counterexample.is_some() {
-        let words: Vec<String> = arguments_to_reproduce(args, submission)
-            .iter()
-            .map(|word| shell_word(word))
-            .collect();
+    if let Some(found) = &report.counterexample {
+        let arguments = match &found.file {
+            Some(file) => arguments_to_run(args, submission, Path::new(file), &report),
+            None => arguments_to_find_again(),
+        };
+        let words: Vec<String> = arguments.iter().map(|word| shell_word(word)).collect();
         ui::say(format!("Reproduce: judge {}\n", name(&words.join(" "))));
     }
     args.output.write(&report)?;
@@ -126,32 +130,88 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
     Err(Error::input(message).with_help(help))
 }
 
-fn arguments_to_reproduce(args: &Args, submission: &Path) -> Vec<String> {
-    let Some(folder) = &args.out else {
-        // The seed alone decides the result, so the same command gives the same input.
-        let mut words: Vec<String> = std::env::args_os()
-            .skip(1)
-            .map(|word| word.to_string_lossy().into_owned())
-            .collect();
-        words.extend(["--out".to_owned(), "found".to_owned()]);
-        return words;
-    };
-    let folder = folder.display().to_string();
-    let submission = submission.display().to_string();
+/// The seed alone decides the result, so the same command gives the same input.
+fn arguments_to_find_again() -> Vec<String> {
+    let mut words: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let end_of_options = words.iter().position(|word| word == "--");
+    let end = end_of_options.unwrap_or(words.len());
+    words.splice(end..end, ["--out".to_owned(), "found".to_owned()]);
+    words
+}
+
+/// Judges the saved input under all that bore on its verdict.
+fn arguments_to_run(
+    args: &Args,
+    submission: &Path,
+    input: &Path,
+    report: &StressReport,
+) -> Vec<String> {
+    let folder = files::parent_of(input);
     let mut words = vec!["run".to_owned()];
     if args.submission.is_some() {
-        words.extend([
-            args.problem.clone(),
-            submission,
-            "--tests".to_owned(),
-            folder,
-        ]);
+        words.push(path_word(Path::new(&args.problem)));
+        words.push(path_word(submission));
+        words.extend(["--tests".to_owned(), path_word(folder)]);
     } else {
-        words.extend([folder, submission]);
+        words.push(path_word(folder));
+        words.push(path_word(submission));
+    }
+    // Another test in the folder might fail first.
+    let input_and_answer = 2;
+    if files::children(folder).is_ok_and(|found| found.len() > input_and_answer) {
+        words.extend(["--filter".to_owned(), files::stem_of(input)]);
+    }
+    // Worked out again, it would come from the saved input alone.
+    if let Some(Time(limit)) = report.derived_time_limit {
+        words.extend([
+            "--time-limit".to_owned(),
+            format!("{}ms", limit.as_millis()),
+        ]);
     }
     words.extend(args.settings.as_arguments());
-    if args.building.sanitize {
+    words.extend(building_arguments(&args.building));
+    words.extend(running_arguments(&args.running));
+    words
+}
+
+/// A path that cannot be taken for an option.
+fn path_word(path: &Path) -> String {
+    let word = path.display().to_string();
+    if word.starts_with('-') {
+        format!("./{word}")
+    } else {
+        word
+    }
+}
+
+fn building_arguments(building: &Building) -> Vec<String> {
+    let BuildOptions { language, sanitize } = building.build_options();
+    let mut words = Vec::new();
+    if let Some(language) = language {
+        words.extend(["--language".to_owned(), language]);
+    }
+    if sanitize {
         words.push("--sanitize".to_owned());
+    }
+    words
+}
+
+fn running_arguments(running: &Running) -> Vec<String> {
+    let options = running.host_options();
+    let mut words = Vec::new();
+    if let Some(mode) = options.sandbox {
+        let mode = match mode {
+            Mode::Auto => "auto",
+            Mode::Strict => "strict",
+            Mode::Off => "off",
+        };
+        words.push(format!("--sandbox={mode}"));
+    }
+    if options.takes_bare_tests {
+        words.push("--bare-tests".to_owned());
     }
     words
 }

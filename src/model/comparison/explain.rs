@@ -145,7 +145,6 @@ fn kind_of(answer: &Window, output: &Window) -> MismatchKind {
 fn likely_cause(comparison: Comparison, answer: &Window, output: &Window) -> Option<String> {
     let expected = answer.token();
     let found = output.token();
-    let has_tolerance = comparison.absolute.is_some() || comparison.relative.is_some();
     let cause = if found.starts_with("\u{feff}".as_bytes()) || found.starts_with(b"\xff\xfe") {
         "the output starts with a byte order mark (BOM); write plain UTF-8"
     } else if let Some(cause) = differing_encodings(answer, output) {
@@ -154,7 +153,7 @@ fn likely_cause(comparison: Comparison, answer: &Window, output: &Window) -> Opt
         "the letter case differs"
     } else if output.has_prompt() && !answer.has_prompt() {
         "the output seems to hold a prompt or label; print only the answer"
-    } else if !has_tolerance && are_nearly_equal(expected, found) {
+    } else if !comparison.has_tolerance() && are_nearly_equal(expected, found) {
         "the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6"
     } else {
         return None;

@@ -3,6 +3,7 @@
 mod explain;
 mod skim;
 mod stream;
+mod tolerance;
 mod window;
 
 use std::io::{self, BufRead};
@@ -13,12 +14,11 @@ use serde::Deserialize;
 pub use self::explain::{Mismatch, Wording, explain};
 use self::skim::skim;
 use self::stream::{Stream, is_space};
+use self::tolerance::number;
 use crate::support::digest::{Digest, Digestible};
 
 /// A longer token is compared piece by piece, as text.
 const LONGEST_TOKEN: usize = 1 << 16;
-/// Widens a tolerance so that 1.1 is within 0.1 of 1.0, which binary fractions alone would deny.
-const ROUNDING_SLACK: f64 = 1.0 + 1e-9;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -87,13 +87,6 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
         Some(tolerance) if tolerance >= 0.0 => Ok(tolerance),
         _ => Err(format!("`{text}` is not a tolerance; write it like 1e-6")),
     }
-}
-
-/// Decimal notation only: `inf`, `nan` and numbers that overflow are text.
-fn number(token: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(token).ok()?;
-    let value: f64 = text.parse().ok()?;
-    value.is_finite().then_some(value)
 }
 
 impl Comparison {
@@ -205,16 +198,6 @@ impl Comparison {
     fn same_text(&self, expected: &[u8], got: &[u8]) -> bool {
         expected == got || (self.ignore_case && expected.eq_ignore_ascii_case(got))
     }
-
-    fn close_enough(&self, expected: &[u8], got: &[u8]) -> bool {
-        let (Some(expected), Some(got)) = (number(expected), number(got)) else {
-            return false;
-        };
-        let error = (got - expected).abs();
-        let is_within = |allowed: f64| error <= allowed * ROUNDING_SLACK;
-        let relative_allowance = self.relative.map(|relative| relative * expected.abs());
-        self.absolute.is_some_and(is_within) || relative_allowance.is_some_and(is_within)
-    }
 }
 
 #[cfg(test)]
@@ -268,6 +251,85 @@ mod tests {
                 ).unwrap();
                 let should_match = by_definition(spacing, &answer, &output);
                 prop_assert_eq!(difference.is_none(), should_match, "{:?}", spacing);
+            }
+        }
+    }
+
+    /// Bytes made of pieces that are likely to upset a comparer.
+    fn hostile_text() -> impl Strategy<Value = Vec<u8>> {
+        let mut pieces: Vec<Vec<u8>> = Vec::new();
+        for text in [
+            " ",
+            "\n",
+            "\r",
+            "\t",
+            "\x0b",
+            "\0",
+            "\u{a0}",
+            "\u{feff}",
+            "é",
+            "a",
+            "A",
+            "0",
+            "1",
+            "9",
+            ".",
+            "-",
+            "+",
+            "e",
+            "_",
+            "e308",
+            "e-324",
+            "e-9223372036854775808",
+            "inf",
+            "nan",
+        ] {
+            pieces.push(text.into());
+        }
+        pieces.push(vec![0xff]);
+        pieces.push(vec![b'0'; 70]);
+        pieces.push(vec![b' '; 2047]);
+        prop::collection::vec(prop::sample::select(pieces), 0..6).prop_map(|pieces| pieces.concat())
+    }
+
+    fn any_comparison() -> impl Strategy<Value = Comparison> {
+        let spacing = prop::sample::select(vec![Spacing::Tokens, Spacing::Lines, Spacing::Exact]);
+        let tolerance = || prop::option::of(prop::sample::select(vec![0.0, 5e-324, 1.0, f64::MAX]));
+        (spacing, any::<bool>(), tolerance(), tolerance()).prop_map(
+            |(spacing, ignore_case, absolute, relative)| Comparison {
+                spacing,
+                ignore_case,
+                absolute,
+                relative,
+            },
+        )
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn hostile_text_gets_one_verdict_at_any_buffer_size_and_a_short_explanation(
+            comparison in any_comparison(),
+            [start, answer_part, output_part, end] in prop::array::uniform4(hostile_text()),
+            buffers in (1..100usize, 1..100usize),
+        ) {
+            let answer = [&start[..], &answer_part, &end].concat();
+            let output = [&start[..], &output_part, &end].concat();
+            let whole = comparison.first_difference(&answer[..], &output[..]).unwrap();
+            let in_pieces = comparison.first_difference(
+                BufReader::with_capacity(buffers.0, &answer[..]),
+                BufReader::with_capacity(buffers.1, &output[..]),
+            ).unwrap();
+            prop_assert_eq!(whole, in_pieces);
+            prop_assert_eq!(comparison.first_difference(&output[..], &output[..]).unwrap(), None);
+
+            if let Some(difference) = whole {
+                let told = explain(comparison, difference, || Ok(&answer[..]), || &output[..]).unwrap();
+                let message = told.mismatch.describe(Wording::FOR_SUBMISSION);
+                prop_assert!(message.chars().count() + told.diff.chars().count() < 2000);
+                let has_text = output.iter().any(|&byte| !is_space(byte));
+                prop_assert!(!(has_text && message.contains("printed nothing")), "{}", message);
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::title_line;
-use crate::report::terminal::{bold, dim, name, tick};
+use crate::report::terminal::{bold, dim, inconclusive, name, tick};
 use crate::support::text::{count, quote};
 use crate::workflow::harden::{Fate, HardenReport, Mutant};
 
@@ -34,7 +34,7 @@ pub fn page(report: &HardenReport, folder: Option<&Path>) -> String {
     page += &section("Newly caught", &sorted.newly_caught);
     page += &format!(
         "\n{} {} caught, {} newly caught, {} with no difference found, {} not compiling.\n",
-        tick(sorted.newly_caught.is_empty()),
+        sorted.mark(),
         sorted.caught,
         sorted.newly_caught.len(),
         sorted.no_difference.len(),
@@ -59,13 +59,28 @@ pub fn page(report: &HardenReport, folder: Option<&Path>) -> String {
     page
 }
 
+impl Sorted {
+    /// A tick needs every mutant to have been tried, and at least one to have run.
+    fn mark(&self) -> String {
+        let has_none_run = self.caught == 0 && self.no_difference.is_empty();
+        if !self.newly_caught.is_empty() {
+            tick(false)
+        } else if self.not_tried > 0 || has_none_run {
+            inconclusive()
+        } else {
+            tick(true)
+        }
+    }
+}
+
 fn sort(mutants: &[Mutant]) -> Sorted {
     let mut sorted = Sorted::default();
     for mutant in mutants {
         match &mutant.fate {
             Fate::Caught { .. } => sorted.caught += 1,
             Fate::DoesNotCompile => sorted.not_compiling += 1,
-            Fate::NotTried => sorted.not_tried += 1,
+            // A survivor that met no generated input has not had its whole trial.
+            Fate::NotTried | Fate::NoDifferenceFound { inputs_tried: 0 } => sorted.not_tried += 1,
             Fate::NewlyCaught { test } => sorted
                 .newly_caught
                 .push(describe(mutant, &format!("by {test}"))),

@@ -3,7 +3,7 @@
 use super::in_brackets;
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
-use crate::report::terminal::{self, bold, dim, name, tick};
+use crate::report::terminal::{self, bold, dim, inconclusive, name, tick};
 use crate::support::quantities::Size;
 use crate::support::text::{self, count};
 use crate::workflow::stress::{FoundInput, Shrinking, StressReport};
@@ -29,6 +29,10 @@ pub fn page(report: &StressReport) -> String {
     );
     let body = match (&report.counterexample, result.tests.first()) {
         (Some(found), Some(failure)) => counterexample(found, failure),
+        _ if result.test_count == 0 => format!(
+            "  {} No input was tried. Give a longer --budget or a higher --count.\n",
+            inconclusive()
+        ),
         _ => format!(
             "  {} No difference found. A longer --budget or another --seed tries more.\n",
             tick(true)

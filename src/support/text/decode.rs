@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -13,6 +14,8 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::{MIB, Size};
 
 const LARGEST_TEXT_FILE: Size = Size(16 * MIB);
+/// The detector is slow, and this many bytes tell it as much as any more would.
+const DETECTOR_SAMPLE: usize = 256 * 1024;
 
 pub struct Decoded<'a> {
     /// Without a byte order mark.
@@ -31,15 +34,25 @@ impl Decoded<'_> {
 
 /// Reads bytes in the encoding that their byte order mark names, or else in the likeliest one.
 pub fn decode(bytes: &[u8]) -> Decoded<'_> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Allow);
-    let (text, encoding, is_lossy) = guess.decode(bytes);
+    let (text, encoding, is_lossy) = likeliest_encoding(bytes).decode(bytes);
     Decoded {
         text,
         encoding,
         is_lossy,
     }
+}
+
+fn likeliest_encoding(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, but only after reading all of it.
+    if str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
+    let end = bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + DETECTOR_SAMPLE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 pub struct DecodedNames {
@@ -78,14 +91,24 @@ pub fn decode_names(names: &[impl AsRef<[u8]>]) -> DecodedNames {
     }
 }
 
-/// The clean text of a settings file or statement.
+/// The clean text of a statement, a source or the like.
 pub fn read_text(path: &Path) -> Result<String> {
+    read_text_within(path, LARGEST_TEXT_FILE)
+}
+
+/// The clean text of a file, unless it is larger than `limit`.
+pub fn read_text_within(path: &Path, limit: Size) -> Result<String> {
+    // Opening a pipe would wait for a writer, and no signal would end that.
+    if path.metadata().reading(path)?.file_type().is_fifo() {
+        let error = Error::in_file(path, "is a pipe, not a file");
+        return Err(error.with_help("put a plain file in its place"));
+    }
     let file = File::open(path).reading(path)?;
-    let mut bounded = Clean::new(file).take(LARGEST_TEXT_FILE.0 + 1);
+    let mut bounded = Clean::new(file).take(limit.0 + 1);
     let mut bytes = Vec::new();
     bounded.read_to_end(&mut bytes).reading(path)?;
-    if bytes.len() as u64 > LARGEST_TEXT_FILE.0 {
-        return Err(Error::too_large(path, LARGEST_TEXT_FILE));
+    if bytes.len() as u64 > limit.0 {
+        return Err(Error::too_large(path, limit));
     }
     if bytes.contains(&0) {
         let error = Error::in_file(path, "holds NUL bytes, so it is not text");

@@ -2,10 +2,14 @@
 
 mod clean;
 mod decode;
+mod lines;
+mod shorten;
 mod show;
 
 pub use clean::{Clean, oddities};
-pub use decode::{decode, decode_names, read_text};
+pub use decode::{decode, decode_names, read_text, read_text_within};
+pub use lines::LineIndex;
+pub use shorten::shorten;
 pub use show::{
     count, escape, excerpt, head, number, printable, quote, shell_word, tail, to_hundredths,
 };

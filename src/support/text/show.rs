@@ -66,13 +66,16 @@ fn printable_line(line: &str) -> String {
 
 /// At most `width` characters of `bytes`, escaped, saying so if that is not all.
 pub fn quote(bytes: &[u8], width: usize) -> String {
-    // One character more than fits is enough to tell that something is cut.
-    let needed = bytes.len().min(MOST_BYTES_IN_CHARACTER * (width + 1));
-    let text = escape(&bytes[..needed]);
+    let text = escape(start_of(bytes, width));
     match text.char_indices().nth(width) {
         Some((end, _)) => format!("{}{CUT_MARK}", &text[..end]),
         None => text,
     }
+}
+
+/// One character more than fits in `width`, which is enough to tell that something is cut.
+fn start_of(bytes: &[u8], width: usize) -> &[u8] {
+    &bytes[..bytes.len().min(MOST_BYTES_IN_CHARACTER * (width + 1))]
 }
 
 fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -85,7 +88,7 @@ fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 fn quote_lines<'a>(
     lines: impl Iterator<Item = &'a [u8]>,
     most: usize,
-    width: usize,
+    quote_line: impl Fn(&[u8]) -> String,
 ) -> Vec<String> {
     let mut shown = Vec::new();
     for line in lines {
@@ -93,32 +96,39 @@ fn quote_lines<'a>(
             shown.push(CUT_MARK.to_owned());
             break;
         }
-        shown.push(quote(line, width));
+        shown.push(quote_line(line));
     }
     shown
 }
 
 /// The first `most` lines, each cut to `width`.
 pub fn excerpt(bytes: &[u8], most: usize, width: usize) -> String {
-    quote_lines(lines(bytes), most, width).join("\n")
+    quote_lines(lines(bytes), most, |line| quote(line, width)).join("\n")
 }
 
 /// The first `most` lines of a program's messages.
 pub fn head(bytes: &[u8], most: usize) -> String {
-    let shown = excerpt(bytes.trim_ascii_end(), most, LINE_WIDTH);
-    expand_escaped_tabs(&shown)
+    quote_lines(lines(bytes.trim_ascii_end()), most, quote_message).join("\n")
 }
 
 /// The last `most` lines of a program's messages.
 pub fn tail(bytes: &[u8], most: usize) -> String {
     let last_first = lines(bytes.trim_ascii_end()).rev();
-    let mut shown = quote_lines(last_first, most, LINE_WIDTH);
+    let mut shown = quote_lines(last_first, most, quote_message);
     shown.reverse();
-    expand_escaped_tabs(&shown.join("\n"))
+    shown.join("\n")
 }
 
-fn expand_escaped_tabs(text: &str) -> String {
-    text.replace("\\t", "    ")
+/// In a message a tab only indents, so it is shown as spaces.
+fn quote_message(line: &[u8]) -> String {
+    let mut expanded = Vec::new();
+    for &byte in start_of(line, LINE_WIDTH) {
+        match byte {
+            b'\t' => expanded.extend_from_slice(b"    "),
+            _ => expanded.push(byte),
+        }
+    }
+    quote(&expanded, LINE_WIDTH)
 }
 
 /// "1 test", "2 tests".
@@ -161,6 +171,12 @@ mod tests {
             printable("  ::error::x\na ##[error]x\nstd::sort"),
             "  \\::error::x\na ##\\[error]x\nstd::sort"
         );
+    }
+
+    #[test]
+    fn only_real_tabs_become_spaces() {
+        assert_eq!(head(b"\tat C:\\temp\n", 1), r"    at C:\temp");
+        assert_eq!(tail(b"\tat C:\\temp\n", 1), r"    at C:\temp");
     }
 
     #[test]

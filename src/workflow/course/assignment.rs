@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use regex_lite::Regex;
+use regex_lite::{Regex, RegexBuilder};
 use toml::Spanned;
 
 use super::claims::{self, Claim};
@@ -15,6 +15,8 @@ use crate::support::toml_file::TomlFile;
 use crate::workflow::Judge;
 
 const LARGEST_WEIGHT: f64 = 1e9;
+/// In bytes, once compiled. The time to read each name grows with it.
+const LARGEST_STUDENT_PATTERN: usize = 64 * 1024;
 
 pub struct Assignment {
     pub name: String,
@@ -225,7 +227,10 @@ fn compile_student_pattern(text: &Spanned<String>, file: &TomlFile) -> Result<Re
         let error = file.error(text, format!("`student_pattern` cannot be used: {cause}"));
         error.with_help("write it like '^(?<id>\\w+)-(?<file>.+)$'")
     };
-    let pattern = Regex::new(text.get_ref()).map_err(|cause| refusal(&cause.to_string()))?;
+    let pattern = RegexBuilder::new(text.get_ref())
+        .size_limit(LARGEST_STUDENT_PATTERN)
+        .build()
+        .map_err(|cause| refusal(&cause.to_string()))?;
     if !pattern.capture_names().any(|group| group == Some("id")) {
         return Err(refusal("it has no group named `id`"));
     }

@@ -2,19 +2,22 @@
 
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use super::squashed;
+use crate::package::Pattern;
 use crate::support::files;
 
 /// No file system allows a longer name, and the work on one grows with the square of its length.
 const LONGEST_NAME: usize = 255;
+/// Only this many parts at the end of a path count, since the work grows with their cube.
+const MOST_PARTS: usize = 16;
 
 /// The names that a problem takes for its own.
 pub enum Claim {
     /// Any that holds this id, which is squashed.
     Id(String),
-    Patterns(Vec<GlobMatcher>),
+    Patterns(Vec<GlobSet>),
 }
 
 /// Ordered from worse to better.
@@ -29,7 +32,7 @@ enum Fit {
 
 /// The indexes of the claims that fit a file best, by its name or else by the nearest folder's.
 pub fn best_fits(claims: &[&Claim], file: &str) -> Vec<usize> {
-    let file = Path::new(file);
+    let file = Path::new(last_parts(file));
     for path in file.ancestors() {
         let name = if path == file {
             files::stem_of(path)
@@ -46,18 +49,23 @@ pub fn best_fits(claims: &[&Claim], file: &str) -> Vec<usize> {
     Vec::new()
 }
 
+fn last_parts(path: &str) -> &str {
+    match path.rmatch_indices('/').nth(MOST_PARTS - 1) {
+        Some((slash, _)) => &path[slash + 1..],
+        None => path,
+    }
+}
+
 impl Claim {
     pub fn by_id(id: &str) -> Self {
         Self::Id(squashed(id))
     }
 
-    pub fn by_patterns(patterns: &[String]) -> Result<Self, globset::Error> {
+    pub fn by_patterns(patterns: &[String]) -> Result<Self, String> {
         let mut matchers = Vec::new();
         for pattern in patterns {
-            let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
-                .case_insensitive(true)
-                .build()?;
-            matchers.push(glob.compile_matcher());
+            let mut glob = GlobBuilder::new(pattern.trim_end_matches('/'));
+            matchers.push(Pattern::compile(glob.case_insensitive(true))?);
         }
         Ok(Self::Patterns(matchers))
     }
@@ -74,7 +82,7 @@ impl Claim {
 }
 
 /// A student may have put the files in any folders, so those at the start of the path do not count.
-fn matches_an_end(patterns: &[GlobMatcher], path: &Path) -> bool {
+fn matches_an_end(patterns: &[GlobSet], path: &Path) -> bool {
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
     (0..parts.len()).any(|start| {
         let end = parts[start..].join("/");

@@ -12,6 +12,8 @@ use crate::support::text::{count, number};
 
 /// What Canvas writes in the cell of a student who is excused.
 const EXCUSED: &str = "EX";
+/// A long warning is cut, and none of these students may be lost.
+const IDS_IN_A_WARNING: usize = 20;
 
 pub struct Gradebook {
     sheet: Sheet,
@@ -168,15 +170,15 @@ impl Gradebook {
         if let Some(warning) = self.sheet.encoding_warning() {
             warnings.push(warning);
         }
-        if !entries.unplaced.is_empty() {
+        for ids in entries.unplaced.chunks(IDS_IN_A_WARNING) {
             let path = self.sheet.path.display();
-            let ids = entries.unplaced.join(", ");
+            let ids = ids.join(", ");
             warnings.push(format!(
                 "no row of {path} is theirs alone; enter these by hand: {ids}"
             ));
         }
-        if !entries.excused.is_empty() {
-            let ids = entries.excused.join(", ");
+        for ids in entries.excused.chunks(IDS_IN_A_WARNING) {
+            let ids = ids.join(", ");
             warnings.push(format!("excused ({EXCUSED}), and left so: {ids}"));
         }
         warnings

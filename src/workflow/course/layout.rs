@@ -179,7 +179,57 @@ pub fn without_copy_number(file: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    /// What a student might call a file, to upset the reading or to pass for someone else.
+    const HOSTILE_FILE: &str = "(_|-|-1|\\.| |\n|7|é|a|_LATE|anon_|_8_9_|text\\.html|\\.txt|\\.py\
+        |_9_assignsubmission_file_|_attempt_2031-01-01-01-01-01){1,6}";
+
+    proptest! {
+        #![proptest_config(crate::seeded(500))]
+
+        #[test]
+        fn no_file_s_name_changes_whose_it_is(
+            name in "anon|late|[a-zé学]{1,5}",
+            id in "[0-9]{1,9}",
+            late in "(_LATE|_late)?",
+            file in HOSTILE_FILE,
+        ) {
+            let is_late = !late.is_empty();
+            for (layout, text, is_late) in [
+                (Layout::Canvas, format!("{name}{late}_{id}_207_{file}"), is_late),
+                (Layout::Canvas, format!("LATE_anon_{id}_207_{file}"), true),
+                (Layout::Moodle, format!("{name} B._{id}_assignsubmission_file_{file}"), false),
+                (Layout::Blackboard, format!("{id}_attempt_2030-01-02-03-04-05_{file}"), false),
+            ] {
+                let label = layout.read(TopName::File(&text)).unwrap();
+                prop_assert_eq!(&label.id, &id, "{}", text);
+                prop_assert_eq!(label.file.as_ref(), Some(&file), "{}", text);
+                prop_assert_eq!(label.late, is_late, "{}", text);
+            }
+        }
+
+        #[test]
+        fn any_name_gives_an_id_or_no_label(text in HOSTILE_FILE) {
+            for name in [TopName::File(&text), TopName::Folder(&text)] {
+                let label = Layout::detect(&[name]).read(name).unwrap();
+                prop_assert!(!label.id.is_empty());
+            }
+        }
+
+        #[test]
+        fn a_copy_keeps_its_folder_and_its_extension(
+            folder in "(a/|a-1\\.b/)?",
+            file in HOSTILE_FILE,
+        ) {
+            let copy = format!("{folder}{file}");
+            let original = without_copy_number(&copy);
+            prop_assert!(original.len() > folder.len() && original.starts_with(&folder));
+            prop_assert_eq!(Path::new(&original).extension(), Path::new(&copy).extension());
+        }
+    }
 
     #[test]
     fn each_platform_s_names_are_read() {

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::{listed, shard};
@@ -12,8 +12,12 @@ use crate::model::results::{
 };
 use crate::model::verdict::Verdict;
 use crate::support::error::{Context, Error, Result};
+use crate::support::quantities::{MIB, Size};
 use crate::support::text::Clean;
 use crate::workflow::Observer;
+
+/// This holds the results of about two million tests.
+const LARGEST_FILE: Size = Size(256 * MIB);
 
 struct Saved<'a> {
     path: &'a Path,
@@ -55,11 +59,19 @@ pub fn merge(paths: &[PathBuf], observer: &dyn Observer) -> Result<Report> {
 
 fn read(path: &Path) -> Result<Report> {
     let file = File::open(path).reading(path)?;
-    let mut report: Report =
-        serde_json::from_reader(BufReader::new(Clean::new(file))).map_err(|cause| {
-            Error::in_file(path, format!("not results saved by judge ({cause})"))
-                .with_help("give a file that --json wrote")
-        })?;
+    if file.metadata().reading(path)?.len() > LARGEST_FILE.0 {
+        return Err(too_large(path));
+    }
+    // It may be a pipe, which does not tell its size.
+    let mut bounded = file.take(LARGEST_FILE.0 + 1);
+    let parsed = serde_json::from_reader(BufReader::new(Clean::new(&mut bounded)));
+    if bounded.limit() == 0 {
+        return Err(too_large(path));
+    }
+    let mut report: Report = parsed.map_err(|cause| {
+        Error::in_file(path, format!("not results saved by judge ({cause})"))
+            .with_help("give a file that --json wrote")
+    })?;
     if report.schema != SCHEMA {
         let error = Error::in_file(
             path,
@@ -71,6 +83,11 @@ fn read(path: &Path) -> Result<Report> {
         infer_state(result);
     }
     Ok(report)
+}
+
+fn too_large(path: &Path) -> Error {
+    let help = "give a file that --json wrote; grade a class of this size with --shard";
+    Error::too_large(path, LARGEST_FILE).with_help(help)
 }
 
 /// `state` may be absent from saved results. An unfinished one is then a JE that has no cause.

@@ -2,7 +2,8 @@
 //! kept.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -12,11 +13,15 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
-const LARGEST: Size = Size(32 * MIB);
+const LARGEST: Size = Size(16 * MIB);
+const MOST_LINES: usize = 200_000;
+const MOST_CELLS: usize = 2_000_000;
 /// Of two that fit equally well, the earlier one is taken.
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// This many rows are looked at to find the separator.
 const SAMPLE_ROWS: usize = 200;
+/// And no more bytes than these.
+const SAMPLE_BYTES: usize = 256 * 1024;
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
 pub struct Sheet {
@@ -53,16 +58,20 @@ impl Row {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self> {
-        if path.metadata().reading(path)?.len() > LARGEST.0 {
+        // It may be a pipe, which does not tell its size.
+        let mut bounded = File::open(path).reading(path)?.take(LARGEST.0 + 1);
+        let mut bytes = Vec::new();
+        bounded.read_to_end(&mut bytes).reading(path)?;
+        if bytes.len() as u64 > LARGEST.0 {
             return Err(Error::too_large(path, LARGEST));
         }
-        let bytes = fs::read(path).reading(path)?;
         let decoded = text::decode(&bytes);
         if decoded.is_lossy || decoded.text.contains('\0') {
             let error = Error::in_file(path, "not a CSV file");
             return Err(error.with_help("export or save it as CSV, in UTF-8"));
         }
         let separator = find_separator(&decoded.text);
+        check_limits(path, &decoded.text, separator)?;
         let sheet = Self {
             path: path.to_owned(),
             rows: parse(&decoded.text, separator),
@@ -185,6 +194,25 @@ impl Sheet {
     }
 }
 
+/// Comes before parsing, where a cell costs far more than its text.
+fn check_limits(path: &Path, text: &str, separator: char) -> Result<()> {
+    let mut cells = 0;
+    for (index, line) in text
+        .replace("\r\n", "\n")
+        .split_terminator(LINE_ENDS)
+        .enumerate()
+    {
+        if index == MOST_LINES {
+            return Err(Error::too_many(path, index + 1, MOST_LINES, "lines"));
+        }
+        cells += line.split(separator).count();
+        if cells > MOST_CELLS {
+            return Err(Error::too_many(path, index + 1, MOST_CELLS, "cells"));
+        }
+    }
+    Ok(())
+}
+
 /// Whether a quote after this much of a cell opens quoted text.
 ///
 /// It does at the start of the cell, and as the second half of `""` in a quoted cell.
@@ -195,10 +223,11 @@ fn quote_opens(cell_so_far: &str) -> bool {
 /// The right separator cuts the most rows into the same number of cells. If none cuts any, it is a
 /// comma.
 fn find_separator(text: &str) -> char {
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let mut best = ',';
     let mut best_evenness = None;
     for separator in SEPARATORS {
-        let evenness = Evenness::of(&parse(text, separator));
+        let evenness = Evenness::of(&parse(sample, separator));
         if evenness > best_evenness {
             best = separator;
             best_evenness = evenness;

@@ -21,6 +21,7 @@ use crate::model::verdict::Verdict;
 use crate::package::Package;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
+use crate::support::quantities::Time;
 use crate::support::{files, text};
 
 const LARGEST_IN_REPORT: u64 = 1 << 20;
@@ -49,6 +50,9 @@ pub struct StressReport {
     pub counterexample: Option<FoundInput>,
     #[serde(skip)]
     pub elapsed: Duration,
+    /// The limit that was worked out, if the package gives none.
+    #[serde(skip)]
+    pub derived_time_limit: Option<Time>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -122,6 +126,7 @@ impl Judge {
                     report: Report::of(vec![result]),
                     counterexample: None,
                     elapsed: Duration::ZERO,
+                    derived_time_limit: None,
                 });
             }
             Err(
@@ -170,10 +175,12 @@ fn search_and_shrink(
             request.folder,
         )?);
     }
+    let time_limit = search.executor.plan.settings.time();
     Ok(StressReport {
         report: Report::of(vec![result]),
         counterexample,
         elapsed: started.elapsed(),
+        derived_time_limit: request.plan.needs_timing.then_some(time_limit),
     })
 }
 

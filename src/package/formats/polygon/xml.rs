@@ -3,25 +3,90 @@
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 
-use roxmltree::{Document, Node};
+use quick_xml::events::{BytesStart, Event};
+use roxmltree::Node;
 
 use super::FILE_NAME;
 use crate::model::settings::parse_file_name;
 use crate::support::error::{Error, Result};
+use crate::support::quantities::{MIB, Size};
+use crate::support::text::LineIndex;
 
 /// No limit, count or score comes near this.
 const TOO_LARGE: f64 = 1e15;
 
+const LARGEST_FILE: Size = Size(4 * MIB);
+/// A test is one element.
+const MOST_ELEMENTS: usize = 20_000;
+/// The parser compares each attribute of an element with every other.
+const MOST_ATTRIBUTES: usize = 64;
+/// The parser copies them all into each element that declares one more.
+const MOST_NAMESPACES: usize = 64;
+
+pub struct Document<'a> {
+    tree: roxmltree::Document<'a>,
+    lines: LineIndex,
+}
+
 pub fn parse<'a>(content: &'a str, path: &Path) -> Result<Document<'a>> {
-    Document::parse(content).map_err(|cause| {
-        let line = cause.pos().row as usize;
-        Error::at_line(path, line, format!("not valid XML: {cause}"))
-    })
+    if content.len() as u64 > LARGEST_FILE.0 {
+        return Err(Error::too_large(path, LARGEST_FILE));
+    }
+    let lines = LineIndex::of(content);
+    check_limits(content, path, &lines)?;
+    match roxmltree::Document::parse(content) {
+        Ok(tree) => Ok(Document { tree, lines }),
+        Err(cause) => Err(syntax_error(path, cause.pos().row as usize, cause)),
+    }
+}
+
+/// Uses a streaming parser, whose time does not depend on the shape of the file.
+fn check_limits(content: &str, path: &Path, lines: &LineIndex) -> Result<()> {
+    let mut reader = quick_xml::Reader::from_str(content);
+    let mut elements = 0;
+    let mut namespaces = 0;
+    loop {
+        let line = lines.line_at(reader.buffer_position() as usize);
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                if tag.attributes().with_checks(false).count() > MOST_ATTRIBUTES {
+                    let things = "attributes in one element";
+                    return Err(Error::too_many(path, line, MOST_ATTRIBUTES, things));
+                }
+                elements += 1;
+                namespaces += count_namespaces(&tag);
+            }
+            Ok(Event::Comment(_) | Event::PI(_)) => elements += 1,
+            Ok(Event::Eof) => return Ok(()),
+            Ok(_) => {}
+            Err(cause) => return Err(syntax_error(path, line, cause)),
+        }
+        if elements > MOST_ELEMENTS {
+            let things = "elements and comments";
+            return Err(Error::too_many(path, line, MOST_ELEMENTS, things));
+        }
+        if namespaces > MOST_NAMESPACES {
+            return Err(Error::too_many(path, line, MOST_NAMESPACES, "namespaces"));
+        }
+    }
+}
+
+fn count_namespaces(tag: &BytesStart<'_>) -> usize {
+    let attributes = tag.attributes().flatten();
+    attributes
+        .filter(|attribute| attribute.key.as_namespace_binding().is_some())
+        .count()
+}
+
+fn syntax_error(path: &Path, line: usize, cause: impl Display) -> Error {
+    Error::at_line(path, line, format!("not valid XML: {cause}"))
+        .with_help("correct this line, or download the package again")
 }
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
     node: Node<'a, 'a>,
+    lines: &'a LineIndex,
     /// The package's folder.
     root: &'a Path,
 }
@@ -29,15 +94,16 @@ pub struct Element<'a> {
 impl<'a> Element<'a> {
     pub fn top_of(document: &'a Document<'a>, root: &'a Path) -> Self {
         Self {
-            node: document.root_element(),
+            node: document.tree.root_element(),
+            lines: &document.lines,
             root,
         }
     }
 
     pub fn error(self, message: impl Display) -> Error {
-        let start = self.node.document().text_pos_at(self.node.range().start);
+        let line = self.lines.line_at(self.node.range().start);
         let message = format!("<{}> {message}", self.node.tag_name().name());
-        Error::at_line(&self.root.join(FILE_NAME), start.row as usize, message)
+        Error::at_line(&self.root.join(FILE_NAME), line, message)
     }
 
     /// The elements at a path below this one, such as `assets/checker`.

@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::{Naming, Whereabouts};
-use crate::support::archive::ZipEntry;
+use crate::support::archive::{LONGEST_PATH, ZipEntry};
 use crate::support::error::{Context, Result};
 use crate::support::{files, text};
 use crate::workflow::course::layout::{Layout, TopName};
@@ -122,27 +122,48 @@ fn raw_name(path: &Path) -> &[u8] {
     path.file_name().unwrap_or_default().as_bytes()
 }
 
-/// Leaves out litter at the top of the zip, and warns of what lies outside it.
+/// Leaves out litter at the top of the zip, and warns of what cannot be unpacked.
 fn split_entries(entries: Vec<ZipEntry>, warnings: &mut Vec<String>) -> Vec<SplitEntry> {
     let mut kept = Vec::new();
+    let mut overlong = Vec::new();
+    let mut outside = Vec::new();
     for entry in entries {
-        let parts: Vec<String> = entry
-            .name
-            .split('/')
-            .filter(|part| !matches!(*part, "" | "."))
-            .map(String::from)
-            .collect();
+        let parts = parts_of(&entry.name);
         let Some(top) = parts.first() else {
             continue;
         };
-        if top == ".." {
-            let name = listed([&entry.name]);
-            warnings.push(format!("{name} leads outside the zip, and is passed over"));
+        if entry.has_overlong_name() {
+            overlong.push(entry.name);
+        } else if top == ".." {
+            outside.push(entry.name);
         } else if !files::is_litter(top) {
             kept.push(SplitEntry { parts, entry });
         }
     }
+    if !overlong.is_empty() {
+        let names = listed(overlong);
+        warnings.push(format!(
+            "what has a name of over {LONGEST_PATH} bytes is passed over: {names}"
+        ));
+    }
+    if !outside.is_empty() {
+        let names = listed(outside);
+        warnings.push(format!(
+            "what leads outside the zip is passed over: {names}"
+        ));
+    }
     kept
+}
+
+/// Only the first two parts can name a student, so the rest stay together as a third.
+fn parts_of(name: &str) -> Vec<String> {
+    let mut all_parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
+    let mut parts: Vec<String> = all_parts.by_ref().take(2).map(String::from).collect();
+    let rest: Vec<&str> = all_parts.collect();
+    if !rest.is_empty() {
+        parts.push(rest.join("/"));
+    }
+    parts
 }
 
 /// Whether everything lies in one folder, as it does when a folder of students is zipped.

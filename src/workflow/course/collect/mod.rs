@@ -150,6 +150,9 @@ impl<'a> Collector<'a> {
         entry: &ZipEntry,
         depth: usize,
     ) -> Result<()> {
+        if entry.has_overlong_name() {
+            return self.pass_over(&entry.name, "has too long a name");
+        }
         if entry.safe_path().is_none() || name.split('/').any(|part| part == "..") {
             return self.pass_over(&entry.name, "leads outside its zip");
         }

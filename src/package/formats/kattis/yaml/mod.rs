@@ -4,6 +4,8 @@
 //! is an error only once it is asked for, because published packages keep keys that their version
 //! of the format does not use.
 
+mod limits;
+mod scalars;
 mod section;
 mod value;
 
@@ -30,8 +32,8 @@ impl YamlFile {
     pub fn read(path: &Path, build_rules: &BuildRules) -> Result<Self> {
         let mut text = None;
         if path.exists() {
-            let filled_in = build_rules.substitute(text::read_text(path)?.into_bytes());
-            text = Some(text::decode(&filled_in).text.into_owned());
+            let as_saved = text::read_text_within(path, limits::LARGEST_FILE)?;
+            text = Some(limits::fill_in(&as_saved, &build_rules.constants, path)?);
         }
         Ok(Self {
             path: path.to_owned(),
@@ -52,7 +54,8 @@ impl YamlFile {
         let Some(text) = &self.text else {
             return Ok(Section::default());
         };
-        match serde_saphyr::from_str(text) {
+        let text = &scalars::quoted(text);
+        match serde_saphyr::from_str_with_options(text, limits::parser_options()) {
             Ok(Parsed::Valid(section)) => Ok(section),
             Ok(Parsed::Null) => Ok(Section::default()),
             Ok(Parsed::Invalid(_)) => {
@@ -65,10 +68,16 @@ impl YamlFile {
 
     fn syntax_error(&self, text: &str, error: serde_saphyr::Error) -> Error {
         // An error loses its place in `serde_untagged`, so the parser alone is asked for it again.
-        let error = serde_saphyr::from_str::<IgnoredAny>(text)
-            .err()
-            .unwrap_or(error);
+        let error =
+            serde_saphyr::from_str_with_options::<IgnoredAny>(text, limits::parser_options())
+                .err()
+                .unwrap_or(error);
         let line = error.location().map_or(1, |place| place.line() as usize);
+        if let Some(breach) = error.budget_breach()
+            && let Some(refusal) = limits::refusal(breach, &self.path, line)
+        {
+            return refusal;
+        }
         let cause = text::head(error.without_snippet().to_string().as_bytes(), 1);
         Error::at_line(&self.path, line, format!("not valid YAML: {cause}"))
             .with_help("correct this line")
@@ -201,6 +210,64 @@ mod tests {
         );
         assert_eq!(file.get(&keys.mode).unwrap(), Some(Mode::Break));
         assert!(file.get(&keys.inner).unwrap().is_none());
+    }
+
+    #[test]
+    fn text_arrives_as_it_was_typed() {
+        let words = [
+            "n",
+            "y",
+            "No",
+            "on",
+            "TRUE",
+            "1.50",
+            "010",
+            "0x1F",
+            "0o7",
+            "1_000",
+            "+1",
+            "-0",
+            "1E6",
+            "1e999",
+            ".inf",
+            ".NaN",
+            "null",
+            "~",
+            "1:30",
+            "2025-09",
+            "it's",
+            "é",
+            "123456789012345678901234567890123456789012",
+        ];
+        for yaml in [
+            format!("flags: [{}]\n", words.join(",")),
+            format!("é: é # é\nflags:\n- {}\n", words.join(" # a remark\n- ")),
+            format!("other: &a [{}]\nflags: *a\n", words.join(", ")),
+            format!("other: &a\n  flags: [{}]\n<<: *a\n", words.join(", ")),
+            format!("flags: {}\n", words.join("\n  ")),
+        ] {
+            let (file, section) = parse(&yaml);
+            assert_eq!(file.get_or_empty(&section.keys.flags).unwrap(), words);
+        }
+        for yaml in ["flags: 1.50", "flags: &a 1.50", "flags: !!float 1.50"] {
+            let (file, section) = parse(yaml);
+            assert_eq!(file.get_or_empty(&section.keys.flags).unwrap(), ["1.50"]);
+        }
+    }
+
+    #[test]
+    fn numbers_booleans_and_nulls_keep_all_their_spellings() {
+        for number in ["256", "0x100", "2_56", "+2.56e2"] {
+            let (file, section) = parse(&format!("size: {number}"));
+            assert_eq!(file.get(&section.keys.size).unwrap(), Some(256.0));
+        }
+        for null in ["", "~", "null", "NULL"] {
+            let (file, section) = parse(&format!("flags: {null}"));
+            assert_eq!(file.get(&section.keys.flags).unwrap(), None);
+        }
+        for (word, truth) in [("True", true), ("yes", true), ("off", false)] {
+            assert_eq!(bool::from_text(word.into()).ok(), Some(truth));
+        }
     }
 
     #[test]

@@ -79,9 +79,23 @@ impl FromYaml for String {
 
 impl FromYaml for f64 {
     fn from_text(text: String) -> Result<Self, Complaint> {
-        match text.parse::<f64>() {
+        // YAML has more spellings than Rust, such as `0x100` and `1_000`.
+        match text
+            .parse()
+            .or_else(|_| serde_saphyr::from_str::<f64>(&text))
+        {
             Ok(number) if number.abs() <= LARGEST_NUMBER => Ok(number),
             _ => Err("must be a number".into()),
+        }
+    }
+}
+
+impl FromYaml for bool {
+    fn from_text(text: String) -> Result<Self, Complaint> {
+        match text.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "y" | "on" => Ok(true),
+            "false" | "no" | "n" | "off" => Ok(false),
+            _ => Err("must be true or false".into()),
         }
     }
 }
@@ -101,8 +115,11 @@ impl FromYaml for Vec<String> {
 
 impl<T: Keyword> FromYaml for T {
     fn from_text(word: String) -> Result<Self, Complaint> {
-        let lowercase = StringDeserializer::new(word.to_ascii_lowercase());
-        let error = match T::deserialize(lowercase) {
+        let usual_spelling = match bool::from_text(word.clone()) {
+            Ok(truth) => truth.to_string(),
+            Err(_) => word.to_ascii_lowercase(),
+        };
+        let error = match T::deserialize(StringDeserializer::new(usual_spelling)) {
             Ok(choice) => return Ok(choice),
             Err(error) => error,
         };
@@ -141,11 +158,6 @@ impl<'de, T: FromYaml> Deserialize<'de> for Parsed<T> {
         UntaggedEnumVisitor::new()
             .unit(|| Ok(Self::Null))
             .string(|text| Ok(Self::of_scalar(text)))
-            .bool(|boolean| Ok(Self::of_scalar(boolean)))
-            .i128(|integer| Ok(Self::of_scalar(integer)))
-            // JSON keeps `1e-6` and `2.0` as they are written, which Rust's own formatting does
-            // not.
-            .f64(|float| Ok(Self::of_scalar(serde_json::Value::from(float))))
             .seq(Self::of_list)
             .map(T::from_map)
             .deserialize(deserializer)
@@ -153,8 +165,8 @@ impl<'de, T: FromYaml> Deserialize<'de> for Parsed<T> {
 }
 
 impl<T: FromYaml> Parsed<T> {
-    fn of_scalar(scalar: impl Display) -> Self {
-        T::from_text(scalar.to_string()).map_or_else(Self::Invalid, Self::Valid)
+    fn of_scalar(scalar: &str) -> Self {
+        T::from_text(scalar.to_owned()).map_or_else(Self::Invalid, Self::Valid)
     }
 
     fn of_list(list: Seq<'_, '_>) -> Result<Self, Error> {
