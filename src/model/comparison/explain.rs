@@ -4,6 +4,7 @@ use std::io::{self, BufRead};
 
 use similar::{ChangeTag, TextDiff};
 
+use super::stream::Stream;
 use super::window::Window;
 use super::{Comparison, Difference, Spacing, number};
 use crate::support::text::{self, quote};
@@ -104,6 +105,8 @@ pub fn explain<A: BufRead, O: BufRead>(
 
     let kind = if only_spacing {
         MismatchKind::OnlySpacing
+    } else if Stream::new(open_output()).only_space_remains()? {
+        MismatchKind::NoOutput
     } else {
         kind_of(&answer, &output)
     };
@@ -129,9 +132,7 @@ pub fn explain<A: BufRead, O: BufRead>(
 fn kind_of(answer: &Window, output: &Window) -> MismatchKind {
     let expected = answer.token();
     let found = output.token();
-    if found.is_empty() && output.is_blank_before() {
-        MismatchKind::NoOutput
-    } else if found.is_empty() {
+    if found.is_empty() {
         MismatchKind::EndsEarly
     } else if expected.is_empty() {
         MismatchKind::GoesOn

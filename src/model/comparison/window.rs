@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::stream::is_space;
+use super::stream::{Stream, is_space};
 use crate::support::text::{escape, quote};
 
 const BYTES_AROUND: u64 = 2048;
@@ -16,6 +16,8 @@ pub struct Window {
     pub line: usize,
     before: Vec<u8>,
     after: Vec<u8>,
+    /// The next one, which may lie beyond `after`. It is empty at the end of the stream.
+    token: Vec<u8>,
 }
 
 impl Window {
@@ -28,27 +30,25 @@ impl Window {
             .take(offset.min(BYTES_AROUND))
             .read_to_end(&mut before)?;
         let mut after = Vec::new();
-        reader.take(BYTES_AROUND).read_to_end(&mut after)?;
+        reader.by_ref().take(BYTES_AROUND).read_to_end(&mut after)?;
+        let mut rest = Stream::new(after.as_slice().chain(reader));
+        rest.skip_while(is_space)?;
+        let token = rest.read_token(BYTES_AROUND as usize)?.to_vec();
         Ok(Self {
             line: 1 + skipped_lines + count_newlines(&before),
             before,
             after,
+            token,
         })
     }
 
-    /// The next token. It is empty at the end of the stream.
     pub fn token(&self) -> &[u8] {
-        let mut tokens = self.after.split(|&byte| is_space(byte));
-        tokens.find(|token| !token.is_empty()).unwrap_or_default()
+        &self.token
     }
 
     /// The text from the offset on.
     pub fn rest(&self) -> &[u8] {
         &self.after
-    }
-
-    pub fn is_blank_before(&self) -> bool {
-        self.before.iter().all(|&byte| is_space(byte))
     }
 
     /// Whether the line goes on like "Enter a number" or "Result: 3".

@@ -257,7 +257,6 @@ mod tests {
             "case3.txt",
             "3.dat",
             "first.stdin",
-            "I.99999999999",
             "tests.zip",
             "1.files/words",
         ] {

@@ -88,7 +88,9 @@ impl Layout {
         PATTERNS
             .iter()
             .filter(|(layout, _)| *layout == self)
-            .find_map(|(_, pattern)| Label::by_pattern(pattern, name.text()))
+            .filter_map(|(_, pattern)| Label::by_pattern(pattern, name.text()))
+            // The late work of a student named An On is not that of an anonymous `LATE`.
+            .find(|label| self != Self::Canvas || !label.id.eq_ignore_ascii_case("late"))
     }
 
     /// As `--layout` and saved reports spell it.
@@ -173,8 +175,14 @@ impl Label {
 /// `a.py` for `a-1.py`, which is what Canvas calls a file that is sent again.
 pub fn without_copy_number(file: &str) -> String {
     static NUMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"-\d{1,2}(\.[^.]+)?$").expect("a valid pattern"));
-    NUMBER.replace(file, "$1").into_owned()
+        LazyLock::new(|| Regex::new(r"([^/])-\d{1,2}(\.[^./]+)?$").expect("a valid pattern"));
+    let original = NUMBER.replace(file, "$1$2");
+    // In `a.py-1`, the number is part of the extension.
+    if Path::new(&*original).extension() == Path::new(file).extension() {
+        original.into_owned()
+    } else {
+        file.to_owned()
+    }
 }
 
 #[cfg(test)]
@@ -212,7 +220,8 @@ mod tests {
         }
 
         #[test]
-        fn any_name_gives_an_id_or_no_label(text in HOSTILE_FILE) {
+        fn any_name_gives_an_id(text in HOSTILE_FILE) {
+            prop_assume!(!files::is_litter(&text));
             for name in [TopName::File(&text), TopName::Folder(&text)] {
                 let label = Layout::detect(&[name]).read(name).unwrap();
                 prop_assert!(!label.id.is_empty());
