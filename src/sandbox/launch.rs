@@ -34,10 +34,11 @@ impl Limits {
     pub fn for_tool(time: Duration, memory: u64, output: u64) -> Self {
         const WALL_ALLOWANCE: Duration = Duration::from_secs(1);
         const WORST_SLOWDOWN: u32 = 30;
+        let wall = time + WALL_ALLOWANCE;
         Self {
             cpu: time,
-            wall: time + WALL_ALLOWANCE,
-            deadline: time * WORST_SLOWDOWN,
+            wall,
+            deadline: wall * WORST_SLOWDOWN,
             memory,
             output,
         }

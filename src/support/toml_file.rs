@@ -19,7 +19,7 @@ const QUOTED_LINE_WIDTH: usize = 80;
 
 const LARGEST: Size = Size(2 * MIB);
 /// Enough for 10,000 recipes that each have every key.
-const MOST_KEYS_AND_VALUES: usize = 120_000;
+const MOST_KEYS_AND_VALUES: usize = 150_000;
 /// Each is compiled, which takes far more time and memory than its text suggests.
 const MOST_PATTERNS: usize = 1000;
 

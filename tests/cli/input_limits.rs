@@ -118,7 +118,7 @@ fn too_much_toml_is_refused() {
         ),
         (
             samples("{},", 200_000),
-            "problem.toml:1: over the limit of 120000 keys and values",
+            "problem.toml:1: over the limit of 150000 keys and values",
         ),
         (samples("'a*',", 1001), "over the limit of 1000 patterns"),
     ] {
@@ -229,7 +229,7 @@ fn a_long_name_in_a_zip_is_cut_and_costs_nobody_else_a_grade() {
         let graded = world.judge("grade sum a.zip --json grades.json");
         assert_is_brief(graded.exits(0).says("a name of over 4095 bytes"));
         let students = &world.read_json("grades.json")["course"]["students"];
-        assert_eq!(column(students, "grade"), ["100", "100"]);
+        assert_eq!(column(students, "grade"), ["100.0", "100.0"]);
         assert!(students[1]["notes"].to_string().contains("too long a name"));
     }
 }

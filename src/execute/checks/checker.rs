@@ -19,7 +19,7 @@ pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
     let mut checks = Checks::new();
     for checker in plan.checkers() {
         let mut tool = checker.clone();
-        tool.arguments.extend_from_slice(&rules.checker_arguments);
+        tool.arguments.extend(rules.arguments_for_checker(checker));
         checks.push(Arc::new(Checker(tool)));
     }
     checks
