@@ -59,17 +59,17 @@ fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
     needs!("gcc");
     let code = c_solution(
         "signal(SIGCHLD, SIG_IGN);
-        for (int i = 0; i < 8; i++) {
+        for (int i = 0; i < 4; i++) {
             if (!fork()) { spin(0.1); _exit(0); }
             wait(0);
         }",
     );
     let world = World::with_sum();
     world
-        .expect("TLE", "a.c", &code, "--time-limit 0.4s")
+        .expect("TLE", "a.c", &code, "--time-limit 0.2s")
         .says("CPU time");
     world
-        .judge_without("tree-limits", "run sum a.c --time-limit 0.4s")
+        .judge_without("tree-limits", "run sum a.c --time-limit 0.2s")
         .exits(0);
 }
 

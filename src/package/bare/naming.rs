@@ -213,7 +213,7 @@ pub fn is_serial(extension: &str) -> bool {
 }
 
 fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+    text.parse::<u128>().is_ok()
 }
 
 #[cfg(test)]
