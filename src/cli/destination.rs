@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::ui;
 use crate::host::config::Config;
+use crate::package;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -83,7 +84,10 @@ fn prepare_one(path: &Path, config: &Config) -> Result<()> {
 fn belongs_to_a_problem(path: &Path) -> bool {
     let extension = files::extension_of(path).to_lowercase();
     let is_answer = extension == "out" && path.with_extension("in").exists();
-    is_answer || PROBLEM_EXTENSIONS.contains(&extension.as_str()) || path.ends_with("problem.xml")
+    let is_settings = package::settings_files()
+        .iter()
+        .any(|name| path.ends_with(name));
+    is_answer || is_settings || PROBLEM_EXTENSIONS.contains(&extension.as_str())
 }
 
 /// Whether the command line names this file once more, and so as something to read.

@@ -21,7 +21,7 @@ pub struct ForeignFormat {
 }
 
 /// If several fit a file, the first wins.
-const FORMATS: &[ForeignFormat] = &[
+const REFUSED_FORMATS: &[ForeignFormat] = &[
     ForeignFormat {
         name: "CMS",
         files: &["task.yaml", "task.yml"],
@@ -155,7 +155,7 @@ const FORMATS: &[ForeignFormat] = &[
 
 pub fn of_file(path: &Path) -> Option<&'static ForeignFormat> {
     let name = files::name_of(path).to_lowercase();
-    let mut candidates = FORMATS
+    let mut candidates = REFUSED_FORMATS
         .iter()
         .filter(|format| format.files.contains(&name.as_str()));
     candidates.find(|format| format.fits_keys_of(path))
