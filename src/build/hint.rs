@@ -9,6 +9,17 @@ use crate::model::settings::parse_file_name;
 use crate::support::text;
 
 const OPENING_WORDS: [&str; 5] = ["open", "stream", "File", "Path", "read"];
+const READING_WORDS: [&str; 5] = ["\"r", "'r", "ifstream", "read", "Read"];
+const WRITING_WORDS: [&str; 7] = [
+    "\"w\"",
+    "'w'",
+    "\"a\"",
+    "'a'",
+    "ofstream",
+    "Writer",
+    "writeFile",
+];
+const COMMENT_STARTS: [&str; 4] = ["//", "/*", "* ", "# "];
 const INPUT_ENDINGS: [&str; 4] = [".txt", ".in", ".inp", ".dat"];
 
 /// An input file that a source seems to open.
@@ -24,7 +35,7 @@ pub fn opened_file(code: &[u8]) -> Option<OpenedFile> {
         let pieces: Vec<&[u8]> = line.split(|byte| matches!(byte, b'"' | b'\'')).collect();
         let mut quoted = (1..pieces.len()).step_by(2);
         if let Some(index) = quoted.find(|&index| looks_like_an_input(pieces[index]))
-            && seems_to_open_a_file(line)
+            && seems_to_read_a_file(line)
         {
             return Some(OpenedFile::of(pieces[index - 1], pieces[index]));
         }
@@ -56,8 +67,13 @@ fn looks_like_an_input(name: &[u8]) -> bool {
     has_ending && !name.starts_with(b"out")
 }
 
-fn seems_to_open_a_file(line: &[u8]) -> bool {
-    OPENING_WORDS
+fn seems_to_read_a_file(line: &[u8]) -> bool {
+    let line = line.trim_ascii_start();
+    let holds = |word: &&str| memmem::find(line, word.as_bytes()).is_some();
+    let is_comment = COMMENT_STARTS
         .iter()
-        .any(|word| memmem::find(line, word.as_bytes()).is_some())
+        .any(|start| line.starts_with(start.as_bytes()));
+    // Contestants often open the input and the output on one line.
+    let only_writes = WRITING_WORDS.iter().any(holds) && !READING_WORDS.iter().any(holds);
+    OPENING_WORDS.iter().any(holds) && !is_comment && !only_writes
 }

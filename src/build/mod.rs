@@ -20,6 +20,7 @@ mod source;
 mod stage;
 mod staged;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -48,6 +49,8 @@ pub struct Builder {
     included_folders: IncludedFolders,
     /// Whether each toolchain that has rejected a source can build its language's `hello`.
     proofs: Memo<ToolchainUse, Result<()>>,
+    /// By the path of each toolchain's tool.
+    installed_packages: Memo<PathBuf, Digest>,
 }
 
 /// Sanitizers need libraries of their own, so a toolchain may work only without them.
@@ -74,6 +77,7 @@ impl Builder {
             due_headers: DueHeaders::default(),
             included_folders: IncludedFolders::default(),
             proofs: Memo::default(),
+            installed_packages: Memo::default(),
         }
     }
 
@@ -94,9 +98,16 @@ impl Builder {
     /// A hash of everything that decides what `source` builds to and how that is run.
     pub fn fingerprint(&self, source: &Source) -> Result<Digest, BuildError> {
         let staged = self.stage(source)?;
-        let digest = Digest::of("program")
+        let mut digest = Digest::of("program")
             .with(self.cache_key(&staged))
             .with(staged.language.map(Language::how_it_runs));
+        if let Some(toolchain) = &staged.toolchain {
+            let look = || toolchain.installed_packages();
+            digest.add(
+                self.installed_packages
+                    .get_or_init(toolchain.tool.clone(), look),
+            );
+        }
         Ok(digest)
     }
 
@@ -193,11 +204,14 @@ fn broken_toolchain(language: &Language, messages: &str) -> Error {
     let Language {
         id, name, install, ..
     } = language;
-    let message = format!(
-        "the {name} toolchain cannot build a trivial program:\n{messages}{}",
-        inherited::describe_unusual_limits()
-    );
-    Error::host(message).with_help(format!(
+    let limits = inherited::describe_unusual_limits();
+    let error = Error::host(format!(
+        "the {name} toolchain cannot build a trivial program:\n{messages}{limits}"
+    ));
+    if !limits.is_empty() {
+        return error.with_help(inherited::HOW_TO_LIFT);
+    }
+    error.with_help(format!(
         "{install}; if it needs files elsewhere, list them in `readable` under [languages.{id}]"
     ))
 }

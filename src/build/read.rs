@@ -1,6 +1,6 @@
 //! Reads the files that make up a program.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -83,6 +83,24 @@ pub fn neighbours(tool: &Path, content: &[u8], language: &Language) -> Result<Fi
         neighbours.insert(files::name_of(&path), file(&path)?);
     }
     Ok(neighbours)
+}
+
+/// The files beside a problem's own shell script that it names. Where any other program would crash
+/// for want of one, a script goes on, and may reject every output.
+pub fn named_by_script(tool: &Path, script: &[u8]) -> Result<Files> {
+    let script = text::decode(script).text;
+    let is_in_name = |character: char| character.is_alphanumeric() || "._-".contains(character);
+    let words: HashSet<&str> = script.split(|character| !is_in_name(character)).collect();
+    let mut named = Files::new();
+    for path in files::children(files::parent_of(tool))? {
+        let name = files::name_of(&path);
+        // A checker is handed its test under such names, which nothing may overwrite.
+        let may_clash = matches!(files::extension_of(&path).as_str(), "" | "in" | "ans");
+        if words.contains(name.as_str()) && !may_clash && path != tool && path.is_file() {
+            named.insert(name, file(&path)?);
+        }
+    }
+    Ok(named)
 }
 
 /// The imports of the other languages name headers or packages, so Go's `"sort"` is not `sort.go`.

@@ -161,6 +161,11 @@ fn lay_out_lone_file(staged: &mut Staged<'_>, source: &Source, language: &Langua
     if source.is_tool {
         staged.files = read::neighbours(&source.path, &content, language)?;
     }
+    if source.is_tool && language.grammar == Some(Grammar::Bash) {
+        let named = read::named_by_script(&source.path, &content)?;
+        staged.data_files = named.keys().cloned().collect();
+        staged.files.extend(named);
+    }
     let built_as = plain_name(&source.path, language);
     staged.files.insert(built_as.clone(), content);
     staged.sources = vec![built_as.clone()];

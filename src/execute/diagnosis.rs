@@ -236,7 +236,8 @@ pub fn file_hint(
             _ => {}
         }
     }
-    if run.output().size() == 0 {
+    // A crash explains an empty output better than a file that may be only for scratch.
+    if run.output().size() == 0 && (run.facts.succeeded() || !flags.is_empty()) {
         let left = files::children(slot.folder()).unwrap_or_default();
         let mut names = left
             .iter()

@@ -96,7 +96,6 @@ impl From<Opinion> for Ruling {
                 next_input,
             });
         }
-        let message = message.unwrap_or_else(|| "the checker rejected the output".to_owned());
-        Fault::new(Verdict::WrongAnswer, message).into()
+        Fault::new(Verdict::WrongAnswer, message.unwrap_or_default()).into()
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checks::Checks;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
+use crate::model::provided::Provided;
 use crate::model::scoring::Points;
 use crate::package::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
 use crate::support::digest::Digest;
@@ -38,7 +39,7 @@ impl Test {
         let Invocation { input, files, .. } = &mut self.invocation;
         [input, &mut self.answer]
             .into_iter()
-            .chain(files.values_mut())
+            .chain(files.values_mut().filter_map(Provided::content_mut))
     }
 
     /// Of all that bears on a result, with no path in it.
@@ -101,8 +102,8 @@ impl Test {
         if folder.is_dir() {
             fs::remove_dir_all(folder).writing(folder)?;
         }
-        for (name, content) in &self.invocation.files {
-            content.save(&folder.join(name))?;
+        for (name, provided) in &self.invocation.files {
+            provided.save(&folder.join(name))?;
         }
         Ok(())
     }

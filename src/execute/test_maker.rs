@@ -1,5 +1,6 @@
 //! Turns declared tests into tests that can be run, generating and solving whatever is not stored.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::checks;
@@ -93,7 +94,10 @@ impl<'a> TestMaker<'a> {
         let input = self.input_file(declared)?;
         let invocation = self.invocation(Content::of_file(&input), &declared.rules)?;
         let answer = match &declared.answer {
-            Some(path) => Content::of_file(path).verbatim_if(self.plan.settings.is_verbatim()),
+            Some(path) => {
+                refuse_lfs_pointer(path)?;
+                Content::of_file(path).verbatim_if(self.plan.settings.is_verbatim())
+            }
             None => self
                 .missing_answer(&declared.name, &input, &invocation)?
                 .verbatim_if(self.keeps_solutions_verbatim(&declared.rules)),
@@ -117,7 +121,10 @@ impl<'a> TestMaker<'a> {
     /// The stored input, or else the generated one in the cache.
     pub fn input_file(&self, declared: &DeclaredTest) -> Result<PathBuf> {
         match &declared.input {
-            Input::File(path) => Ok(path.clone()),
+            Input::File(path) => {
+                refuse_lfs_pointer(path)?;
+                Ok(path.clone())
+            }
             Input::Recipe(recipe) => self
                 .generated_input(recipe)
                 .map_err(|error| error.about(format!("test {}", declared.name))),
@@ -252,6 +259,18 @@ impl<'a> TestMaker<'a> {
         })?;
         Ok(entry.join(FILE_NAME))
     }
+}
+
+/// A clone that was made without Git LFS has a few lines of text in place of each large file.
+fn refuse_lfs_pointer(path: &Path) -> Result<()> {
+    const POINTER_SIZES: Range<u64> = 120..200;
+    const POINTER_START: &[u8] = b"version https://git-lfs";
+    let content = Content::of_file(path);
+    if POINTER_SIZES.contains(&content.size()) && content.bytes()?.starts_with(POINTER_START) {
+        let error = Error::in_file(path, "this is a Git LFS pointer, not the test itself");
+        return Err(error.with_help("fetch the files with `git lfs pull`"));
+    }
+    Ok(())
 }
 
 fn insist_on_hash(input: &Content, pinned: &str) -> Result<()> {

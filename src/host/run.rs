@@ -82,8 +82,8 @@ pub fn prepare_folder(
     for (name, path) in &program.data_files {
         slot.provide(name, Content::of_file(path).verbatim().reader()?)?;
     }
-    for (name, content) in &invocation.files {
-        slot.provide(name, content.reader()?)?;
+    for (name, provided) in &invocation.files {
+        provided.save(&slot.folder().join(name))?;
     }
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! All that one run of a program is given.
 
-use std::collections::BTreeMap;
-
 use super::content::Content;
+use super::provided::ProvidedFiles;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 
@@ -15,8 +14,8 @@ pub struct Invocation {
     pub input_file: Option<String>,
     /// If the run writes a file of this name, that is its output in place of standard output.
     pub output_file: Option<String>,
-    /// Other files that the run finds in its folder, by their paths there.
-    pub files: BTreeMap<String, Content>,
+    /// Other files that the run finds in its folder.
+    pub files: ProvidedFiles,
 }
 
 impl Invocation {
@@ -40,9 +39,9 @@ impl Invocation {
         digest.add(arguments);
         digest.add(input_file);
         digest.add(output_file);
-        for (name, content) in files {
+        for (name, provided) in files {
             digest.add(name);
-            digest.add(content.sha256()?);
+            digest.add(provided.digest()?);
         }
         Ok(digest)
     }

@@ -6,6 +6,7 @@ pub mod finding;
 pub mod invocation;
 pub mod protection;
 pub mod protocol;
+pub mod provided;
 pub mod raw_text;
 pub mod results;
 pub mod scoring;

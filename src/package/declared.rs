@@ -1,6 +1,5 @@
 //! The parts of a [`Package`](super::Package): its tests, tools and limits, as declared.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,12 +8,12 @@ use serde::Deserialize;
 
 use crate::build::Source;
 use crate::model::comparison::Comparison;
-use crate::model::content::Content;
+use crate::model::provided::{Provided, ProvidedFiles};
 use crate::model::scoring::{CheckerScoring, FULL_SCORE, Points};
 use crate::sandbox::Limits;
 use crate::support::digest::{Digest, Digestible};
 use crate::support::error::{Place, Result};
-use crate::support::files::{self, Links};
+use crate::support::files;
 use crate::support::quantities::MIB;
 
 const TOOL_OUTPUT_LIMIT: u64 = 1024 * MIB;
@@ -132,15 +131,11 @@ impl Default for TestRules {
 
 impl TestRules {
     /// The content of `files`, by the paths that a run finds it at.
-    pub fn provided_files(&self) -> Result<BTreeMap<String, Content>> {
-        let mut provided = BTreeMap::new();
-        if let Some(folder) = &self.files {
-            for path in files::descendants(folder, Links::Follow)? {
-                let name = files::relative(&path, folder);
-                provided.insert(name, Content::of_file(path).verbatim());
-            }
+    pub fn provided_files(&self) -> Result<ProvidedFiles> {
+        match &self.files {
+            Some(folder) => Provided::below(folder),
+            None => Ok(ProvidedFiles::new()),
         }
-        Ok(provided)
     }
 
     /// What this test adds to the arguments of a checker or an interactor.

@@ -20,6 +20,7 @@ use crate::support::quantities::{MIB, Size};
 /// it. The runner's own mappings are all smaller.
 pub const SMALL_MAPPING: u32 = 64 * MIB as u32;
 const COMPLAINT_SIZE: usize = 4096;
+pub const HOW_TO_LIFT: &str = "start judge without that limit";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum LimitKind {
@@ -143,7 +144,7 @@ impl InheritedLimit {
     /// The error for a program that this limit may have made fail.
     pub fn blame(self, program: &str) -> Error {
         let message = format!("{program} may have failed only because {self}");
-        Error::host(message).with_help("start judge without that limit")
+        Error::host(message).with_help(HOW_TO_LIFT)
     }
 }
 
@@ -189,18 +190,22 @@ impl Aftermath<'_> {
             LimitKind::Stack => {
                 value < promised.memory
                     && (facts.exit == Exit::Signal(libc::SIGSEGV)
-                        || self.has_said("overflowed its stack"))
+                        || self.has_said("overflowed its stack")
+                        || self.has_said("not allowed to raise maximum limit"))
             }
             LimitKind::CpuTime => {
                 let time = Duration::from_secs(value);
                 // The kernel counts in ticks for this limit, so under load it may strike early.
-                let was_killed = facts.stop.is_none() && facts.exit == Exit::Signal(libc::SIGKILL);
+                let was_killed = facts.stop.is_none()
+                    && (facts.exit == Exit::Signal(libc::SIGKILL) || self.has_said("Killed"));
                 (time < promised.cpu && facts.cpu >= time) || (was_killed && facts.cpu >= time / 2)
             }
             LimitKind::FileSize => {
                 let largest = unix::bytes_printed(self.streams).max(self.on_disk);
-                value < promised.output
-                    && (largest >= value || facts.exit == Exit::Signal(libc::SIGXFSZ))
+                // A compiler reports the signal that ended its child, and removes the file.
+                let was_signalled = facts.exit == Exit::Signal(libc::SIGXFSZ)
+                    || self.has_said("File size limit exceeded");
+                value < promised.output && (largest >= value || was_signalled)
             }
             LimitKind::OpenFiles => {
                 limit.is_unusual()

@@ -17,6 +17,7 @@ pub mod inherited;
 mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
+mod own_process;
 mod portable;
 mod proof;
 pub mod relay;
@@ -38,6 +39,7 @@ pub use self::capacity::default_jobs;
 use self::channel::Channel;
 pub use self::facts::{Activity, Exit, Facts, Stop};
 pub use self::launch::{Launch, Limits};
+pub use self::own_process::shed_hindrances;
 use self::slot::IdleSlot;
 pub use self::slot::{Captured, Slot};
 pub use self::toolchain::ask_toolchain;

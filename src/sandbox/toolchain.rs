@@ -47,10 +47,13 @@ pub fn ask_toolchain(tool: &Path, arguments: &[String]) -> Result<ToolchainReply
     // The JVM complains on standard output.
     let printed = [stderr.start(LONGEST_REPLY), stdout.start(LONGEST_REPLY)].concat();
     let complaint = text::head(printed.trim_ascii(), 1);
-    let message = format!(
-        "{} does not work: {complaint}{}",
-        tool.display(),
-        inherited::describe_unusual_limits()
-    );
-    Err(Error::host(message))
+    let limits = inherited::describe_unusual_limits();
+    let error = Error::host(format!(
+        "{} does not work: {complaint}{limits}",
+        tool.display()
+    ));
+    if limits.is_empty() {
+        return Err(error);
+    }
+    Err(error.with_help(inherited::HOW_TO_LIFT))
 }

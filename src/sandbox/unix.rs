@@ -10,7 +10,7 @@ use rustix::process::{Resource, Rlimit};
 
 use super::backend::{Reply, Request};
 use super::channel::Streams;
-use super::inherited::{Aftermath, Demands};
+use super::inherited::{self, Aftermath, Demands};
 use super::{Exit, Facts, Limits, Stop};
 use crate::support::files;
 use crate::support::quantities::MIB;
@@ -81,7 +81,9 @@ pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Resu
 
 pub fn cannot_start(request: &Request, error: &io::Error) -> Reply {
     let program = &request.launch.argv[0];
+    let limits = inherited::describe_unusual_limits();
     let help = match error.raw_os_error() {
+        _ if !limits.is_empty() => &limits,
         Some(libc::EACCES) => {
             "; XDG_CACHE_HOME and TMPDIR must be yours, on a disk that allows running programs"
         }

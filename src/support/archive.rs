@@ -45,6 +45,7 @@ pub struct ZipEntry {
     pub size: u64,
     pub is_link: bool,
     pub is_folder: bool,
+    is_executable: bool,
 }
 
 /// A link that was unpacked as a plain file, which holds the path that it leads to.
@@ -162,7 +163,7 @@ impl Archive {
             return Err(over_budget(path, message));
         }
         let mut links = Vec::new();
-        for entry in entries.iter().filter(|entry| !entry.is_folder) {
+        for entry in &entries {
             if entry.has_overlong_name() {
                 let message = format!(
                     "the name `{}` is over the limit of {LONGEST_PATH} bytes",
@@ -171,12 +172,22 @@ impl Archive {
                 return Err(Error::in_file(path, message).with_help("pack it again without that"));
             }
             let Some(below_folder) = entry.safe_path() else {
+                // Some archivers list the root as `/`.
+                if entry.is_folder {
+                    continue;
+                }
                 return Err(archive.leads_outside(entry));
             };
             let path = folder.join(below_folder);
+            if entry.is_folder {
+                fs::create_dir_all(&path).map_err(|cause| damaged(&archive.path, cause))?;
+                continue;
+            }
             archive.unpack_entry(entry, &path)?;
             if entry.is_link {
                 links.push(UnpackedLink { entry, path });
+            } else if entry.is_executable {
+                files::make_executable(&path)?;
             }
         }
         // Links come last, in place of plain files, so that nothing is ever written through one.
@@ -255,6 +266,7 @@ fn list_entries(zip: &ZipArchive<BufReader<File>>, names: Vec<String>) -> ZipRes
             size: stored.size(),
             is_link: stored.is_symlink(),
             is_folder: name.ends_with('/'),
+            is_executable: stored.unix_mode().is_some_and(files::is_executable_mode),
             name,
         });
     }

@@ -107,6 +107,14 @@ impl Error {
             .with_help("please report it, with the message above")
     }
 
+    pub(crate) fn of_reading(path: &Path, cause: io::Error) -> Self {
+        Cause::Read {
+            path: path.to_owned(),
+            source: IoError::new(cause),
+        }
+        .into()
+    }
+
     pub(crate) fn in_file(path: &Path, message: impl Display) -> Self {
         Self::input(message).at(Place::file(path))
     }
@@ -347,13 +355,7 @@ pub trait Context<T> {
 
 impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     fn reading(self, path: &Path) -> Result<T> {
-        self.map_err(|error| {
-            Cause::Read {
-                path: path.to_owned(),
-                source: IoError::new(error),
-            }
-            .into()
-        })
+        self.map_err(|error| Error::of_reading(path, error.into()))
     }
 
     fn writing(self, path: &Path) -> Result<T> {

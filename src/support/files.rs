@@ -1,6 +1,7 @@
 //! Walking, measuring, replacing and removing files.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
@@ -8,6 +9,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
+use walkdir::os::unix::MetadataExt;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::support::error::{Context, Error, Result};
@@ -19,10 +21,22 @@ const EXECUTABLE: u32 = 0o755;
 const READ_AND_WRITE: u32 = 0o666;
 const DISK_BLOCK: u64 = 4096;
 
-/// What operating systems, editors and archivers leave beside users' files.
+/// What is passed over in a search for tests or sources.
 pub fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 4] = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-    name.starts_with('.')
+    name.starts_with('.') || is_left_by_a_tool(name)
+}
+
+/// What operating systems, editors and archivers leave beside users' files.
+fn is_left_by_a_tool(name: &str) -> bool {
+    const NAMES: [&str; 6] = [
+        "__MACOSX",
+        "__pycache__",
+        "Thumbs.db",
+        "desktop.ini",
+        ".DS_Store",
+        ".gitkeep",
+    ];
+    name.starts_with("._")
         || name.ends_with('~')
         || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
 }
@@ -89,13 +103,34 @@ pub fn descendants(folder: &Path, links: Links) -> Result<Vec<PathBuf>> {
         match entry {
             Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
             Ok(_) => {}
-            Err(error) => {
-                let culprit = error.path().unwrap_or(folder).to_owned();
-                return Err(error).reading(&culprit);
-            }
+            Err(error) => return Err(unreadable_entry(error, folder)),
         }
     }
     Ok(found)
+}
+
+/// The files and folders below a folder, hidden ones included. Links are followed.
+pub fn whole_tree(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = walk_in_natural_order(folder).follow_links(true);
+    let is_wanted = |entry: &DirEntry| !is_left_by_a_tool(&name_of(entry.path()));
+    let mut found = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| unreadable_entry(error, folder))?;
+        if entry.file_type().is_file() || entry.file_type().is_dir() {
+            found.push(entry.into_path());
+        }
+    }
+    Ok(found)
+}
+
+fn unreadable_entry(error: walkdir::Error, folder: &Path) -> Error {
+    let path = error.path().unwrap_or(folder).to_owned();
+    let message = match error.into_io_error() {
+        None => "this link leads to a folder above it",
+        Some(_) if path.is_symlink() && !path.exists() => "this link leads nowhere",
+        Some(cause) => return Error::of_reading(&path, cause),
+    };
+    Error::in_file(&path, message).with_help("mend the link, or remove it")
 }
 
 /// The paths from `root` on of all that is below it but folders, hidden files included.
@@ -135,8 +170,13 @@ fn natural_order(left: &DirEntry, right: &DirEntry) -> Ordering {
 /// free. A tree with a part that cannot be looked into counts as endless.
 pub fn disk_usage(folder: &Path) -> u64 {
     let mut total: u64 = 0;
+    let mut linked_inodes = HashSet::new();
     for entry in WalkDir::new(folder).min_depth(1) {
         let size = match entry.and_then(|entry| entry.metadata()) {
+            // Another name for a file that has been counted.
+            Ok(metadata) if metadata.nlink() > 1 && !linked_inodes.insert(metadata.ino()) => {
+                DISK_BLOCK
+            }
             Ok(metadata) => metadata.len().max(DISK_BLOCK),
             Err(error) if may_hide_files(&error) => u64::MAX,
             Err(_) => 0,
@@ -201,6 +241,11 @@ fn remove_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(parent_of(path)).writing(path)?;
     fs::write(path, content).writing(path)
+}
+
+pub fn is_executable_mode(mode: u32) -> bool {
+    const OWNER_EXECUTES: u32 = 0o100;
+    mode & OWNER_EXECUTES != 0
 }
 
 pub fn make_executable(path: &Path) -> Result<()> {

@@ -40,11 +40,13 @@ static IS_INITIALISED: AtomicBool = AtomicBool::new(false);
 /// Must be called first thing in `main`, before any thread is started.
 ///
 /// The sandbox starts the current executable again as its helper. In such a process this call does
-/// the helper's work and then exits. In any other it returns at once.
+/// the helper's work and then exits. In any other it makes sure that SIGCHLD is neither ignored nor
+/// blocked and that the umask leaves the owner's rights, and returns.
 pub fn init() {
     if sandbox::serve_if_helper() {
         std::process::exit(0);
     }
+    sandbox::shed_hindrances();
     IS_INITIALISED.store(true, Ordering::Relaxed);
 }
 

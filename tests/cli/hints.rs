@@ -70,3 +70,18 @@ fn a_name_on_standard_error_is_not_mistaken_for_the_submissions() {
         .says(words)
         .says("m.sh: line 2");
 }
+
+#[test]
+fn a_comment_or_a_file_of_the_programs_own_brings_no_advice_on_files() {
+    needs!("python3");
+    let world = World::with_sum();
+    for (verdict, code) in [
+        ("WA", "# sys.stdin = open('input.txt')\nprint(4)\n"),
+        ("WA", "log = open('log.txt', 'w')\nprint(4)\n"),
+        ("RE", "open('scratch', 'w').write(input())\n1 / 0\n"),
+    ] {
+        world
+            .expect(verdict, "a.py", code, "")
+            .never_says("use files");
+    }
+}

@@ -190,3 +190,75 @@ fn java_with_no_class_is_the_students_compile_error() {
             .says("no class has");
     }
 }
+
+#[test]
+fn a_compiler_that_meets_an_inherited_limit_gives_no_compile_error() {
+    needs!("gcc");
+    let world = World::with_sum();
+    let table = "char table[4 << 20] = {1};\n";
+    world.file("large.c", table.to_owned() + &c_main(r#"puts("3");"#));
+    // Each function differs, so that the compiler has some seconds of work.
+    let functions: String = (0..20_000)
+        .map(|n| {
+            format!("int f{n}(int *a) {{ for (int i = 0; i < {n}; i++) a[i] *= i; return *a; }}\n")
+        })
+        .collect();
+    world.file("slow.c", functions + &c_main(r#"puts("3");"#));
+    for (limit, name) in [("-f 2000", "large.c"), ("-t 1", "slow.c")] {
+        let ran = under_ulimit(&world, limit, name);
+        ran.exits(3).says(&format!("(ulimit {})", &limit[..2]));
+    }
+}
+
+#[test]
+fn python_that_may_not_raise_its_stack_limit_gets_a_judge_error() {
+    needs!("python3");
+    let world = World::with_sum();
+    let code = "import resource\nresource.setrlimit(resource.RLIMIT_STACK, (-1, -1))\nprint(3)\n";
+    world.file("a.py", code);
+    under_ulimit(&world, "-s 8192", "a.py")
+        .exits(3)
+        .says("(ulimit -s)");
+}
+
+#[test]
+fn a_toolchain_that_an_inherited_limit_stops_is_not_called_missing() {
+    needs!("node");
+    let world = World::with_sum();
+    world.file("a.js", "console.log(3)\n");
+    under_ulimit(&world, "-v 300000", "a.js")
+        .exits(3)
+        .says("(ulimit -v)")
+        .never_says("install Node.js");
+}
+
+#[test]
+fn a_callers_signals_and_umask_change_nothing() {
+    needs!("python3");
+    let world = World::with_sum();
+    world.file("a.py", "print(3)\n");
+    for inheritance in [
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN)",
+        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])",
+        "os.umask(0o177)",
+    ] {
+        let _ = fs::remove_dir_all(world.path("cache"));
+        let caller =
+            format!("import os, signal, sys; {inheritance}; os.execv(sys.argv[1], sys.argv[1:])");
+        let mut command = world.judge_command_under(&["python3", "-c", &caller], "run sum a.py");
+        Ran::of(command.env("XDG_CACHE_HOME", world.path("cache"))).exits(0);
+    }
+}
+
+#[test]
+fn a_library_in_place_of_a_program_is_the_students_compile_error() {
+    needs!("go", "rustc");
+    let world = World::with_sum();
+    world.expect("CE", "a.go", "package sum\nfunc main() {}\n", "");
+    world.expect(
+        "CE",
+        "a.rs",
+        "#![crate_type = \"lib\"]\npub fn sum() {}\n",
+        "",
+    );
+}

@@ -306,3 +306,14 @@ fn no_student_is_cut_from_the_list_of_those_to_enter_by_hand() {
         assert!(graded.stderr.contains(id), "{graded}");
     }
 }
+
+#[test]
+fn too_many_arguments_are_refused() {
+    let world = World::with_sum();
+    world.file("sum/tests/1.args", "a ".repeat(100_000));
+    assert_refuses(
+        &world,
+        "check sum",
+        "1.args: larger than the limit of 64 KiB",
+    );
+}

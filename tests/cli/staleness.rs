@@ -110,7 +110,7 @@ fn a_whole_class_meets_one_version_of_the_tests() {
 }
 
 #[test]
-fn compile_errors_and_crashes_are_judged_again() {
+fn what_a_missing_module_may_have_failed_is_judged_again() {
     needs_landlock!();
     needs!("python3");
     let world = World::with_sum();
@@ -119,18 +119,21 @@ fn compile_errors_and_crashes_are_judged_again() {
         .exits(0);
     world.file("class/ann.py", "import three\n");
     world.file("class/bob.py", "oops(\n");
-    world.file("class/cy.py", "print(4)\n");
+    world.file(
+        "class/cy.py",
+        "try: import three\nexcept ImportError: print(4)\n",
+    );
     let grade = || {
         let mut command = world.judge_command_with_own_cache("grade sum class --resume --json -");
         Ran::of(command.env("PATH", world.path("venv/bin")))
     };
     assert_eq!(grades(&grade()), ["ann=0", "bob=0", "cy=0"]);
 
-    let packages = world.entries("venv/lib")[0].join("site-packages/three.py");
-    world.file(packages.to_str().unwrap(), "print(3)\n");
-    let ran = grade();
-    ran.says("1 result kept from the journal, 2 to judge");
-    assert_eq!(grades(&ran), ["ann=100", "bob=0", "cy=0"]);
+    grade().says("1 result kept from the journal, 2 to judge");
+
+    let module = world.entries("venv/lib")[0].join("site-packages/three.py");
+    world.file(module.to_str().unwrap(), "print(3)\n");
+    assert_eq!(grades(&grade()), ["ann=100", "bob=0", "cy=100"]);
 }
 
 #[test]

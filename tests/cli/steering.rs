@@ -138,3 +138,30 @@ fn a_crash_is_seen_through_a_wrapper_script() {
         .says("crashed")
         .says("no_such_module");
 }
+
+#[test]
+fn a_shell_checker_finds_the_files_that_it_names() {
+    for place in ["", "$(dirname $0)/"] {
+        let world = with_tool(
+            "checker",
+            "check.sh",
+            &format!("grep -qxf {place}allowed.txt $2\n"),
+        );
+        world.file("sum/allowed.txt", "3\nthree\n");
+        world.expect("AC", "a.sh", "echo three\n", "");
+        world
+            .expect("WA", "a.sh", "echo 4\n", "")
+            .says("the checker rejected");
+    }
+}
+
+#[test]
+fn an_interactor_is_named_when_it_rejects_or_crashes() {
+    needs!("python3");
+    with_tool("interactor", "talk.sh", "exit 1\n")
+        .expect("WA", "a.sh", "true\n", "")
+        .says("the interactor rejected");
+    with_tool("interactor", "talk.py", "input()\n")
+        .expect("JE", "a.sh", "true\n", "")
+        .says("ends early");
+}

@@ -461,3 +461,65 @@ fn faults_in_domjudges_file_are_named_with_their_line() {
         world.judge("run t p.sh").exits(exit_code).says(&message);
     }
 }
+
+#[test]
+fn streams_and_checkers_under_other_names_are_named() {
+    assert_named(plain(), "second/stdin", UNUSED_TEST);
+    for name in ["compare.py", "verifier.cpp", "judge.py"] {
+        assert_named(plain(), name, "this looks like a checker");
+    }
+}
+
+#[test]
+fn the_files_of_build_tools_are_not_tests_or_settings() {
+    let world = plain();
+    for name in ["Makefile.in", "requirements.in", "_config.yml"] {
+        world.file(&format!("t/{name}"), "x\n");
+    }
+    world.judge("run t p.sh").exits(0).never_says("warning");
+    world.test("t/requirements", "2 2\n", "4\n");
+    assert_eq!(test_names(&world, "t p.sh"), ["1", "requirements"]);
+}
+
+#[test]
+fn what_only_stands_for_a_test_is_refused() {
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 12345\n",
+        "a".repeat(64)
+    );
+    for name in ["t/1.in", "t/1.ans"] {
+        let world = plain();
+        world.file(name, &pointer);
+        world
+            .judge("run t p.sh")
+            .exits(2)
+            .says(name)
+            .says("git lfs pull");
+    }
+    let world = plain();
+    world.run("ln", &["-s", "gone", "t/2.in"]).exits(0);
+    world
+        .judge("run t p.sh")
+        .exits(2)
+        .says("t/2.in: this link leads nowhere");
+}
+
+#[test]
+fn a_tests_files_keep_hidden_names_empty_folders_and_the_right_to_run() {
+    needs!("python3");
+    for (world, test) in [(plain(), "t/1"), (kattis(), "t/data/secret/1")] {
+        world.file(&format!("{test}.files/.hidden"), "#!/bin/sh\necho 3\n");
+        std::fs::create_dir(world.path(&format!("{test}.files/empty"))).unwrap();
+        world.file("p.sh", "test -d empty && ./.hidden\n");
+        world
+            .run("python3", &["-m", "zipfile", "-c", "t.zip", "t"])
+            .exits(0);
+        world.judge("gen t --out copy").exits(0);
+        for problem in ["t", "t.zip", "copy"] {
+            world
+                .judge(&format!("run {problem} p.sh"))
+                .exits(0)
+                .never_says("not used");
+        }
+    }
+}

@@ -30,6 +30,8 @@ pub struct Toolchain {
     pub library_path: Vec<PathBuf>,
     /// Of the files that its language's `readable` names, since a build or a run may depend on them.
     pub extra_files: Digest,
+    /// Where a package manager puts modules for it, such as Python's `site-packages`.
+    package_folders: Vec<PathBuf>,
 }
 
 /// Relative entries of PATH are passed over, because they could lead into a submission.
@@ -57,7 +59,7 @@ impl Toolchain {
             }
         }
         let error = first_failure.unwrap_or_else(|| not_installed(language));
-        if language.install.is_empty() {
+        if language.install.is_empty() || error.help().is_some() {
             return Err(error);
         }
         Err(error.with_help(&language.install))
@@ -66,7 +68,11 @@ impl Toolchain {
     /// `found` is the program on PATH. `located` holds the real tool, folders that it needs, or
     /// both.
     pub fn around(found: &Path, located: &[PathBuf], cache: &Cache) -> Self {
-        let tool = real_tool(found, located);
+        let (package_folders, located): (Vec<PathBuf>, Vec<PathBuf>) = located
+            .iter()
+            .cloned()
+            .partition(|path| files::name_of(path).ends_with("-packages"));
+        let tool = real_tool(found, &located);
         let target = fs::canonicalize(&tool).unwrap_or_else(|_| tool.clone());
 
         let mut readable = Vec::new();
@@ -97,7 +103,19 @@ impl Toolchain {
             readable,
             library_path,
             extra_files: Digest::default(),
+            package_folders,
         }
+    }
+
+    /// Changes when a module is installed, upgraded or removed.
+    pub fn installed_packages(&self) -> Digest {
+        let mut digest = Digest::of("packages");
+        for folder in &self.package_folders {
+            for package in files::children(folder).unwrap_or_default() {
+                digest = digest.with_stamp(&package);
+            }
+        }
+        digest
     }
 
     fn open_extra_files(&mut self, paths: &[String]) {

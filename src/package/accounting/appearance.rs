@@ -68,8 +68,13 @@ const CHECKER_STEMS: &[&str] = &[
     "outputvalidators",
 ];
 
+/// These name a checker only in a source's name.
+const CHECKER_SOURCE_STEMS: &[&str] = &["check", "compare", "comparator", "verifier", "judge"];
+const CHECKER_EXTENSIONS: &[&str] = &["c", "cc", "cpp", "py", "java", "pas", "dpr"];
+
 /// Words for the parts of a test, beyond those of the namings.
 const TEST_WORDS: &[&str] = &["stdin", "stdout", "stderr", "args", "result", "correct"];
+const PLAINEST_WORDS: &[&str] = &["input", "output", "stdin", "stdout"];
 /// With a number in its name, such a file is likely to be part of a test.
 const DATA_EXTENSIONS: &[&str] = &[
     "", "txt", "dat", "data", "test", "tst", "i", "cmd", "run", "rc", "err",
@@ -174,7 +179,9 @@ fn is_settings(path: &Path) -> bool {
     if !SETTINGS_EXTENSIONS.contains(&extension.as_str()) {
         return extension.is_empty() && RULE_STEMS.contains(&stem.as_str());
     }
-    SETTINGS_STEMS.contains(&stem.as_str())
+    // Jekyll's settings, in any repository that has a site.
+    let is_of_a_site = name == Path::new("_config.yml");
+    (SETTINGS_STEMS.contains(&stem.as_str()) && !is_of_a_site)
         || RULE_STEMS.contains(&stem.as_str())
         || path.with_extension("in").exists()
         || has_judging_keys(path)
@@ -184,7 +191,9 @@ fn is_settings(path: &Path) -> bool {
 fn is_checker(name: &str) -> bool {
     let top = name.split('/').next().unwrap_or_default();
     let stem = plain_spelling(&files::stem_of(Path::new(top)));
-    CHECKER_STEMS.contains(&stem.as_str()) || top == "check.cpp"
+    let is_source = CHECKER_EXTENSIONS.contains(&files::extension_of(Path::new(top)).as_str());
+    CHECKER_STEMS.contains(&stem.as_str())
+        || (is_source && CHECKER_SOURCE_STEMS.contains(&stem.as_str()))
 }
 
 fn is_named_like_test(name: &str) -> bool {
@@ -218,7 +227,7 @@ fn has_word_for_role(file_name: &str, is_numbered: bool) -> bool {
     let mut words = file_name.split(|character: char| !character.is_alphabetic());
     words.any(|word| {
         let tells_role = naming::role_of_word(word).is_some() || TEST_WORDS.contains(&word);
-        let is_plain = word.ends_with("input") || word.ends_with("output");
+        let is_plain = PLAINEST_WORDS.iter().any(|plain| word.ends_with(plain));
         let is_extension = file_name.split('.').skip(1).any(|part| part.trim() == word);
         is_plain || (tells_role && (is_numbered || is_extension))
     })
@@ -228,12 +237,13 @@ fn lies_in_role_folder(path: &Path) -> bool {
     naming::role_of_word(&files::name_of(files::parent_of(path))).is_some()
 }
 
-/// Compilers and LaTeX leave files with names like those of answers.
+/// Compilers, build tools and LaTeX have files with names like those of tests.
 fn is_by_product(path: &Path) -> bool {
     let is_lone_compiler_output =
         path.ends_with(bare::COMPILER_OUTPUT) && !path.with_extension("in").exists();
     is_lone_compiler_output
         || path.with_extension("tex").exists()
+        || bare::is_build_template(path)
         || bare::is_compiled_program(path)
 }
 

@@ -15,12 +15,24 @@ use super::{DeclaredTest, Input, TestRules};
 use crate::model::content::Content;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Links};
+use crate::support::quantities::Size;
 use crate::support::text;
 
 /// `X.args` holds the arguments of the test `X.in`, quoted as for a shell.
 pub const ARGUMENTS_EXTENSION: &str = "args";
 /// The folder `X.files` holds what a run on the test `X.in` finds in its own folder.
 pub const FILES_EXTENSION: &str = "files";
+
+/// Linux starts no program with an argument of twice this size.
+const LARGEST_ARGUMENTS: Size = Size(64 * 1024);
+/// Build tools fill these in. Their names only look like those of inputs.
+const TEMPLATE_NAMES: [&str; 5] = [
+    "Makefile.in",
+    "MANIFEST.in",
+    "requirements.in",
+    "configure.in",
+    "config.h.in",
+];
 
 const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "public"];
 /// The program that a C compiler writes by default. Its name only looks like an answer's.
@@ -51,7 +63,7 @@ pub fn tests_among(folder: &Path, mut paths: Vec<PathBuf>) -> Result<Vec<Declare
     if !other_folders.is_empty() {
         paths.retain(|path| !path.ancestors().any(|above| other_folders.contains(above)));
     }
-    paths.retain(|path| !is_program_named_like_an_answer(path));
+    paths.retain(|path| !is_program_named_like_an_answer(path) && !is_build_template(path));
 
     let names: Vec<String> = paths.iter().map(|path| name_below(folder, path)).collect();
     let pairs = pairing::pair(&names).map_err(|same| two_inputs(&same, &paths))?;
@@ -85,6 +97,15 @@ pub fn is_compiled_program(path: &Path) -> bool {
     }
     let start = Content::of_file(path).verbatim().start(4);
     start.is_ok_and(|start| PROGRAM_SIGNATURES.contains(&start.as_slice()))
+}
+
+pub fn is_build_template(path: &Path) -> bool {
+    let has_answer = || {
+        ["ans", "out"]
+            .iter()
+            .any(|extension| path.with_extension(extension).exists())
+    };
+    TEMPLATE_NAMES.iter().any(|name| path.ends_with(name)) && !has_answer()
 }
 
 /// People build `sol` or `a.out` beside their tests.
@@ -138,8 +159,8 @@ impl Extras {
             rules.arguments = read_arguments(path)?;
             rules.arguments_file = Some(path.clone());
         }
-        let folder = input.with_extension(FILES_EXTENSION);
-        rules.files = self.folders.get(&folder).cloned();
+        // It may hold only hidden files, and so not be among `folders`.
+        rules.files = Some(input.with_extension(FILES_EXTENSION)).filter(|folder| folder.is_dir());
         Ok(rules)
     }
 }
@@ -159,7 +180,7 @@ fn subfolders(folder: &Path, paths: &[PathBuf]) -> HashSet<PathBuf> {
 }
 
 fn read_arguments(path: &Path) -> Result<Vec<String>> {
-    shlex::split(&text::read_text(path)?).ok_or_else(|| {
+    shlex::split(&text::read_text_within(path, LARGEST_ARGUMENTS)?).ok_or_else(|| {
         Error::in_file(path, "a quote in these arguments is never closed")
             .with_help("write them as for a shell, as in: -n 3 'two words'")
     })

@@ -18,6 +18,7 @@ use super::ToolRunner;
 use crate::host::{RunRules, run_program};
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
+use crate::model::provided::Provided;
 use crate::model::scoring::CheckerScore;
 use crate::package::{Convention, Tool};
 use crate::sandbox::{Exit, Facts, Slot, Turn};
@@ -65,6 +66,18 @@ enum Misconduct {
     TwoScores,
     #[error("rejected the output, yet wrote a score or nextpass.in")]
     RejectedYetWentOn,
+}
+
+impl Misconduct {
+    fn error(&self, tool_name: &str, last_words: &str) -> Error {
+        let error = Error::host(format!("{tool_name} {self}\n{last_words}").trim_end());
+        match self {
+            Self::Crashed => error.with_help(
+                "mend it; it must also reject output that is malformed or ends early, not crash on it",
+            ),
+            _ => error,
+        }
+    }
 }
 
 /// The folder in which one test's checkers and interactor run.
@@ -118,7 +131,9 @@ impl<'a> JuryFolder<'a> {
         match checker.convention {
             Convention::Kattis => invocation.input = output,
             Convention::Testlib => {
-                invocation.files.insert(OUTPUT.to_owned(), output);
+                invocation
+                    .files
+                    .insert(OUTPUT.to_owned(), Provided::File(output));
             }
         }
         let program = self.runner.build(CHECKER, &checker.source)?;
@@ -161,9 +176,11 @@ impl<'a> JuryFolder<'a> {
         if !is_accepted && let Some(limit) = facts.hampered_by {
             return Err(limit.blame(&name));
         }
-        opinion.map_err(|misconduct| {
-            Error::host(format!("{name} {misconduct}\n{last_words}").trim_end())
-        })
+        let mut opinion = opinion.map_err(|misconduct| misconduct.error(&name, &last_words))?;
+        if !opinion.is_accepted && opinion.message.is_none() {
+            opinion.message = Some(format!("the {role} rejected the output"));
+        }
+        Ok(opinion)
     }
 
     /// What a testlib interactor wrote for the checker.
