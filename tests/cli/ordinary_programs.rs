@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::world::{Ran, World, c_main};
+use crate::world::{Ran, World, c_main, spawn_quietly};
 
 const C_PROGRAMS: [&str; 4] = [
     r#"FILE *file = tmpfile(); fputs("3", file); rewind(file); putchar(fgetc(file));"#,
@@ -123,4 +123,43 @@ fn a_toolchain_inside_a_folder_of_other_things_opens_only_itself() {
         run("").exits(1).says("Permission denied");
         run("--sandbox off").exits(0);
     }
+}
+
+#[test]
+fn a_signal_to_a_childs_own_group_spares_the_rest_of_the_run() {
+    needs_landlock!();
+    needs!("python3", "timeout");
+    let script = "timeout 0.1 sh -c 'sleep 9; true' | cat; echo 3\n";
+    let python = "import os, subprocess
+child = subprocess.Popen('sleep 9; true', shell=True, start_new_session=True)
+os.killpg(os.getpgid(child.pid), 15)
+print(child.wait() + 18)";
+    for world in World::of_each_user() {
+        world.file("a.sh", script).file("a.py", python);
+        // Before version 6 of Landlock, the runner checks each signal itself.
+        for version in ["5", "99"] {
+            let mut command = world.judge_command("run sum a.sh a.py");
+            Ran::of(command.env("JUDGE_MAX_LANDLOCK_ABI", version)).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_run_cannot_reach_another_process_by_claiming_it_for_a_group() {
+    needs_landlock!();
+    needs!("gcc");
+    let world = World::with_sum();
+    let mut bystander = spawn_quietly(world.command("sleep").arg("30"));
+    let id = bystander.id();
+    let claim = format!(r#"setpgid({id}, {id}); if (kill(-{id}, SIGKILL)) puts("3");"#);
+    world.expect("AC", "a.c", c_main(&claim), "");
+    assert!(bystander.try_wait().unwrap().is_none());
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+}
+
+#[test]
+fn a_file_with_several_names_counts_once() {
+    let script = "head -c 600000 /dev/zero > a; ln a b; ln a c; echo 3\n";
+    World::with_sum().expect("AC", "a.sh", script, "--output-limit 1M");
 }

@@ -49,8 +49,7 @@ impl Policy<'_> {
         let mut filter = Assembler::new(ARCHITECTURE?);
         self.count_tasks(&mut filter);
         if self.guards.has(Protection::NoSurvivors) {
-            // One signal to the process group must reach the whole run.
-            filter.rule(&[SYS_setsid, SYS_setpgid], &[self.allow_runner()], Pretend);
+            self.keep_in_one_group(&mut filter);
         }
         if self.guards.has(Protection::Network) {
             forbid_network(&mut filter);
@@ -101,6 +100,25 @@ impl Policy<'_> {
         filter.rule(&[SYS_rt_sigaction], &cases, Allow);
     }
 
+    /// One signal to the process group must reach the whole run. The runner stands in for others.
+    fn keep_in_one_group(&self, filter: &mut Assembler) {
+        let joining = [SYS_setsid, SYS_setpgid];
+        filter.rule(&joining, &[self.allow_runner()], self.hold_or(Pretend));
+        filter.rule(&[SYS_getpgid], &[self.allow_runner()], self.hold_or(Allow));
+    }
+
+    /// A signal to a group may be meant for one that the runner stands in for.
+    fn watch_signals_to_groups(&self, filter: &mut Assembler) {
+        const NEGATIVE: u32 = 1 << 31;
+        let held = self.hold_or(Allow);
+        let cases = [
+            self.allow_runner(),
+            (Argument(0).is(0), held),
+            (Argument(0).masked_is(NEGATIVE, NEGATIVE), held),
+        ];
+        filter.rule(&[SYS_kill], &cases, Allow);
+    }
+
     /// Where Landlock cannot keep signals within a run, the runner checks each target.
     fn check_signals(&self, filter: &mut Assembler) {
         let checked = self.hold_or(Fail(EPERM));
@@ -117,11 +135,14 @@ impl Policy<'_> {
     fn protect_other_processes(&self, filter: &mut Assembler) {
         if self.landlock_abi < rules::SCOPES_SIGNALS {
             self.check_signals(filter);
+        } else {
+            self.watch_signals_to_groups(filter);
         }
 
         let limiting = [SYS_prlimit64, SYS_sched_setaffinity];
         let on_itself = Argument(0).is(0);
-        filter.rule(&limiting, &[(on_itself, Allow)], self.hold_or(Fail(EPERM)));
+        let cases = [self.allow_runner(), (on_itself, Allow)];
+        filter.rule(&limiting, &cases, self.hold_or(Fail(EPERM)));
 
         let tracing = [
             SYS_ptrace,

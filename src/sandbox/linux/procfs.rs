@@ -115,6 +115,10 @@ pub fn children(process: u32, thread: u32) -> Vec<u32> {
     ids.filter_map(|id| id.parse().ok()).collect()
 }
 
+pub fn process_of_thread(thread: u32) -> u32 {
+    number_after(&format!("/proc/{thread}/status"), "Tgid:").map_or(thread, |id| id as u32)
+}
+
 pub fn resident_pages(thread: u32) -> u64 {
     let figures = read(&format!("/proc/{thread}/statm"));
     let pages = figures.split(' ').nth(STATM_RESIDENT_PAGES);

@@ -22,6 +22,8 @@ pub enum Response {
     Proceed,
     /// The runner has done it, or it needs no doing.
     Done,
+    /// The same, for a call that gives a number.
+    Return(i64),
     Refuse(i32),
     /// The call opens this file, in place of the one that it named.
     Give {
@@ -79,6 +81,7 @@ impl<'a> HeldCall<'a> {
         match response {
             Response::Proceed => message.flags = proceed,
             Response::Done => {}
+            Response::Return(value) => message.val = value,
             Response::Refuse(errno) => message.error = -errno,
             Response::Give {
                 file,

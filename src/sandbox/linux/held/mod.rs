@@ -1,6 +1,7 @@
 //! Answers the system calls that the filter holds back.
 
 mod call;
+mod groups;
 mod metadata;
 mod shm;
 mod stand_ins;
@@ -33,6 +34,7 @@ pub struct Answerer<'a> {
     streams: &'a Streams,
     /// The run's process group.
     group: pid_t,
+    has_pretended_groups: bool,
     shm: Shm,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Answerer<'a> {
             request,
             streams,
             group,
+            has_pretended_groups: false,
             shm: Shm::default(),
         }
     }
@@ -77,6 +80,9 @@ impl<'a> Answerer<'a> {
         if let Some(change) = FileChange::of(call) {
             return change.apply(call, self.filter, self.request).into();
         }
+        if let Some(response) = self.answer_group_call(call) {
+            return response;
+        }
         let [first, second, third, fourth, ..] = call.arguments();
         match call.number() {
             libc::SYS_rt_sigaction => {
@@ -90,10 +96,21 @@ impl<'a> Answerer<'a> {
             }
             libc::SYS_mremap => meter.note_mapping(call.caller(), third.saturating_sub(second)),
             // Every other held call names its target in its first argument.
-            _ if is_within_group(first as pid_t, self.group) => {}
+            _ if self.is_within_run(first as pid_t) => {}
             _ => return Response::Refuse(libc::EPERM),
         }
         Response::Proceed
+    }
+
+    /// A target is a process, the negative of a process group, or zero for the caller's own.
+    fn is_within_run(&self, target: pid_t) -> bool {
+        if target == 0 || target == -self.group {
+            return true;
+        }
+        // SAFETY: `getpgid` takes any number.
+        unsafe {
+            self.filter.call(libc::SYS_getpgid, &[target.into()]) == libc::c_long::from(self.group)
+        }
     }
 
     /// A signal can interrupt a held `fork`, which programs never expect: `dash` gives up on a
@@ -115,13 +132,4 @@ impl<'a> Answerer<'a> {
 fn is_shared_and_anonymous(mapping_flags: u64) -> bool {
     let both = (libc::MAP_SHARED | libc::MAP_ANONYMOUS) as u64;
     mapping_flags & both == both
-}
-
-/// A target is a process, the negative of a process group, or zero for the caller's own.
-fn is_within_group(target: pid_t, group: pid_t) -> bool {
-    if target == 0 || target == -group {
-        return true;
-    }
-    // SAFETY: `getpgid` takes any number.
-    unsafe { libc::getpgid(target) == group }
 }
