@@ -5,6 +5,7 @@
 
 use std::fmt;
 use std::os::fd::OwnedFd;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
@@ -42,6 +43,9 @@ const KINDS: [LimitKind; 7] = [
     LimitKind::OpenFiles,
     LimitKind::Tasks,
 ];
+
+static LIMITS: LazyLock<Vec<InheritedLimit>> =
+    LazyLock::new(|| KINDS.into_iter().filter_map(LimitKind::inherited).collect());
 
 /// A hard limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +105,7 @@ pub fn on_tasks() -> Option<InheritedLimit> {
 /// A line for each that a usual host does not have, to end a message about a toolchain that fails.
 pub fn describe_unusual_limits() -> String {
     let mut lines = String::new();
-    for limit in KINDS.into_iter().filter_map(LimitKind::inherited) {
+    for limit in &*LIMITS {
         if limit.is_unusual() {
             lines += &format!("\n{limit}");
         }
@@ -171,8 +175,10 @@ impl fmt::Display for InheritedLimit {
 impl Aftermath<'_> {
     /// The inherited limit that the run has met, or may have.
     pub fn limit_in_the_way(&self) -> Option<InheritedLimit> {
-        let mut limits = KINDS.into_iter().filter_map(LimitKind::inherited);
-        limits.find(|limit| self.may_have_met(limit))
+        LIMITS
+            .iter()
+            .copied()
+            .find(|limit| self.may_have_met(limit))
     }
 
     fn may_have_met(&self, limit: &InheritedLimit) -> bool {

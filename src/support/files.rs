@@ -222,16 +222,17 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
     fs::remove_dir_all(root)
 }
 
-/// Gives the folders that are left in it.
+/// Empty folders go too. Gives the others.
 fn remove_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY))?;
     let mut inner_folders = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            inner_folders.push(entry.path());
-        } else {
-            fs::remove_file(entry.path())?;
+        let path = entry.path();
+        if !entry.file_type()?.is_dir() {
+            fs::remove_file(path)?;
+        } else if fs::remove_dir(&path).is_err() {
+            inner_folders.push(path);
         }
     }
     Ok(inner_folders)

@@ -1,7 +1,8 @@
 //! Builds the Landlock ruleset of a run.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use landlock::{
@@ -22,6 +23,9 @@ pub const SCOPES_SIGNALS: u32 = 6;
 /// Names the newest version that the user wants used.
 pub const MAX_ABI_VARIABLE: &str = "JUDGE_MAX_LANDLOCK_ABI";
 
+/// Each run adds a rule for its own folder in `/proc`, and every rule slows the start of a run.
+const MOST_USES_OF_A_RULESET: u32 = 8;
+
 pub struct LandlockRules {
     abi: u32,
     guards_files: bool,
@@ -30,6 +34,21 @@ pub struct LandlockRules {
     readable_paths: Vec<PathBuf>,
     /// Those paths and `/dev/null`, already opened.
     common_grants: Vec<Grant>,
+    last_ruleset: Option<BuiltRuleset>,
+}
+
+/// Building a ruleset takes a tenth of a tiny test's time, and most runs need the same as the last.
+struct BuiltRuleset {
+    descriptor: OwnedFd,
+    /// The ruleset holds on to them, so no other folder can get the same numbers.
+    writable: Vec<FolderIdentity>,
+    uses: u32,
+}
+
+#[derive(PartialEq, Eq)]
+struct FolderIdentity {
+    device: u64,
+    inode: u64,
 }
 
 /// An open file or folder, and what a run may do with it and with all below it.
@@ -52,6 +71,7 @@ impl LandlockRules {
             guards_signals: guards.has(Protection::Signals),
             readable_paths: Vec::new(),
             common_grants: Vec::new(),
+            last_ruleset: None,
         };
         // Some distributions' kernels report a version whose features they refuse.
         while rules.is_in_use() && rules.ruleset(&[]).is_err() {
@@ -74,22 +94,42 @@ impl LandlockRules {
     }
 
     /// The ruleset for a run, unless there is no Landlock.
-    pub fn build(&mut self, request: &Request) -> io::Result<Option<OwnedFd>> {
+    pub fn for_run(&mut self, request: &Request) -> io::Result<Option<BorrowedFd<'_>>> {
         if !self.is_in_use() {
             return Ok(None);
         }
         if self.readable_paths != request.launch.readable {
             self.open_common_grants(&request.launch.readable);
+            self.last_ruleset = None;
         }
+        let mut writable = Vec::new();
+        for path in request.writable_folders() {
+            let metadata = path.metadata()?;
+            writable.push(FolderIdentity {
+                device: metadata.dev(),
+                inode: metadata.ino(),
+            });
+        }
+        let mut ruleset = match self.last_ruleset.take() {
+            Some(last) if last.writable == writable && last.uses < MOST_USES_OF_A_RULESET => last,
+            _ => BuiltRuleset {
+                descriptor: self.build(request)?,
+                writable,
+                uses: 0,
+            },
+        };
+        ruleset.uses += 1;
+        Ok(Some(self.last_ruleset.insert(ruleset).descriptor.as_fd()))
+    }
+
+    fn build(&self, request: &Request) -> io::Result<OwnedFd> {
         let mut own_grants = Vec::new();
         for path in request.writable_folders() {
             own_grants.push(self.grant(path, self.full_access())?);
         }
         let ruleset = self.ruleset(&own_grants).map_err(io::Error::other)?;
-        match ruleset.into() {
-            Some(descriptor) => Ok(Some(descriptor)),
-            None => Err(io::Error::other("Landlock stopped answering")),
-        }
+        let descriptor: Option<OwnedFd> = ruleset.into();
+        descriptor.ok_or_else(|| io::Error::other("Landlock stopped answering"))
     }
 
     /// A path that cannot be opened stays shut.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
 use libc::pid_t;
@@ -27,7 +27,7 @@ struct ChildSetup<'a> {
     folder: CString,
     streams: &'a Streams,
     limits: ResourceLimits,
-    ruleset: Option<OwnedFd>,
+    ruleset: Option<BorrowedFd<'a>>,
     filter: &'a Filter,
     /// Set by the child if it does not get as far as the program.
     errno: Option<c_int>,
@@ -66,7 +66,7 @@ impl Supervisor<'_> {
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
             streams,
             limits: ResourceLimits::new(&launch.limits),
-            ruleset: self.rules.build(request)?,
+            ruleset: self.rules.for_run(request)?,
             filter: &self.filter,
             errno: None,
         };
@@ -112,7 +112,7 @@ fn confine_and_execute(setup: &ChildSetup<'_>) -> io::Result<Infallible> {
     redirect(&setup.streams.stdout, libc::STDOUT_FILENO)?;
     redirect(&setup.streams.stderr, libc::STDERR_FILENO)?;
     rustix::process::chdir(setup.folder.as_c_str())?;
-    if let Some(ruleset) = &setup.ruleset {
+    if let Some(ruleset) = setup.ruleset {
         allow_own_proc_folder(ruleset);
         enter_landlock_domain(ruleset)?;
     }
@@ -150,7 +150,7 @@ fn redirect(file: &OwnedFd, stream: c_int) -> io::Result<()> {
 }
 
 /// Sanitizers and runtimes read their own memory map. The rest of `/proc` stays shut.
-fn allow_own_proc_folder(ruleset: &OwnedFd) {
+fn allow_own_proc_folder(ruleset: BorrowedFd<'_>) {
     const READ_FILES_AND_FOLDERS: u64 = 0b1100;
     const RULE_PATH_BENEATH: c_int = 1;
 
@@ -172,7 +172,7 @@ fn allow_own_proc_folder(ruleset: &OwnedFd) {
     }
 }
 
-fn enter_landlock_domain(ruleset: &OwnedFd) -> io::Result<()> {
+fn enter_landlock_domain(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     // SAFETY: the call takes plain numbers.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
     Ok(())
