@@ -35,13 +35,16 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
-/// Runs `work` on `jobs` threads, this one among them.
+/// Runs `work` on `jobs` threads.
 pub fn on_threads(jobs: usize, work: impl Fn() + Sync) {
+    if jobs <= 1 {
+        return work();
+    }
+    // Tiny tests measure some percent slower when the main thread is one of several workers.
     thread::scope(|scope| {
-        for _ in 1..jobs {
+        for _ in 0..jobs {
             scope.spawn(&work);
         }
-        work();
     });
 }
 
