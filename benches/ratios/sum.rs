@@ -63,8 +63,8 @@ fn thousand_tests(bench: &Bench) {
         judge: &one_job,
         against_seconds: bare.seconds(),
         figure: format!("{ratio:.2}× the bare loop"),
-        target: "≤ 2.5×".into(),
-        is_met: ratio <= 2.5,
+        target: "≤ 1.5×".into(),
+        is_met: ratio <= 1.5,
     });
 
     let speedup = one_job.seconds() / two_jobs.seconds();
