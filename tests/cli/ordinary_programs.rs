@@ -145,6 +145,23 @@ print(child.wait() + 18)";
 }
 
 #[test]
+fn a_signal_to_a_group_reaches_a_member_whose_parent_is_just_ending() {
+    needs_landlock!();
+    needs!("python3");
+    // The output ends only when `sleep` does. Each round is one more chance to miss it.
+    let python = "import os, signal, subprocess
+for _ in range(100):
+    shell = subprocess.Popen(
+        'sleep 99 & echo; wait', shell=True, start_new_session=True, stdout=subprocess.PIPE)
+    shell.stdout.readline()
+    shell.kill()
+    os.killpg(shell.pid, signal.SIGKILL)
+    shell.communicate()
+print(3)";
+    World::with_sum().expect("AC", "a.py", python, "--time-limit 10s");
+}
+
+#[test]
 fn a_run_cannot_reach_another_process_by_claiming_it_for_a_group() {
     needs_landlock!();
     needs!("gcc");

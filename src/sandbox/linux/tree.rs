@@ -1,10 +1,14 @@
 //! Finds the descendants of a runner, and what they use.
 
+use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
 
 use super::procfs::{self, Stat, TaskState};
 use crate::sandbox::Activity;
+
+/// Bounds the search for orphans, which a run that makes them without end could keep going.
+const MAX_PASSES: usize = 8;
 
 pub struct Process {
     pub id: u32,
@@ -50,13 +54,32 @@ pub fn own_descendants() -> Vec<Process> {
     descendants(std::process::id())
 }
 
+/// A process whose parent ends during a pass moves to the runner, whose children were read first.
+/// So they are read again, until none of them is new.
 fn descendants(runner: u32) -> Vec<Process> {
     let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    for _ in 0..MAX_PASSES {
+        let mut roots = procfs::children(runner, runner);
+        roots.retain(|id| !seen.contains(id));
+        if roots.is_empty() {
+            break;
+        }
+        found.extend(unseen_in_trees(roots, &mut seen));
+    }
+    found
+}
+
+fn unseen_in_trees(roots: Vec<u32>, seen: &mut HashSet<u32>) -> Vec<Process> {
+    let mut found = Vec::new();
     let mut pending = Vec::new();
-    for child in procfs::children(runner, runner) {
-        pending.push((child, None));
+    for root in roots {
+        pending.push((root, None));
     }
     while let Some((id, parent_layout)) = pending.pop() {
+        if !seen.insert(id) {
+            continue;
+        }
         let Some(stat) = Stat::of_process(id) else {
             continue;
         };

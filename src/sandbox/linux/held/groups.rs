@@ -6,6 +6,8 @@
 //! A group has to pass to children and outlast their parents. A resource limit does both, and Linux
 //! no longer enforces the one on file locks, so that holds the number of a process's pretended group.
 
+use std::collections::HashSet;
+
 use libc::{c_int, c_long, pid_t, rlimit64};
 
 use super::Answerer;
@@ -16,6 +18,8 @@ use crate::sandbox::linux::{checked, procfs, tree};
 const OWN: pid_t = 0;
 const EVERY_PROCESS: pid_t = -1;
 const NULL: c_long = 0;
+/// Bounds the search for members, which a group that grows without end could keep going.
+const MAX_ROUNDS: usize = 8;
 
 impl Answerer<'_> {
     /// Gives nothing for a call that is not about a pretended group.
@@ -99,15 +103,24 @@ impl Answerer<'_> {
 
     /// Only the run's own processes are looked at, so no other can be hit.
     fn signal_group(&self, group: pid_t, signal: c_int) -> Response {
-        let mut members = tree::own_descendants();
-        members.retain(|process| self.group_of(process.id as pid_t) == group);
-        if members.is_empty() {
-            return Response::Refuse(libc::ESRCH);
+        let mut signalled = HashSet::new();
+        // A member may be in the middle of a `fork`, whose child only a later round can see.
+        for _ in 0..MAX_ROUNDS {
+            let mut members = tree::own_descendants();
+            members.retain(|process| self.group_of(process.id as pid_t) == group);
+            members.retain(|process| !signalled.contains(&process.id));
+            if members.is_empty() {
+                break;
+            }
+            for member in members {
+                let arguments = [member.id.into(), signal.into()];
+                // SAFETY: `kill` takes plain numbers.
+                unsafe { self.filter.call(libc::SYS_kill, &arguments) };
+                signalled.insert(member.id);
+            }
         }
-        for member in members {
-            let arguments = [member.id.into(), signal.into()];
-            // SAFETY: `kill` takes plain numbers.
-            unsafe { self.filter.call(libc::SYS_kill, &arguments) };
+        if signalled.is_empty() {
+            return Response::Refuse(libc::ESRCH);
         }
         Response::Done
     }
