@@ -3,9 +3,9 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use super::values::{ModeValue, SpacingValue};
+use super::values::{MatcherValue, ModeValue};
 use crate::execute::{Overrides, Plan};
-use crate::model::comparison::{Spacing, parse_tolerance};
+use crate::model::comparison::{Matcher, parse_tolerance};
 use crate::model::settings::{Settings, parse_file_name};
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
@@ -125,7 +125,10 @@ pub struct SettingOptions {
     output_limit: Option<Size>,
     /// How output must match the answer [default: tokens]
     #[arg(long, value_name = "MODE")]
-    compare: Option<SpacingValue>,
+    compare: Option<MatcherValue>,
+    /// Take upper and lower case as the same
+    #[arg(long)]
+    ignore_case: bool,
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
@@ -147,6 +150,7 @@ impl SettingOptions {
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
             compare: self.compare.map(Into::into),
+            ignore_case: self.ignore_case.then_some(true),
             tolerance: self.tolerance,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
@@ -168,7 +172,7 @@ impl SettingOptions {
             (
                 "--compare",
                 self.compare
-                    .map(|value| Spacing::from(value).name().to_owned()),
+                    .map(|value| Matcher::from(value).name().to_owned()),
             ),
             (
                 "--tolerance",
@@ -182,6 +186,9 @@ impl SettingOptions {
             if let Some(value) = value {
                 arguments.extend([option.to_owned(), value]);
             }
+        }
+        if self.ignore_case {
+            arguments.push("--ignore-case".to_owned());
         }
         if self.verbatim {
             arguments.push("--verbatim".to_owned());

@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 
-use crate::model::comparison::Spacing;
+use crate::model::comparison::Matcher;
 use crate::model::settings::Credit;
 use crate::report::privacy::Detail;
 use crate::sandbox::Mode;
@@ -10,21 +10,33 @@ use crate::workflow::course::Layout;
 use crate::workflow::scaffold::{Scope, Service};
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
-pub enum SpacingValue {
+pub enum MatcherValue {
     /// Any white space separates tokens
     Tokens,
     /// Lines must match, apart from white space at their ends and blank lines at the very end
     Lines,
     /// Every byte must match
     Exact,
+    /// The output's last tokens are the answer, so a prompt may come first
+    Ending,
+    /// The numbers in the output are the answer's, whatever text lies round them
+    Numbers,
+    /// The answer's tokens appear in a row
+    Contains,
+    /// The answer is a regular expression that is found in the output
+    Regex,
 }
 
-impl From<SpacingValue> for Spacing {
-    fn from(value: SpacingValue) -> Self {
+impl From<MatcherValue> for Matcher {
+    fn from(value: MatcherValue) -> Self {
         match value {
-            SpacingValue::Tokens => Self::Tokens,
-            SpacingValue::Lines => Self::Lines,
-            SpacingValue::Exact => Self::Exact,
+            MatcherValue::Tokens => Self::Tokens,
+            MatcherValue::Lines => Self::Lines,
+            MatcherValue::Exact => Self::Exact,
+            MatcherValue::Ending => Self::Ending,
+            MatcherValue::Numbers => Self::Numbers,
+            MatcherValue::Contains => Self::Contains,
+            MatcherValue::Regex => Self::Regex,
         }
     }
 }

@@ -7,12 +7,12 @@ use super::checks;
 use super::plan::Plan;
 use super::test::Test;
 use crate::host::Host;
-use crate::model::comparison::Spacing;
+use crate::model::comparison::{self, Matcher};
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
 use crate::package::{DeclaredTest, Input, Recipe, TestRules};
 use crate::support::digest::Digest;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Place, Result};
 use crate::support::text;
 use crate::tools::{Objection, Origin, ToolRunner};
 
@@ -96,11 +96,16 @@ impl<'a> TestMaker<'a> {
         let answer = match &declared.answer {
             Some(path) => {
                 refuse_lfs_pointer(path)?;
-                Content::of_file(path).verbatim_if(self.plan.settings.is_verbatim())
+                let answer = Content::of_file(path).verbatim_if(self.plan.settings.is_verbatim());
+                self.refuse_bad_regex(&answer, &declared.rules)
+                    .map_err(|error| error.at(Place::file(path)))?;
+                answer
             }
-            None => self
-                .missing_answer(&declared.name, &input, &invocation)?
-                .verbatim_if(self.keeps_solutions_verbatim(&declared.rules)),
+            None => {
+                self.refuse_solving_for_regex(&declared.rules)?;
+                self.missing_answer(&declared.name, &input, &invocation)?
+                    .verbatim_if(self.keeps_solutions_verbatim(&declared.rules))
+            }
         };
         Ok(Test {
             is_sample: declared.is_sample,
@@ -111,6 +116,7 @@ impl<'a> TestMaker<'a> {
     /// A test that is not one of the problem's own, and so is no secret.
     pub fn fresh_test(&self, name: &str, input: Content) -> Result<Test> {
         let rules = &self.plan.default_rules;
+        self.refuse_solving_for_regex(rules)?;
         let invocation = self.invocation(input, rules)?;
         let answer = self
             .solve(&invocation)?
@@ -181,9 +187,30 @@ impl<'a> TestMaker<'a> {
         })
     }
 
+    fn compares_by_regex(&self, rules: &TestRules) -> bool {
+        self.plan.checkers().is_empty() && self.plan.comparison(rules).matcher == Matcher::Regex
+    }
+
+    fn refuse_bad_regex(&self, answer: &Content, rules: &TestRules) -> Result<()> {
+        if self.compares_by_regex(rules) {
+            let case = self.plan.comparison(rules).case;
+            comparison::compile_regex(&answer.bytes()?, case).map_err(Error::input)?;
+        }
+        Ok(())
+    }
+
+    /// An output with a `+` or a bracket in it would not match itself.
+    fn refuse_solving_for_regex(&self, rules: &TestRules) -> Result<()> {
+        if !self.compares_by_regex(rules) || !self.plan.package.protocol.is_batch() {
+            return Ok(());
+        }
+        let error = Error::input("a reference solution cannot give a regular expression");
+        Err(error.with_help("store an answer for each test, or compare in another way"))
+    }
+
     /// Where every byte counts, a tidied answer would fail the very solution that gave it.
     fn keeps_solutions_verbatim(&self, rules: &TestRules) -> bool {
-        self.plan.settings.is_verbatim() || self.plan.comparison(rules).spacing == Spacing::Exact
+        self.plan.settings.is_verbatim() || self.plan.comparison(rules).matcher == Matcher::Exact
     }
 
     fn assemble(

@@ -295,7 +295,7 @@ fn the_fingerprint_follows_the_contents_and_not_the_folder() {
 fn a_fingerprint_changes_only_with_its_version() {
     assert_eq!(
         Echo::with_settings(TWO_GROUPS).fingerprint(),
-        "667fcc1d9674eb467ad7a96f3cdfcc5a",
+        "7d7132e59ac20083e16ad8ec3fc79290",
         "raise FINGERPRINT_VERSION from {FINGERPRINT_VERSION}, since saved shards hold the old one"
     );
 }

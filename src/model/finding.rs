@@ -50,6 +50,7 @@ pub enum Code {
     UnusedFile,
     UnmatchedPattern,
     LaxTolerance,
+    LaxComparison,
 }
 
 impl Code {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
-use crate::model::comparison::{Comparison, Spacing, parse_tolerance};
+use crate::model::comparison::{Case, Comparison, Matcher, parse_tolerance};
 use crate::support::quantities::{MIB, Size, Time};
 
 const DEFAULT_TIME_LIMIT: Time = Time(Duration::from_secs(2));
@@ -19,7 +19,8 @@ pub struct Settings {
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
-    pub compare: Option<Spacing>,
+    pub compare: Option<Matcher>,
+    pub ignore_case: Option<bool>,
     pub tolerance: Option<f64>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -34,6 +35,7 @@ impl Settings {
             memory_limit: self.memory_limit.or(lower.memory_limit),
             output_limit: self.output_limit.or(lower.output_limit),
             compare: self.compare.or(lower.compare),
+            ignore_case: self.ignore_case.or(lower.ignore_case),
             tolerance: self.tolerance.or(lower.tolerance),
             input_file: self.input_file.clone().or(lower.input_file.clone()),
             output_file: self.output_file.clone().or(lower.output_file.clone()),
@@ -60,13 +62,18 @@ impl Settings {
     }
 
     pub fn changes_comparison(&self) -> bool {
-        self.compare.is_some() || self.tolerance.is_some()
+        self.compare.is_some() || self.ignore_case.is_some() || self.tolerance.is_some()
     }
 
     /// `comparison`, with whatever these settings say about it.
     pub fn applied_to(&self, comparison: Comparison) -> Comparison {
         Comparison {
-            spacing: self.compare.unwrap_or(comparison.spacing),
+            matcher: self.compare.unwrap_or(comparison.matcher),
+            case: match self.ignore_case {
+                Some(true) => Case::Ignored,
+                Some(false) => Case::Counts,
+                None => comparison.case,
+            },
             absolute: self.tolerance.or(comparison.absolute),
             relative: self.tolerance.or(comparison.relative),
             ..comparison
@@ -119,7 +126,9 @@ macro_rules! settings_file {
             /// Output of a run.
             output_limit: Option<$crate::support::quantities::Size>,
             /// How output must match the answer.
-            compare: Option<$crate::model::comparison::Spacing>,
+            compare: Option<$crate::model::comparison::Matcher>,
+            /// Upper and lower case count as the same.
+            ignore_case: Option<bool>,
             /// Numbers match within this absolute or relative error.
             #[serde(deserialize_with = "crate::model::settings::tolerance_setting")]
             tolerance: Option<f64>,
@@ -141,6 +150,7 @@ macro_rules! settings_file {
                     memory_limit: self.memory_limit,
                     output_limit: self.output_limit,
                     compare: self.compare,
+                    ignore_case: self.ignore_case,
                     tolerance: self.tolerance,
                     input_file: self.input_file.clone(),
                     output_file: self.output_file.clone(),

@@ -208,3 +208,42 @@ fn results_keep_test_order_and_stop_at_the_first_failure_unless_asked() {
     assert_eq!(all["score"], 0);
     assert_eq!(all["max_score"], 100);
 }
+
+#[test]
+fn the_hint_names_the_comparison_that_allows_a_prompt() {
+    for (output, matcher) in [
+        ("Amount? 4 2\n", "ending"),
+        ("Amount:4 2\n", "ending"),
+        ("4 dimes and 2 cents\n", "numbers"),
+        ("4 2 for 42 cents\n", "contains"),
+    ] {
+        assert_cause("4 2\n", output, &format!("--compare {matcher}"));
+        let flag = format!("--compare {matcher}");
+        assert_eq!(compare("4 2\n", output, &flag).verdicts(), ["AC"]);
+        assert_eq!(compare("4 3\n", output, &flag).verdicts(), ["WA"]);
+    }
+    for (answer, output) in [("3", "3\n3\n"), ("3", "Sum: 4"), ("YES", "NO\nYES")] {
+        compare(answer, output, "").exits(1).never_says("prompt");
+    }
+}
+
+#[test]
+fn letter_case_can_be_ignored_under_any_comparison() {
+    for options in ["", "--compare exact", "--compare ending", "--compare regex"] {
+        compare("ÉTÉ\n", "été\n", options)
+            .exits(1)
+            .says("ignore_case");
+        compare("ÉTÉ\n", "été\n", &format!("{options} --ignore-case")).exits(0);
+    }
+}
+
+#[test]
+fn an_answer_that_cannot_serve_its_comparison_is_the_problem_s_fault() {
+    let ran = compare("a(b\n", "ab\n", "--compare regex");
+    ran.exits(2).says("1.ans: this is not a regular expression");
+
+    let world = World::with_sum();
+    world.test("sum/tests/2", "0 0\n", "none\n");
+    let ran = world.judge("check sum --compare numbers --strict");
+    ran.exits(1).says("lax-comparison").says("2.ans");
+}

@@ -7,7 +7,7 @@ use super::{Check, Checks, Jury, Output};
 use crate::execute::plan::Plan;
 use crate::execute::ruling::{Fault, Ruling};
 use crate::execute::test::Test;
-use crate::model::comparison::{self, Comparison, Spacing, Wording};
+use crate::model::comparison::{Comparison, Matcher, Wording};
 use crate::model::content::Content;
 use crate::model::verdict::Verdict;
 use crate::package::TestRules;
@@ -31,37 +31,33 @@ pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
         comparison: plan.comparison(rules),
         is_verbatim: rules
             .comparison
-            .is_some_and(|own| own.spacing == Spacing::Exact),
+            .is_some_and(|own| own.matcher == Matcher::Exact),
     })]
 }
 
 impl MatchesAnswer {
     fn is_exact(&self) -> bool {
-        self.comparison.spacing == Spacing::Exact
+        self.comparison.matcher == Matcher::Exact
     }
 }
 
 impl Check for MatchesAnswer {
     fn check_output(&self, output: &Output<'_>, _: &mut Jury<'_>) -> Result<Ruling> {
         let answer = output.test.answer.clone().verbatim_if(self.is_verbatim);
-        let difference_from = |answer: &Content| {
-            self.comparison
-                .first_difference(answer.reader()?, output.text.reader())
-                .trying_to(STEP)
+        let compare_with = |answer: &Content| {
+            let open_answer = || answer.reader().map_err(io::Error::other);
+            let compared = self
+                .comparison
+                .compare(open_answer, || output.text.reader());
+            compared.trying_to(STEP)
         };
-        let Some(difference) = difference_from(&answer)? else {
+        let Some(explanation) = compare_with(&answer)? else {
             return Ok(Ruling::accepted());
         };
         // Tidying the answer must not fail an output that is its file, byte for byte.
-        if self.is_exact() && difference_from(&answer.clone().verbatim())?.is_none() {
+        if self.is_exact() && compare_with(&answer.verbatim())?.is_none() {
             return Ok(Ruling::accepted());
         }
-
-        let open_answer = || answer.reader().map_err(io::Error::other);
-        let explanation = comparison::explain(self.comparison, difference, open_answer, || {
-            output.text.reader()
-        })
-        .trying_to(STEP)?;
         Ok(Ruling::from(Fault {
             verdict: Verdict::WrongAnswer,
             message: explanation.mismatch.describe(Wording::FOR_SUBMISSION),

@@ -5,9 +5,12 @@ use std::io::{self, BufRead};
 use similar::{ChangeTag, TextDiff};
 
 use super::stream::Stream;
+use super::whole::Difference;
 use super::window::Window;
-use super::{Comparison, Difference, Spacing, number};
+use super::{Case, Comparison, Matcher, number, prompt};
 use crate::support::text::{self, quote};
+
+pub(super) const CASE_DIFFERS: &str = "the letter case differs; ignore_case = true allows that";
 
 const TOKEN_WIDTH: usize = 40;
 /// Numbers within this relative error are likely to differ only by rounding.
@@ -32,7 +35,7 @@ pub struct Mismatch {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum MismatchKind {
+pub(super) enum MismatchKind {
     /// All the tokens match.
     OnlySpacing,
     NoOutput,
@@ -40,6 +43,15 @@ enum MismatchKind {
     GoesOn,
     SpacingBeforeToken,
     Token,
+    Ending,
+    /// These two hold the number's position, from 1.
+    Number(usize),
+    TooFewNumbers(usize),
+    TooManyNumbers,
+    /// The output does not hold the answer.
+    Absent,
+    /// The regular expression is not found.
+    NoMatch,
 }
 
 /// The words that introduce the two tokens in a message.
@@ -62,6 +74,17 @@ impl Wording {
 }
 
 impl Mismatch {
+    /// One that lies on no line in particular.
+    pub(super) fn new(kind: MismatchKind, expected: &[u8], found: &[u8]) -> Self {
+        Self {
+            kind,
+            answer_line: 1,
+            output_line: 1,
+            expected: quote(expected, TOKEN_WIDTH),
+            found: quote(found, TOKEN_WIDTH),
+        }
+    }
+
     pub fn describe(&self, wording: Wording) -> String {
         let line = self.output_line;
         let expected = format!("{} {}", wording.expected, self.expected);
@@ -81,12 +104,22 @@ impl Mismatch {
                 format!("line {line}: the white space before {} differs", self.found)
             }
             MismatchKind::Token => format!("line {line}: {expected}, {found}"),
+            MismatchKind::Ending => format!("at the end: {expected}, {found}"),
+            MismatchKind::Number(position) => format!("number {position}: {expected}, {found}"),
+            MismatchKind::TooFewNumbers(position) => {
+                format!("number {position}: {expected}, but there are no more")
+            }
+            MismatchKind::TooManyNumbers => {
+                format!("{} no more numbers, {found}", wording.expected)
+            }
+            MismatchKind::Absent => format!("{expected}, which is nowhere in the output"),
+            MismatchKind::NoMatch => format!("nothing matches the expression {}", self.expected),
         }
     }
 }
 
 /// `open_answer` and `open_output` each open their stream anew.
-pub fn explain<A: BufRead, O: BufRead>(
+pub(super) fn explain<A: BufRead, O: BufRead>(
     comparison: Comparison,
     difference: Difference,
     open_answer: impl Fn() -> io::Result<A>,
@@ -95,7 +128,7 @@ pub fn explain<A: BufRead, O: BufRead>(
     let answer = Window::at(open_answer()?, difference.answer_offset)?;
     let output = Window::at(open_output(), difference.output_offset)?;
     let by_tokens = Comparison {
-        spacing: Spacing::Tokens,
+        matcher: Matcher::Tokens,
         ..comparison
     };
     let only_spacing = comparison != by_tokens
@@ -112,9 +145,11 @@ pub fn explain<A: BufRead, O: BufRead>(
     };
     let hint = match kind {
         MismatchKind::OnlySpacing | MismatchKind::NoOutput | MismatchKind::EndsEarly => None,
-        MismatchKind::GoesOn | MismatchKind::SpacingBeforeToken | MismatchKind::Token => {
-            likely_cause(comparison, &answer, &output)
-        }
+        _ => likely_cause(comparison, &answer, &output),
+    };
+    let hint = match hint {
+        Some(cause) => Some(cause),
+        None => prompt::hint(comparison, open_answer()?, open_output())?,
     };
     Ok(Explanation {
         mismatch: Mismatch {
@@ -150,10 +185,8 @@ fn likely_cause(comparison: Comparison, answer: &Window, output: &Window) -> Opt
         "the output starts with a byte order mark (BOM); write plain UTF-8"
     } else if let Some(cause) = differing_encodings(answer, output) {
         return Some(cause);
-    } else if expected != found && expected.eq_ignore_ascii_case(found) {
-        "the letter case differs"
-    } else if output.has_prompt() && !answer.has_prompt() {
-        "the output seems to hold a prompt or label; print only the answer"
+    } else if expected != found && Case::Ignored.is_same(expected, found) {
+        CASE_DIFFERS
     } else if !comparison.has_tolerance() && are_nearly_equal(expected, found) {
         "the numbers are close; print the same digits, or allow rounding with --tolerance 1e-6"
     } else {
@@ -192,7 +225,7 @@ fn are_nearly_equal(expected: &[u8], found: &[u8]) -> bool {
     has_fraction && (expected - found).abs() <= NEARLY_EQUAL * expected.abs().max(1.0)
 }
 
-fn diff(answer: &[String], output: &[String]) -> String {
+pub(super) fn diff(answer: &[String], output: &[String]) -> String {
     let answer: Vec<&str> = answer.iter().map(String::as_str).collect();
     let output: Vec<&str> = output.iter().map(String::as_str).collect();
     let mut lines = Vec::new();

@@ -1,28 +1,32 @@
-//! Compares a program's output with the answer, in constant memory.
+//! Compares a program's output with the answer.
+//!
+//! `whole` has the matchers under which all of the output counts, and `partial` those that let it
+//! hold a prompt or other text too.
 
 mod explain;
+mod numbers;
+mod partial;
+mod prompt;
 mod skim;
 mod stream;
 mod tolerance;
+mod whole;
 mod window;
 
-use std::io::{self, BufRead};
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::explain::{Mismatch, Wording, explain};
-use self::skim::skim;
-use self::stream::{Stream, is_space};
+pub use self::explain::{Explanation, Mismatch, Wording};
+pub use self::partial::compile_regex;
 use self::tolerance::number;
 use crate::support::digest::{Digest, Digestible};
 
-/// A longer token is compared piece by piece, as text.
-const LONGEST_TOKEN: usize = 1 << 16;
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Spacing {
+pub enum Matcher {
     /// Any white space separates tokens
     #[default]
     Tokens,
@@ -30,53 +34,153 @@ pub enum Spacing {
     Lines,
     /// Every byte must match
     Exact,
+    /// The output's last tokens are the answer, so a prompt may come first
+    Ending,
+    /// The numbers in the output are the answer's, whatever text lies round them
+    Numbers,
+    /// The answer's tokens appear in a row
+    Contains,
+    /// The answer is a regular expression that is found in the output
+    Regex,
+    /// The answer appears, even inside a token. Only other graders' formats ask for this.
+    #[serde(skip)]
+    Substring,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Case {
+    #[default]
+    Counts,
+    /// As the Kattis format has it.
+    IgnoredInAscii,
+    Ignored,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Comparison {
-    pub spacing: Spacing,
-    pub ignore_case: bool,
+    pub matcher: Matcher,
+    pub case: Case,
+    /// Whether the output first loses the white space at its ends, and its CRLF becomes LF.
+    pub trims: bool,
     /// Numbers match if they are within either tolerance.
     pub absolute: Option<f64>,
     pub relative: Option<f64>,
 }
 
-/// How far into each stream the first difference lies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Difference {
-    pub answer_offset: u64,
-    pub output_offset: u64,
-}
-
-/// What the next token of each stream shows.
-enum NextTokens {
-    Same,
-    Different,
-    /// Both streams have ended.
-    Absent,
-}
-
-impl Spacing {
+impl Matcher {
     /// As settings and flags spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Tokens => "tokens",
             Self::Lines => "lines",
             Self::Exact => "exact",
+            Self::Ending => "ending",
+            Self::Numbers => "numbers",
+            Self::Contains => "contains",
+            Self::Regex => "regex",
+            Self::Substring => "substring",
         }
+    }
+
+    /// Whether all of the output counts.
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Tokens | Self::Lines | Self::Exact)
+    }
+
+    /// Whether this answer leaves the matcher nothing to look for, so that nearly any output passes.
+    pub fn finds_nothing_in(self, answer: &[u8]) -> bool {
+        match self {
+            Self::Tokens | Self::Lines | Self::Exact => false,
+            Self::Numbers => numbers::numbers_in(answer).next().is_none(),
+            Self::Ending | Self::Contains | Self::Regex | Self::Substring => {
+                answer.trim_ascii().is_empty()
+            }
+        }
+    }
+
+    fn allows_any_spacing(self) -> bool {
+        !matches!(self, Self::Lines | Self::Exact)
+    }
+}
+
+impl Case {
+    fn is_same(self, expected: &[u8], got: &[u8]) -> bool {
+        expected == got
+            || match self {
+                Self::Counts => false,
+                Self::IgnoredInAscii => expected.eq_ignore_ascii_case(got),
+                Self::Ignored => self.folded(expected) == self.folded(got),
+            }
+    }
+
+    /// The text in the one spelling that stands for all that match it.
+    fn folded(self, text: &[u8]) -> Cow<'_, [u8]> {
+        match (self, str::from_utf8(text)) {
+            (Self::Counts, _) => text.into(),
+            (Self::Ignored, Ok(text)) => text.to_lowercase().into_bytes().into(),
+            _ => text.to_ascii_lowercase().into(),
+        }
+    }
+}
+
+impl Comparison {
+    pub fn by(matcher: Matcher) -> Self {
+        Self {
+            matcher,
+            ..Self::default()
+        }
+    }
+
+    /// Says how the output fails, if it does. Each function opens its stream anew.
+    pub fn compare<A: BufRead, O: BufRead>(
+        &self,
+        open_answer: impl Fn() -> io::Result<A>,
+        open_output: impl Fn() -> O,
+    ) -> io::Result<Option<Explanation>> {
+        if !self.trims {
+            return self.compare_as_given(open_answer, open_output);
+        }
+        let output = with_unix_line_ends(&read_all(open_output())?);
+        self.compare_as_given(open_answer, || output.trim_ascii())
+    }
+
+    fn compare_as_given<A: BufRead, O: BufRead>(
+        &self,
+        open_answer: impl Fn() -> io::Result<A>,
+        open_output: impl Fn() -> O,
+    ) -> io::Result<Option<Explanation>> {
+        if !self.matcher.is_whole() {
+            let answer = read_all(open_answer()?)?;
+            return self.search(&answer, &read_all(open_output())?);
+        }
+        let Some(difference) = self.first_difference(open_answer()?, open_output())? else {
+            return Ok(None);
+        };
+        explain::explain(*self, difference, open_answer, open_output).map(Some)
+    }
+
+    /// Whether `got` would pass in the place of the token `expected`.
+    pub fn same_token(&self, expected: &[u8], got: &[u8]) -> bool {
+        self.case.is_same(expected, got) || self.close_enough(expected, got)
     }
 }
 
 impl Digestible for Comparison {
     fn add_to(&self, digest: &mut Digest) {
         let Self {
-            spacing,
-            ignore_case,
+            matcher,
+            case,
+            trims,
             absolute,
             relative,
         } = self;
-        digest.add(spacing.name());
-        digest.add(ignore_case);
+        digest.add(matcher.name());
+        digest.add(match case {
+            Case::Counts => "case counts",
+            Case::IgnoredInAscii => "case ignored in ascii",
+            Case::Ignored => "case ignored",
+        });
+        digest.add(trims);
         digest.add(absolute);
         digest.add(relative);
     }
@@ -89,296 +193,19 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
-impl Comparison {
-    /// Skims what certainly matches, then looks closely at one gap and one token, and so on.
-    pub fn first_difference(
-        &self,
-        answer: impl BufRead,
-        output: impl BufRead,
-    ) -> io::Result<Option<Difference>> {
-        let mut answer = Stream::new(answer);
-        let mut output = Stream::new(output);
-        loop {
-            let skimmed = skim(answer.window()?, output.window()?, self.spacing);
-            answer.advance(skimmed.answer);
-            output.advance(skimmed.output);
-
-            let gaps_match = self.pass_gaps(&mut answer, &mut output)?;
-            let here = Difference {
-                answer_offset: answer.offset(),
-                output_offset: output.offset(),
-            };
-            if !gaps_match {
-                // White space may differ only at the very end of both.
-                let both_end = answer.only_space_remains()? && output.only_space_remains()?;
-                if both_end && self.spacing != Spacing::Exact {
-                    return Ok(None);
-                }
-                return Ok(Some(here));
-            }
-            match self.pass_tokens(&mut answer, &mut output)? {
-                NextTokens::Same => {}
-                NextTokens::Different => return Ok(Some(here)),
-                NextTokens::Absent => return Ok(None),
-            }
-        }
-    }
-
-    /// Moves both streams over white space, and says whether that white space matches.
-    fn pass_gaps(
-        &self,
-        answer: &mut Stream<impl BufRead>,
-        output: &mut Stream<impl BufRead>,
-    ) -> io::Result<bool> {
-        if self.spacing == Spacing::Tokens {
-            answer.skip_while(is_space)?;
-            output.skip_while(is_space)?;
-            return Ok(true);
-        }
-        loop {
-            let expected = answer.peek()?;
-            let got = output.peek()?;
-            if !expected.is_some_and(is_space) && !got.is_some_and(is_space) {
-                return Ok(true);
-            }
-            if expected != got {
-                let is_forgiven = self.spacing == Spacing::Lines
-                    && answer.skip_to_line_end()?
-                    && output.skip_to_line_end()?;
-                if !is_forgiven {
-                    return Ok(false);
-                }
-            }
-            answer.advance(1);
-            output.advance(1);
-        }
-    }
-
-    /// Moves both streams over one token.
-    fn pass_tokens(
-        &self,
-        answer: &mut Stream<impl BufRead>,
-        output: &mut Stream<impl BufRead>,
-    ) -> io::Result<NextTokens> {
-        let expected = answer.read_token(LONGEST_TOKEN)?;
-        let got = output.read_token(LONGEST_TOKEN)?;
-        if expected.is_empty() && got.is_empty() {
-            return Ok(NextTokens::Absent);
-        }
-        let is_same = if expected.len() < LONGEST_TOKEN && got.len() < LONGEST_TOKEN {
-            self.same_text(expected, got) || self.close_enough(expected, got)
-        } else {
-            self.same_text(expected, got) && self.pass_rest_of_tokens(answer, output)?
-        };
-        if is_same {
-            Ok(NextTokens::Same)
-        } else {
-            Ok(NextTokens::Different)
-        }
-    }
-
-    /// Moves both streams over the later pieces of a long token, and says whether they match.
-    fn pass_rest_of_tokens(
-        &self,
-        answer: &mut Stream<impl BufRead>,
-        output: &mut Stream<impl BufRead>,
-    ) -> io::Result<bool> {
-        loop {
-            let expected = answer.read_token(LONGEST_TOKEN)?;
-            let got = output.read_token(LONGEST_TOKEN)?;
-            if !self.same_text(expected, got) {
-                return Ok(false);
-            }
-            if expected.len() < LONGEST_TOKEN {
-                return Ok(true);
-            }
-        }
-    }
-
-    fn same_text(&self, expected: &[u8], got: &[u8]) -> bool {
-        expected == got || (self.ignore_case && expected.eq_ignore_ascii_case(got))
-    }
+fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    stream.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
-#[cfg(test)]
-mod tests {
-    use std::io::BufReader;
-
-    use proptest::prelude::*;
-
-    use super::*;
-
-    /// The definitions, as plainly as they can be written.
-    fn by_definition(spacing: Spacing, answer: &str, output: &str) -> bool {
-        let lines = |text: &str| {
-            text.trim_end()
-                .split('\n')
-                .map(|line| line.trim_end().to_owned())
-                .collect::<Vec<_>>()
-        };
-        match spacing {
-            Spacing::Tokens => answer.split_whitespace().eq(output.split_whitespace()),
-            Spacing::Lines => lines(answer) == lines(output),
-            Spacing::Exact => answer == output,
+fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
+    let mut unix = Vec::with_capacity(text.len());
+    for &byte in text {
+        if byte == b'\n' && unix.last() == Some(&b'\r') {
+            unix.pop();
         }
+        unix.push(byte);
     }
-
-    fn matches(comparison: Comparison, answer: &str, output: &str) -> bool {
-        comparison
-            .first_difference(answer.as_bytes(), output.as_bytes())
-            .unwrap()
-            .is_none()
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(4000))]
-
-        #[test]
-        fn streaming_agrees_with_the_definition(
-            start in "[ab \n]{0,80}",
-            answer_part in "[a \n]{0,3}",
-            output_part in "[a \n\t\r]{0,3}",
-            end in "[ab \n]{0,4}",
-            buffers in (1..100usize, 1..100usize),
-        ) {
-            let answer = format!("{start}{answer_part}{end}");
-            let output = format!("{start}{output_part}{end}");
-            for spacing in [Spacing::Tokens, Spacing::Lines, Spacing::Exact] {
-                let comparison = Comparison { spacing, ..Comparison::default() };
-                let difference = comparison.first_difference(
-                    BufReader::with_capacity(buffers.0, answer.as_bytes()),
-                    BufReader::with_capacity(buffers.1, output.as_bytes()),
-                ).unwrap();
-                let should_match = by_definition(spacing, &answer, &output);
-                prop_assert_eq!(difference.is_none(), should_match, "{:?}", spacing);
-            }
-        }
-    }
-
-    /// Bytes made of pieces that are likely to upset a comparer.
-    fn hostile_text() -> impl Strategy<Value = Vec<u8>> {
-        let mut pieces: Vec<Vec<u8>> = Vec::new();
-        for text in [
-            " ",
-            "\n",
-            "\r",
-            "\t",
-            "\x0b",
-            "\0",
-            "\u{a0}",
-            "\u{feff}",
-            "é",
-            "a",
-            "A",
-            "0",
-            "1",
-            "9",
-            ".",
-            "-",
-            "+",
-            "e",
-            "_",
-            "e308",
-            "e-324",
-            "e-9223372036854775808",
-            "inf",
-            "nan",
-        ] {
-            pieces.push(text.into());
-        }
-        pieces.push(vec![0xff]);
-        pieces.push(vec![b'0'; 70]);
-        pieces.push(vec![b' '; 2047]);
-        prop::collection::vec(prop::sample::select(pieces), 0..6).prop_map(|pieces| pieces.concat())
-    }
-
-    fn any_comparison() -> impl Strategy<Value = Comparison> {
-        let spacing = prop::sample::select(vec![Spacing::Tokens, Spacing::Lines, Spacing::Exact]);
-        let tolerance = || prop::option::of(prop::sample::select(vec![0.0, 5e-324, 1.0, f64::MAX]));
-        (spacing, any::<bool>(), tolerance(), tolerance()).prop_map(
-            |(spacing, ignore_case, absolute, relative)| Comparison {
-                spacing,
-                ignore_case,
-                absolute,
-                relative,
-            },
-        )
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(2000))]
-
-        #[test]
-        fn hostile_text_gets_one_verdict_at_any_buffer_size_and_a_short_explanation(
-            comparison in any_comparison(),
-            [start, answer_part, output_part, end] in prop::array::uniform4(hostile_text()),
-            buffers in (1..100usize, 1..100usize),
-        ) {
-            let answer = [&start[..], &answer_part, &end].concat();
-            let output = [&start[..], &output_part, &end].concat();
-            let whole = comparison.first_difference(&answer[..], &output[..]).unwrap();
-            let in_pieces = comparison.first_difference(
-                BufReader::with_capacity(buffers.0, &answer[..]),
-                BufReader::with_capacity(buffers.1, &output[..]),
-            ).unwrap();
-            prop_assert_eq!(whole, in_pieces);
-            prop_assert_eq!(comparison.first_difference(&output[..], &output[..]).unwrap(), None);
-
-            if let Some(difference) = whole {
-                let told = explain(comparison, difference, || Ok(&answer[..]), || &output[..]).unwrap();
-                let message = told.mismatch.describe(Wording::FOR_SUBMISSION);
-                prop_assert!(message.chars().count() + told.diff.chars().count() < 2000);
-                let has_text = output.iter().any(|&byte| !is_space(byte));
-                prop_assert!(!(has_text && message.contains("printed nothing")), "{}", message);
-            }
-        }
-    }
-
-    #[test]
-    fn huge_tokens_are_compared_to_their_ends() {
-        let comparison = Comparison {
-            absolute: Some(0.5),
-            ..Comparison::default()
-        };
-        for length in [
-            LONGEST_TOKEN - 1,
-            LONGEST_TOKEN,
-            LONGEST_TOKEN + 1,
-            2 * LONGEST_TOKEN,
-        ] {
-            let token = "x".repeat(length);
-            assert!(matches(
-                comparison,
-                &format!("{token} 1"),
-                &format!(" {token}\n1")
-            ));
-            assert!(!matches(
-                comparison,
-                &format!("{token} 1"),
-                &format!("{token} 2")
-            ));
-            assert!(!matches(
-                comparison,
-                &format!("{token}1.0"),
-                &format!("{token}1.1")
-            ));
-            assert!(!matches(comparison, &token, &format!("{token}x")));
-        }
-    }
-
-    #[test]
-    fn tolerance_includes_its_boundary() {
-        let absolute = Comparison {
-            absolute: Some(0.1),
-            ..Comparison::default()
-        };
-        assert!(matches(absolute, "1.0 .5 1.", "1.1 5e-1 +1"));
-        assert!(!matches(absolute, "1.0", "1.1001") && !matches(absolute, "16", "0x10"));
-        let relative = Comparison {
-            relative: Some(0.1),
-            ..Comparison::default()
-        };
-        assert!(matches(relative, "-100", "-110") && !matches(relative, "0", "0.01"));
-        assert!(!matches(Comparison::default(), "1", "1.0"));
-    }
+    unix
 }

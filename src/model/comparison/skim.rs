@@ -1,6 +1,6 @@
 //! The comparer's fast path, which passes over what certainly matches without reading tokens.
 
-use super::Spacing;
+use super::Matcher;
 use super::stream::is_space;
 
 /// This many bytes are compared at once.
@@ -14,8 +14,8 @@ pub struct Skimmed {
 }
 
 /// How much of both windows certainly matches. They start between two tokens, and so does the rest.
-pub fn skim(answer: &[u8], output: &[u8], spacing: Spacing) -> Skimmed {
-    let any_spacing = spacing == Spacing::Tokens;
+pub fn skim(answer: &[u8], output: &[u8], matcher: Matcher) -> Skimmed {
+    let any_spacing = matcher.allows_any_spacing();
     let mut matched = Skimmed::default();
     loop {
         let expected = &answer[matched.answer..];

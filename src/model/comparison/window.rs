@@ -51,21 +51,6 @@ impl Window {
         &self.after
     }
 
-    /// Whether the line goes on like "Enter a number" or "Result: 3".
-    pub fn has_prompt(&self) -> bool {
-        let line = self
-            .after
-            .split(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
-        let line = String::from_utf8_lossy(line).to_lowercase();
-        let asks = ["enter", "please", "input", "the "]
-            .iter()
-            .any(|word| line.starts_with(word));
-        let labels = line.starts_with(char::is_alphabetic) && line.contains([':', '?', '=', '：']);
-        asks || labels
-    }
-
     /// A few lines round the offset, ready to show.
     pub fn lines(&self, show_spacing: bool) -> Vec<String> {
         let line_start = memchr::memrchr(b'\n', &self.before).map_or(0, |newline| newline + 1);

@@ -9,7 +9,7 @@ use super::{TestResult, plain_number};
 
 /// Raise this whenever the same problem would get another fingerprint. Results that state none have
 /// version 0.
-pub const FINGERPRINT_VERSION: u32 = 1;
+pub const FINGERPRINT_VERSION: u32 = 2;
 
 /// One assignment and its class.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,7 +7,7 @@ use crate::execute::Plan;
 use crate::model::content::Content;
 use crate::model::finding::{Code, Finding};
 use crate::package::DeclaredTest;
-use crate::support::error::{Context, Result};
+use crate::support::error::Result;
 
 /// A soft hyphen, a zero-width space, two marks of direction, a word joiner and a stray BOM.
 const ZERO_WIDTH: [char; 6] = [
@@ -36,6 +36,32 @@ fn is_unseen(character: char) -> bool {
     !character.is_ascii() && (character.is_whitespace() || ZERO_WIDTH.contains(&character))
 }
 
+/// A matcher that searches the output lets nearly anything pass if it has nothing to look for.
+pub fn lax_comparison(
+    plan: &Plan,
+    test: &DeclaredTest,
+    answer: &Content,
+) -> Result<Option<Finding>> {
+    let matcher = plan.comparison(&test.rules).matcher;
+    if !is_compared(plan) || matcher.is_whole() || !matcher.finds_nothing_in(&answer.bytes()?) {
+        return Ok(None);
+    }
+    let message = format!(
+        "the answer of `{}` gives `{}` nothing to look for, so wrong outputs pass",
+        test.name,
+        matcher.name()
+    );
+    let file = test.answer.as_deref().unwrap_or(file_of(test, plan));
+    let finding = Finding::new(Code::LaxComparison, file, message);
+    Ok(Some(
+        finding.with_help("compare in another way, or change the test"),
+    ))
+}
+
+fn is_compared(plan: &Plan) -> bool {
+    plan.checkers().is_empty() && plan.package.protocol.is_batch()
+}
+
 /// A tolerance that is meant for real numbers also covers a count or an index beside them.
 pub fn lax_tolerance(
     plan: &Plan,
@@ -43,8 +69,7 @@ pub fn lax_tolerance(
     answer: &Content,
 ) -> Result<Option<Finding>> {
     let comparison = plan.comparison(&test.rules);
-    let is_compared = plan.checkers().is_empty() && plan.package.protocol.is_batch();
-    if !is_compared || comparison.absolute.or(comparison.relative).is_none() {
+    if !is_compared(plan) || comparison.absolute.or(comparison.relative).is_none() {
         return Ok(None);
     }
     let content = answer.bytes()?;
@@ -53,10 +78,7 @@ pub fn lax_tolerance(
     };
     let wrong = right.saturating_add(1);
     let file = test.answer.as_deref().unwrap_or(file_of(test, plan));
-    let difference = comparison
-        .first_difference(right.to_string().as_bytes(), wrong.to_string().as_bytes())
-        .reading(file)?;
-    if difference.is_some() {
+    if !comparison.same_token(right.to_string().as_bytes(), wrong.to_string().as_bytes()) {
         return Ok(None);
     }
     let message = format!(

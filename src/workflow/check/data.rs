@@ -192,6 +192,8 @@ impl<'a> Examination<'a> {
         let test = maker.test(declared)?;
         self.test = Some(test.clone());
         self.lax_tolerance = answers::lax_tolerance(self.plan, declared, &test.answer)?;
+        self.findings
+            .extend(answers::lax_comparison(self.plan, declared, &test.answer)?);
         if is_batch
             && can_solve
             && let (Some(answer), Some(executor)) = (&declared.answer, executor)

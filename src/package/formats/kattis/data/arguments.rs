@@ -2,7 +2,7 @@
 
 use super::DataReader;
 use super::group_file::{ArgumentsSetting, GroupFile};
-use crate::model::comparison::{Comparison, Spacing, parse_tolerance};
+use crate::model::comparison::{Case, Comparison, Matcher, parse_tolerance};
 use crate::package::formats::kattis::yaml::{Complaint, Key, Setting, ValueOrMapping, YamlFile};
 use crate::package::{TestRules, ValidatorArguments};
 use crate::support::error::Result;
@@ -106,7 +106,7 @@ impl DataReader<'_> {
     /// The default output validator with these flags, as a comparison.
     fn comparison(&self, flags: &[String]) -> Result<Comparison, String> {
         let mut comparison = Comparison {
-            ignore_case: true,
+            case: Case::IgnoredInAscii,
             ..Comparison::default()
         };
         // A package's own validator gives the flags whatever meaning it likes.
@@ -116,8 +116,8 @@ impl DataReader<'_> {
         let mut flags = flags.iter().map(String::as_str);
         while let Some(flag) = flags.next() {
             match flag {
-                "case_sensitive" => comparison.ignore_case = false,
-                "space_change_sensitive" => comparison.spacing = Spacing::Exact,
+                "case_sensitive" => comparison.case = Case::Counts,
+                "space_change_sensitive" => comparison.matcher = Matcher::Exact,
                 "float_absolute_tolerance" => {
                     self.set_tolerance(&mut comparison.absolute, flag, flags.next())?;
                 }
