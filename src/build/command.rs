@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compile::COMPILER_MEMORY;
 use super::language::{LIBRARY_PATH_VARIABLE, Toolchain, find_on_path};
 use super::staged::Staged;
+use crate::model::command::CommandTools;
 use crate::sandbox::{Launch, Limits, SYSTEM_PATH};
 use crate::support::error::{Error, Result};
 use crate::support::quantities::MIB;
@@ -23,6 +24,7 @@ pub struct Placeholders {
     pub sources: Vec<String>,
     entry: Option<String>,
     pub class: Option<String>,
+    pub tools: CommandTools,
     pub shared_folder: Option<PathBuf>,
     pub memory_limit: u64,
     pub memory_allowance: u64,
@@ -36,7 +38,7 @@ impl Placeholders {
         Self {
             toolchain: staged.toolchain.clone(),
             folder: folder.to_owned(),
-            flags: staged.flags(),
+            flags: staged.flags.clone(),
             sources: staged
                 .sources
                 .iter()
@@ -44,6 +46,7 @@ impl Placeholders {
                 .collect(),
             entry: staged.entry.as_deref().map(as_argument),
             class: None,
+            tools: staged.tools.clone(),
             shared_folder: None,
             memory_limit: COMPILER_MEMORY,
             memory_allowance: 0,
@@ -65,13 +68,15 @@ impl Placeholders {
             Some(toolchain) => toolchain.readable.clone(),
             None => Vec::new(),
         };
-        Ok(Launch {
+        let mut launch = Launch {
             argv: self.fill_command(command)?,
             env: self.fill_env(env),
             readable,
-            writable: Vec::new(),
             limits,
-        })
+            ..Launch::default()
+        };
+        add_tools(&self.tools, &mut launch);
+        Ok(launch)
     }
 
     fn fill_command(&self, command: &[String]) -> Result<Vec<String>> {
@@ -141,9 +146,14 @@ impl Placeholders {
         let value = match name {
             "tool" => self.toolchain.as_ref()?.tool.display().to_string(),
             "bin" => self.toolchain.as_ref()?.bin().display().to_string(),
+            "brace" => "{".to_owned(),
             "dir" => self.folder.display().to_string(),
             "entry" => self.entry.clone().unwrap_or_default(),
             "class" => self.class.clone().unwrap_or_default(),
+            "package" => {
+                let entry = Path::new(self.entry.as_deref().unwrap_or_default());
+                format!("./{}", entry.parent().unwrap_or(entry).display())
+            }
             "shared" => self
                 .shared_folder
                 .clone()
@@ -159,6 +169,27 @@ impl Placeholders {
         };
         Some(value)
     }
+}
+
+/// Lets a run call these tools too. They come first on its PATH.
+pub fn add_tools(tools: &CommandTools, launch: &mut Launch) {
+    launch.readable.extend_from_slice(&tools.readable);
+    for (name, value) in &tools.env {
+        if launch.env.iter().all(|(given, _)| given != name) {
+            launch.env.push((name.clone(), value.clone()));
+        }
+    }
+    if tools.path.is_empty() {
+        return;
+    }
+    let mut folders: Vec<String> = tools
+        .path
+        .iter()
+        .map(|folder| folder.display().to_string())
+        .collect();
+    let given = launch.env.extract_if(.., |(name, _)| name == "PATH").last();
+    folders.push(given.map_or(SYSTEM_PATH.to_owned(), |(_, path)| path));
+    launch.env.push(("PATH".into(), folders.join(":")));
 }
 
 /// Keeps a file's name from being taken for an option.

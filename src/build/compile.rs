@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::command::Placeholders;
 use super::language::Language;
 use super::staged::Staged;
-use super::{BuildError, Builder, Source, java};
+use super::{BuildError, Builder, Method, Source, java, projects};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
@@ -19,8 +19,12 @@ use crate::support::text;
 pub const COMPILER_MEMORY: u64 = 2048 * MIB;
 const COMPILER_OUTPUT: u64 = 512 * MIB;
 /// A compiler with a cache of its own, such as Go's, may first have to build parts of its library.
-const SHARED_FOLDER_TIME_FACTOR: u32 = 4;
+/// A test framework and a whole Makefile take long too.
+const LONG_BUILD_FACTOR: u32 = 4;
 const WARM_UP_TIME: Duration = Duration::from_mins(5);
+
+/// Holds the notes on a build, in its entry of the cache.
+pub const NOTES_FILE: &str = ".judge-notes";
 
 const MESSAGE_LINES: usize = 30;
 const STDOUT_BYTES_READ: u64 = 16 * 1024;
@@ -30,6 +34,23 @@ const STDERR_BYTES_READ: u64 = 256 * 1024;
 pub struct Compilation<'a> {
     slot: Slot<'a>,
     run: Captured,
+    /// What had to be decided for the author, to get it built.
+    pub notes: Vec<String>,
+}
+
+/// What a compiler said against the sources.
+pub struct Rejection {
+    pub messages: String,
+    /// If so, another try would only take as long again.
+    pub has_passed_a_limit: bool,
+}
+
+pub type Attempt<'a> = Result<Compilation<'a>, Rejection>;
+
+impl From<Rejection> for BuildError {
+    fn from(rejection: Rejection) -> Self {
+        Self::Rejected(rejection.messages)
+    }
 }
 
 impl Builder {
@@ -45,15 +66,16 @@ impl Builder {
                 .get_or_fill(key, |entry| staged.write_to(entry))?;
             return Ok(entry);
         }
-        let mut compilation = self.compile(staged)?;
-        let entry = self
-            .cache
-            .get_or_fill(key, |entry| compilation.move_to(entry))?;
+        let mut compilation = projects::compile(self, staged)??;
+        let entry = self.cache.get_or_fill(key, |entry| {
+            compilation.move_to(entry)?;
+            staged.write_some_to(entry, |name| staged.is_kept_from_compiler(name))
+        })?;
         Ok(entry)
     }
 
-    /// Gives a compilation that has succeeded.
-    pub(super) fn compile(&self, staged: &Staged<'_>) -> Result<Compilation<'_>, BuildError> {
+    /// One try with the sources as they are staged.
+    pub(super) fn compile(&self, staged: &Staged<'_>) -> Result<Attempt<'_>, BuildError> {
         let limits = self.compiler_limits(staged);
         let run_with =
             |header_folder| self.run_compiler(staged, &staged.compile, header_folder, limits);
@@ -68,14 +90,17 @@ impl Builder {
             compilation = run_with(None)?;
         }
         if compilation.succeeded() {
-            return Ok(compilation);
+            return Ok(Ok(compilation));
         }
         if let Some(limit) = compilation.run.facts.hampered_by {
             return Err(limit.blame("the compiler").into());
         }
         let messages = compilation.messages(staged);
         refuse_closed_paths(staged, &messages)?;
-        Err(BuildError::Rejected(messages))
+        Ok(Err(Rejection {
+            messages,
+            has_passed_a_limit: compilation.run.facts.stop.is_some(),
+        }))
     }
 
     pub(super) fn compiler_limits(&self, staged: &Staged<'_>) -> Limits {
@@ -83,8 +108,9 @@ impl Builder {
         let mut time = rules
             .compile_time_limit
             .map_or(self.time_limit, |time| time.0);
-        if staged.has_shared_folder() {
-            time *= SHARED_FOLDER_TIME_FACTOR;
+        let is_a_project = matches!(rules.staff.method, Method::Command(_));
+        if staged.has_shared_folder() || staged.is_a_suite || is_a_project {
+            time *= LONG_BUILD_FACTOR;
         }
         let memory = rules
             .compile_memory_limit
@@ -111,8 +137,8 @@ impl Builder {
         limits: Limits,
     ) -> Result<Compilation<'_>> {
         let mut slot = self.sandbox.slot()?;
-        staged.write_to(slot.folder())?;
-        if staged.language.is_some_and(Language::starts_from_class) {
+        staged.write_some_to(slot.folder(), |name| !staged.is_kept_from_compiler(name))?;
+        if staged.is_built_by_language && staged.language.is_some_and(Language::starts_from_class) {
             // The `javac` of Java 8 does not make this folder.
             let classes = slot.folder().join(java::CLASSES);
             fs::create_dir_all(&classes).writing(&classes)?;
@@ -133,7 +159,11 @@ impl Builder {
             let error = Error::host("the host is too busy to compile");
             return Err(error.with_help("try again with a lower -j"));
         }
-        Ok(Compilation { slot, run })
+        Ok(Compilation {
+            slot,
+            run,
+            notes: Vec::new(),
+        })
     }
 
     /// The folder for the compiler's own cache, if its command or environment asks for one.
@@ -189,7 +219,15 @@ impl Compilation<'_> {
             }
             files::make_executable(&target)?;
         }
+        if !self.notes.is_empty() {
+            files::write(&entry.join(NOTES_FILE), self.notes.join("\n"))?;
+        }
         Ok(())
+    }
+
+    /// A file that the compiler has made.
+    pub fn product(&self, name: &str) -> Option<Vec<u8>> {
+        Some(self.slot.collect(name)?.start(COMPILER_OUTPUT))
     }
 
     /// What the compiler said, shortened and with the user's own file names.

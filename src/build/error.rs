@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::Source;
-use crate::support::error::{Cause, Error};
+use super::entry::{self, Candidate};
+use crate::support::error::{Cause, Error, Place};
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum BuildError {
@@ -13,6 +14,9 @@ pub enum BuildError {
     /// Not a program in a known language, or not one program.
     #[error(transparent)]
     Unrecognised(Error),
+    /// It holds several programs. One can be asked for as the source's `entry`.
+    #[error("cannot tell which of {} to start from", entry::names_of(.0))]
+    SeveralEntries(Vec<Candidate>),
     /// The language's compiler or interpreter is missing.
     #[error(transparent)]
     NoToolchain(Error),
@@ -26,6 +30,22 @@ impl BuildError {
         Self::Unrecognised(Error::in_file(path, message).with_help(help))
     }
 
+    /// `error` says why the submission gets no grade.
+    pub fn of_submission(error: Error, source: &Source) -> Self {
+        Self::Unrecognised(error.at(Place::file(&source.path)))
+    }
+
+    /// For a caller to whom the kinds of failure make no difference.
+    pub fn into_cause(self) -> Error {
+        match self {
+            Self::Rejected(messages) => Error::input(messages),
+            Self::SeveralEntries(_) => {
+                Error::input(self).with_help("give that file alone, or name it `main`")
+            }
+            Self::Unrecognised(error) | Self::NoToolchain(error) | Self::Failed(error) => error,
+        }
+    }
+
     /// Why one of a problem's own submissions is passed over, in one line to show beside its name.
     pub fn skip_reason(&self) -> String {
         let reason = match self {
@@ -34,6 +54,7 @@ impl BuildError {
                 Cause::Read { source, .. } => source.to_string(),
                 cause => cause.to_string(),
             },
+            Self::SeveralEntries(_) => self.to_string(),
             Self::NoToolchain(error) | Self::Failed(error) => error.message(),
         };
         reason.lines().next().unwrap_or_default().into()
@@ -47,7 +68,8 @@ impl BuildError {
                 Error::input(format!("the {role} {name} does not compile:\n{messages}"))
             }
             Self::Failed(error) if error.is_interruption() => error,
-            Self::Unrecognised(error) | Self::NoToolchain(error) | Self::Failed(error) => error
+            other => other
+                .into_cause()
                 .without_file(&source.path)
                 .about(format!("cannot build the {role} {name}")),
         }

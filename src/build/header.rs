@@ -89,7 +89,8 @@ impl Builder {
         let staged = Staged {
             language: Some(language),
             toolchain: includer.toolchain.clone(),
-            sanitize: includer.sanitize,
+            flags: includer.flags.clone(),
+            is_built_by_language: true,
             files: Files::from([(WRAPPER.into(), wrapper.into_bytes())]),
             entry: Some(WRAPPER.into()),
             ..Staged::default()
@@ -115,10 +116,11 @@ impl Builder {
 /// a lone file, with nothing before the include that could affect it.
 fn header_key(staged: &Staged<'_>) -> Option<Digest> {
     let command = &staged.language?.precompile;
-    if command.is_empty() || staged.files.len() != 1 {
+    let is_lone = staged.files.len() == 1 + staged.own_data_files.len();
+    if command.is_empty() || !is_lone || !staged.is_built_by_language {
         return None;
     }
-    let content = staged.files.values().next()?;
+    let content = staged.files.get(staged.sources.first()?)?;
     if !analysis::starts_with_include(content, HEADER) {
         return None;
     }

@@ -1,42 +1,70 @@
-//! Tells a program's language, and the file that it starts from.
+//! Tells a program's language.
 
 use std::path::Path;
 
-use super::analysis::{self, Analyser};
-use super::language::Language;
+use super::language::{Language, Languages};
 use super::read::Files;
 use super::script::Shebang;
-use super::staged::Staged;
+use super::survey::{self, Kind};
 use super::{BuildError, Builder, Source};
+use crate::support::files;
 
-const ELF_MAGIC: &[u8] = b"\x7fELF";
-const MACH_O_MAGIC: &[u8] = b"\xcf\xfa\xed\xfe";
+const NOTEBOOK_ADVICE: &str = "a notebook has to be saved as a .py file first, as `jupyter nbconvert \
+                               --to script` does";
+
+/// Whether it is one binary, or one script whose first line is all that tells its language.
+pub fn is_ready_executable(source: &Source, files: &Files, languages: &Languages) -> bool {
+    let Some((name, content)) = files.first_key_value().filter(|_| files.len() == 1) else {
+        return false;
+    };
+    let name = survey::without_txt_ending(name, languages).unwrap_or(name);
+    let has_language = source.language.is_some() || Kind::by_name(name, languages).is_some();
+    survey::is_binary(content) || (content.starts_with(b"#!") && !has_language)
+}
+
+/// What to do about these files, none of which is a program, if that is known.
+pub fn advice_on(mut names: impl Iterator<Item = impl AsRef<Path>>) -> Option<&'static str> {
+    let has_notebook = names.any(|name| files::extension_of(name.as_ref()) == "ipynb");
+    has_notebook.then_some(NOTEBOOK_ADVICE)
+}
 
 impl Builder {
-    /// None for a ready executable.
-    pub(super) fn language_of(
+    pub(super) fn language_of_lone_file(
         &self,
         source: &Source,
-        files: &Files,
-    ) -> Result<Option<&Language>, BuildError> {
-        let languages = match &source.language {
-            Some(id) => vec![self.languages.named(id).map_err(BuildError::Unrecognised)?],
-            None => self.languages_among(files),
+        name: &str,
+        content: &[u8],
+    ) -> Result<&Language, BuildError> {
+        let language = match &source.language {
+            Some(id) => Some(self.languages.named(id).map_err(BuildError::Unrecognised)?),
+            None => self.languages.of_file(Path::new(name)),
         };
-        if is_one_file_starting_with(files, ELF_MAGIC)
-            || is_one_file_starting_with(files, MACH_O_MAGIC)
-        {
-            return Ok(None);
-        }
-        match languages[..] {
-            [language] => Ok(Some(self.variant_of(language, source, files))),
-            [] if is_one_file_starting_with(files, b"#!") => Ok(None),
-            [] => Err(self.no_known_language(source)),
-            _ => Err(mixed_languages(source, &languages)),
+        match language {
+            Some(language) => self.language_for(source, language, [content].into_iter()),
+            None => Err(self.no_known_language(source, [name].into_iter())),
         }
     }
 
-    fn languages_among(&self, files: &Files) -> Vec<&Language> {
+    /// What sources with these contents are built as, if their extension says `language`.
+    pub(super) fn language_for<'a>(
+        &'a self,
+        source: &Source,
+        language: &'a Language,
+        contents: impl Iterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<&'a Language, BuildError> {
+        let language = match &source.language {
+            Some(id) => self.languages.named(id).map_err(BuildError::Unrecognised)?,
+            None => language,
+        };
+        let language = self.dialect_of(language, source, contents);
+        let rules = source.staff_rules();
+        rules.allowed_as(language, &self.languages).ok_or_else(|| {
+            let refusal = rules.refusal_of(&format!("in {}", language.name), &self.languages);
+            BuildError::of_submission(refusal, source)
+        })
+    }
+
+    pub(super) fn languages_among(&self, files: &Files) -> Vec<&Language> {
         let mut found: Vec<&Language> = files
             .keys()
             .filter_map(|name| self.languages.of_file(Path::new(name)))
@@ -51,20 +79,28 @@ impl Builder {
     }
 
     /// Python's first line may ask for PyPy or for version 2, and some problems prefer PyPy.
-    fn variant_of<'a>(
+    pub(super) fn dialect_of<'a>(
         &'a self,
         language: &'a Language,
         source: &Source,
-        files: &Files,
+        contents: impl Iterator<Item = impl AsRef<[u8]>>,
     ) -> &'a Language {
         if language.id != "python" {
             return language;
         }
-        if asks_for_interpreter(files, "python2") {
+        let shebangs: Vec<Shebang> = contents
+            .filter_map(|content| Shebang::of(content.as_ref()))
+            .collect();
+        let asks_for = |name| {
+            shebangs
+                .iter()
+                .any(|shebang| shebang.interpreter.contains(name))
+        };
+        if asks_for("python2") {
             return self.languages.get("python2").unwrap_or(language);
         }
-        let wants_pypy = source.build_rules.prefers_pypy
-            || (source.language.is_none() && asks_for_interpreter(files, "pypy"));
+        let wants_pypy =
+            source.build_rules.prefers_pypy || (source.language.is_none() && asks_for("pypy"));
         if wants_pypy
             && let Some(pypy) = self.languages.get("pypy")
             && pypy.toolchain(&self.cache).is_ok()
@@ -74,84 +110,23 @@ impl Builder {
         language
     }
 
-    fn no_known_language(&self, source: &Source) -> BuildError {
+    /// `names` are those of the submission's files.
+    pub(super) fn no_known_language(
+        &self,
+        source: &Source,
+        names: impl Iterator<Item = impl AsRef<Path>>,
+    ) -> BuildError {
         let mut known = Vec::new();
         for language in self.languages.iter() {
             if let Some(extension) = language.extensions.first() {
                 known.push(format!(".{extension}"));
             }
         }
-        let help = format!(
+        let usual_help = format!(
             "give a source ({}), a binary or a script with #!; judge.toml can add languages",
             known.join(" ")
         );
-        BuildError::unrecognised(&source.path, "not a program in a known language", &help)
+        let help = advice_on(names).unwrap_or(&usual_help);
+        BuildError::unrecognised(&source.path, "not a program in a known language", help)
     }
-}
-
-fn mixed_languages(source: &Source, languages: &[&Language]) -> BuildError {
-    let names: Vec<&str> = languages
-        .iter()
-        .map(|language| language.name.as_str())
-        .collect();
-    let message = format!("mixes {}", names.join(" and "));
-    let help = "give one file, or choose with --language";
-    BuildError::unrecognised(&source.path, &message, help)
-}
-
-fn is_one_file_starting_with(files: &Files, start: &[u8]) -> bool {
-    files.len() == 1 && files.values().all(|content| content.starts_with(start))
-}
-
-fn asks_for_interpreter(files: &Files, name: &str) -> bool {
-    let mut shebangs = files.values().filter_map(|content| Shebang::of(content));
-    shebangs.any(|shebang| shebang.interpreter.contains(name))
-}
-
-/// The file that was asked for, else the topmost `main.*`, else the only source that no other
-/// imports.
-///
-/// `own_sources` are those that came with the submission. They go before any that the problem adds.
-pub fn find_entry(
-    source: &Source,
-    staged: &Staged<'_>,
-    own_sources: &[String],
-) -> Result<String, BuildError> {
-    if let Some(entry) = &source.entry
-        && staged.files.contains_key(entry)
-    {
-        return Ok(entry.clone());
-    }
-    let sources = staged.sources.iter();
-    let named_main = sources.filter(|name| analysis::is_named_main(Path::new(name)));
-    if let Some(topmost) = named_main.min_by_key(|name| name.matches('/').count()) {
-        return Ok(topmost.clone());
-    }
-
-    let mut roots = sources_that_none_imports(staged);
-    roots.retain(|name| !name.ends_with("__init__.py"));
-    if roots.iter().any(|name| own_sources.contains(name)) {
-        roots.retain(|name| own_sources.contains(name));
-    }
-    if let [entry] = &roots[..] {
-        return Ok(entry.clone());
-    }
-    let names = staged.sources.join(", ");
-    let message = format!("cannot tell which file to start from: {names}");
-    let help = "give that file alone, or name it `main`";
-    Err(BuildError::unrecognised(&source.path, &message, help))
-}
-
-fn sources_that_none_imports(staged: &Staged<'_>) -> Vec<String> {
-    let mut roots = staged.sources.clone();
-    if roots.len() == 1 {
-        return roots;
-    }
-    let grammar = staged.language.and_then(|language| language.grammar);
-    let analyser = Analyser::new();
-    for importer in &staged.sources {
-        let outline = analyser.outline(grammar, &staged.files[importer]);
-        roots.retain(|name| name == importer || !outline.imports_file(Path::new(name)));
-    }
-    roots
 }

@@ -21,24 +21,39 @@ const MAIN_TYPE: &[u8] = b"([Ljava/lang/String;)V";
 /// Gives each source the name of its public class, as `javac` demands.
 pub fn name_files_after_classes(staged: &mut Staged<'_>) {
     let analyser = Analyser::new();
-    for name in &mut staged.sources {
-        let Some(code) = staged.files.get(name) else {
+    for name in staged.sources.clone() {
+        let outline = analyser.outline(Some(Grammar::Java), &staged.files[&name]);
+        let Some(class) = outline.classes.public else {
             continue;
         };
-        let Some(class) = analyser.outline(Some(Grammar::Java), code).classes.public else {
-            continue;
-        };
-        let proper_path = Path::new(name).with_file_name(format!("{class}.java"));
+        let proper_path = Path::new(&name).with_file_name(format!("{class}.java"));
         let proper_name = proper_path.display().to_string();
-        if !staged.files.contains_key(&proper_name)
-            && let Some(code) = staged.files.remove(name)
-        {
-            staged.files.insert(proper_name.clone(), code);
-            *name = proper_name;
+        // A file of that name that is no part of this program gives way.
+        if !staged.sources.contains(&proper_name) {
+            staged.rename(&name, &proper_name);
         }
     }
     if let [only_source] = &staged.sources[..] {
         staged.renaming.follow(only_source);
+    }
+}
+
+/// The staff's jars come before the classes, which are a student's.
+pub fn use_provided_libraries(staged: &mut Staged<'_>) {
+    let mut jars = staged.provided.clone();
+    jars.retain(|name| name.ends_with(".jar"));
+    for jar in jars {
+        add_to_class_path(staged, &format!("{{dir}}/{jar}"));
+    }
+}
+
+pub fn add_to_class_path(staged: &mut Staged<'_>, jar: &str) {
+    for command in [&mut staged.flags, &mut staged.run] {
+        let option = command.iter().position(|word| word == "-cp");
+        match option.and_then(|option| command.get_mut(option + 1)) {
+            Some(class_path) => *class_path = format!("{jar}:{class_path}"),
+            None => command.extend(["-cp".to_owned(), jar.to_owned()]),
+        }
     }
 }
 
@@ -64,6 +79,7 @@ pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<MainClass>
     if !classes.is_dir() {
         return Ok(None);
     }
+    let asked_for = classes_asked_for(staged);
     let mut candidates = Vec::new();
     for path in files::descendants(&classes, Links::PassOver)? {
         let bytes = fs::read(&path).reading(&path)?;
@@ -74,10 +90,9 @@ pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<MainClass>
         }
         let name = files::stem_of(&path);
         let full_name = files::relative(&path.with_extension(""), &classes).replace('/', ".");
-        let asked_for = staged.entry.as_ref();
         let mut sources = staged.sources.iter();
         let merit = Merit {
-            is_asked_for: asked_for == Some(&full_name) || asked_for == Some(&name),
+            is_asked_for: asked_for.contains(&full_name) || asked_for.contains(&name),
             takes_arguments: memmem::find(&bytes, MAIN_TYPE).is_some(),
             is_public: sources.any(|source| files::stem_of(Path::new(source)) == name),
             is_named_main: name == "Main",
@@ -92,4 +107,21 @@ pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<MainClass>
         full_name,
         takes_arguments: merit.takes_arguments,
     }))
+}
+
+/// The entry is either a class, or a file with some in it.
+fn classes_asked_for(staged: &Staged<'_>) -> Vec<String> {
+    let Some(entry) = &staged.entry else {
+        return Vec::new();
+    };
+    match staged.files.get(entry) {
+        Some(_) if staged.sources.len() == 1 => Vec::new(),
+        Some(code) => {
+            Analyser::new()
+                .outline(Some(Grammar::Java), code)
+                .classes
+                .top_level
+        }
+        None => vec![entry.clone()],
+    }
 }

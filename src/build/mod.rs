@@ -2,11 +2,16 @@
 //!
 //! `stage` lays out a source's files and commands, `compile` runs the compiler on them, and
 //! `program` starts what it left. What a source's code says is known only to `analysis`.
+//!
+//! A folder takes more steps. `tree` puts its files where the problem expects them, `survey` and
+//! `entry` find the one to start from, and `projects` builds it as its author's tools would.
 
 pub mod analysis;
 mod command;
 mod compile;
 mod crashes;
+mod download;
+mod entry;
 mod error;
 mod header;
 mod hint;
@@ -14,25 +19,39 @@ mod identify;
 mod java;
 pub mod language;
 mod program;
+mod projects;
 mod read;
+mod rehearsal;
 mod script;
+mod shell;
 mod source;
+mod staff;
 mod stage;
 mod staged;
+pub mod survey;
+mod tree;
+mod variant;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use self::crashes::CrashHooks;
+pub use self::download::{Download, without_downloads};
+pub use self::entry::{Candidate, names_of};
 pub use self::error::BuildError;
 use self::header::DueHeaders;
 pub use self::hint::OpenedFile;
+pub use self::identify::advice_on;
 use self::language::{Language, Languages};
-pub use self::program::Program;
+pub use self::program::{MEMORY_REPORT, Program, SourceLine};
 use self::read::IncludedFolders;
-pub use self::source::{BuildRules, Source};
+pub use self::read::{Files, provided_files};
+pub use self::source::{Author, BuildRules, Source};
+pub use self::staff::{Method, StaffRules};
 use self::staged::Staged;
+pub use self::variant::{MemoryTool, SuiteCode, Variant};
+use crate::model::command::CommandTools;
 use crate::model::protection::Protection;
 use crate::sandbox::{Sandbox, inherited};
 use crate::support::cache::Cache;
@@ -51,6 +70,18 @@ pub struct Builder {
     proofs: Memo<ToolchainUse, Result<()>>,
     /// By the path of each toolchain's tool.
     installed_packages: Memo<PathBuf, Digest>,
+    /// Whether a problem's flags suit a language, by the language's id and the flags.
+    flag_trials: Memo<(String, Vec<String>), Result<()>>,
+    pytest: Memo<(), Result<CommandTools>>,
+    downloads_at_hand: Memo<Download, bool>,
+}
+
+/// What can be told of a source without building it.
+pub struct Identity {
+    /// A hash of everything that decides what it builds to and how that is run.
+    pub fingerprint: Digest,
+    /// Its own name for the file that best stands for it, if it is a folder.
+    pub main_file: Option<String>,
 }
 
 /// Sanitizers need libraries of their own, so a toolchain may work only without them.
@@ -78,28 +109,92 @@ impl Builder {
             included_folders: IncludedFolders::default(),
             proofs: Memo::default(),
             installed_packages: Memo::default(),
+            flag_trials: Memo::default(),
+            pytest: Memo::default(),
+            downloads_at_hand: Memo::default(),
         }
     }
 
     pub fn build(&self, source: &Source) -> Result<Program, BuildError> {
         let staged = self.stage(source)?;
-        match self.build_staged(&staged) {
+        match self.build_staged(source, &staged) {
             Ok(program) if source.is_tool => {
                 Ok(program.with_crash_hooks(CrashHooks::new(&self.cache)?))
             }
             Err(rejection @ BuildError::Rejected(_)) => {
+                if let Some(program) = self.build_as_c(source, &staged) {
+                    return Ok(program);
+                }
                 self.prove_toolchain(&staged)?;
+                if let Some(language) = staged.language {
+                    self.prove_flags(language, source.staff_rules())?;
+                }
                 Err(rejection)
             }
+            Err(BuildError::Unrecognised(error)) => Err(BuildError::of_submission(error, source)),
             outcome => outcome,
         }
     }
 
-    /// A hash of everything that decides what `source` builds to and how that is run.
-    pub fn fingerprint(&self, source: &Source) -> Result<Digest, BuildError> {
-        let staged = self.stage(source)?;
+    /// A second try for a program with a file such as `SUM.C`, which was taken for C++.
+    fn build_as_c(&self, source: &Source, rejected: &Staged<'_>) -> Option<Program> {
+        let mut names = rejected.files.keys();
+        let has_capital_c = names.any(|name| name.ends_with(".C"));
+        if !has_capital_c || source.takes_capital_c_as_c || source.language.is_some() {
+            return None;
+        }
+        let as_c = Source {
+            takes_capital_c_as_c: true,
+            ..source.clone()
+        };
+        self.build(&as_c).ok()
+    }
+
+    /// Another build of the same submission. It is made once, so the thread must hold no turn.
+    pub fn variant_of(
+        &self,
+        program: &Program,
+        variant: Variant,
+    ) -> Result<Arc<Program>, BuildError> {
+        program.variants.get_or_init(variant.key(), || {
+            let mut built = self.build(&Source {
+                variant,
+                ..program.source.clone()
+            })?;
+            if built.memory_tool == Some(MemoryTool::Valgrind) {
+                self.put_under_valgrind(&mut built)?;
+            }
+            Ok(Arc::new(built))
+        })
+    }
+
+    pub fn identify(&self, source: &Source) -> Result<Identity, BuildError> {
+        let candidates = match self.stage(source) {
+            Ok(staged) => {
+                return Ok(Identity {
+                    fingerprint: self.fingerprint(&staged),
+                    main_file: staged.main_file,
+                });
+            }
+            Err(BuildError::SeveralEntries(candidates)) => candidates,
+            Err(error) => return Err(error),
+        };
+        let mut fingerprint = Digest::of("candidates");
+        for candidate in &candidates {
+            fingerprint.add(&candidate.name);
+            fingerprint.add(self.fingerprint(&self.stage(&source.starting_from(candidate))?));
+        }
+        Ok(Identity {
+            fingerprint,
+            main_file: candidates.into_iter().next().map(|first| first.name),
+        })
+    }
+
+    fn fingerprint(&self, staged: &Staged<'_>) -> Digest {
         let mut digest = Digest::of("program")
-            .with(self.cache_key(&staged))
+            .with(self.cache_key(staged))
+            .with(&staged.start)
+            .with(&staged.notes)
             .with(staged.language.map(Language::how_it_runs));
         if let Some(toolchain) = &staged.toolchain {
             let look = || toolchain.installed_packages();
@@ -108,7 +203,7 @@ impl Builder {
                     .get_or_init(toolchain.tool.clone(), look),
             );
         }
-        Ok(digest)
+        digest
     }
 
     /// An unconfined compiler may have read the answers, so its builds are kept apart. So are those
@@ -123,13 +218,13 @@ impl Builder {
             .with(limits.memory)
     }
 
-    fn build_staged(&self, staged: &Staged<'_>) -> Result<Program, BuildError> {
+    fn build_staged(&self, source: &Source, staged: &Staged<'_>) -> Result<Program, BuildError> {
         let key = self.cache_key(staged);
         let folder = match self.cache.get(&key) {
             Some(folder) => folder,
             None => self.compile_into_cache(staged, &key)?,
         };
-        Program::new(staged, &folder, key)
+        Program::new(source, staged, &folder, key)
     }
 
     /// Makes sure that a broken toolchain is never taken for a submission's compile error.
@@ -148,11 +243,7 @@ impl Builder {
             .get_or_init(key, || match self.compile_hello(language, rejected) {
                 Ok(()) => Ok(()),
                 Err(BuildError::Rejected(messages)) => Err(broken_toolchain(language, &messages)),
-                Err(
-                    BuildError::Unrecognised(error)
-                    | BuildError::NoToolchain(error)
-                    | BuildError::Failed(error),
-                ) => Err(error),
+                Err(other) => Err(other.into_cause()),
             })
     }
 
@@ -173,7 +264,7 @@ impl Builder {
         };
         let staged = self.stage(&hello)?;
         if !staged.compile.is_empty() {
-            self.compile(&staged)?;
+            self.compile(&staged)??;
         }
         Ok(())
     }
@@ -188,11 +279,12 @@ impl Builder {
         let Some(hello) = language.and_then(Source::hello) else {
             return Ok(None);
         };
-        let staged = self.stage(&Source {
+        let hello = Source {
             sanitize: program.is_sanitized,
+            build_rules: Arc::new(program.source.staff_rules().only_flags()),
             ..hello
-        })?;
-        match self.build_staged(&staged) {
+        };
+        match self.build_staged(&hello, &self.stage(&hello)?) {
             Ok(hello) => Ok(Some(hello)),
             Err(BuildError::Rejected(_)) => Ok(None),
             Err(error) => Err(error),

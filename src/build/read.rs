@@ -44,10 +44,13 @@ pub fn own_files(source: &Source) -> Result<Files, BuildError> {
 pub struct IncludedFolders(Mutex<HashMap<PathBuf, Files>>);
 
 impl IncludedFolders {
-    pub fn files_for(&self, source: &Source, language: &Language) -> Result<Files, BuildError> {
+    /// Those of the first of the languages that has any, or else the default ones.
+    pub fn files_for(&self, source: &Source, languages: &[&Language]) -> Result<Files, BuildError> {
         let includes = &source.build_rules.includes;
-        let folder = includes.get(&language.id).or(includes.get("default"));
-        let Some(folder) = folder.filter(|_| !source.is_tool) else {
+        let own = languages
+            .iter()
+            .find_map(|language| includes.get(&language.id));
+        let Some(folder) = own.or(includes.get("default")) else {
             return Ok(Files::new());
         };
         let mut known = lock(&self.0);
@@ -111,12 +114,22 @@ fn imports_sibling_sources(language: &Language) -> bool {
     )
 }
 
+/// The files that a problem provides, by their paths in `folder`.
+pub fn provided_files(folder: &Path) -> Result<Files> {
+    file_or_folder(folder, Links::Follow).map_err(BuildError::into_cause)
+}
+
 fn file_or_folder(path: &Path, links: Links) -> Result<Files, BuildError> {
     if !path.is_dir() {
         let content = file(path).map_err(BuildError::Unrecognised)?;
         return Ok(Files::from([(files::name_of(path), content)]));
     }
-    let members = files::descendants(path, links)?;
+    let mut members = files::descendants(path, links)?;
+    // A program may well need its `node_modules`.
+    members.retain(|member| {
+        let mut above = member.strip_prefix(path).unwrap_or(member).ancestors();
+        !above.any(|folder| files::is_tool_folder(folder) && !folder.ends_with("node_modules"))
+    });
     let metadata = members.iter().flat_map(|member| member.metadata());
     let size: u64 = metadata.map(|metadata| metadata.len()).sum();
     if members.len() > MOST_FILES || size > LARGEST_PROGRAM.0 {

@@ -61,6 +61,10 @@ impl Builder {
             language,
             toolchain: Some(toolchain),
             files: Files::from([("main".into(), with_unix_line_ends(&content))]),
+            flags: language
+                .map(|language| language.flags.clone())
+                .unwrap_or_default(),
+            is_built_by_language: language.is_some(),
             run,
             ..Staged::default()
         })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::language::Language;
+use super::{Candidate, StaffRules, Variant};
 use crate::support::quantities::{Size, Time};
 
 /// A source file, a folder of them, or a ready executable.
@@ -17,13 +18,31 @@ pub struct Source {
     pub language: Option<String>,
     /// The file or class to start from, if not found by itself.
     pub entry: Option<String>,
+    /// If there are any, only one of these files can be the one to start from.
+    pub candidates: Vec<String>,
+    pub author: Author,
     /// A problem's own program may use the headers and modules beside it, or `build` and `run`
     /// scripts.
     pub is_tool: bool,
     /// Constants go into a package's own files, but not into a contestant's.
     pub takes_no_constants: bool,
     pub sanitize: bool,
+    pub variant: Variant,
+    /// `SUM.C` is C++ by its extension, unless it comes from a system where all names are capitals.
+    pub takes_capital_c_as_c: bool,
     pub build_rules: Arc<BuildRules>,
+}
+
+/// Who wrote a submission.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Author {
+    /// Their folder may hold anything, such as drafts or an IDE's stub.
+    #[default]
+    Contestant,
+    /// One of the problem's own submissions, whose `main.*` is where it starts.
+    Jury,
+    /// The same for the reference solution, which need not hand in all that a student must.
+    Reference,
 }
 
 /// What a problem adds to its programs, and what it asks of them.
@@ -43,6 +62,7 @@ pub struct BuildRules {
     pub code_limit: Option<Size>,
     pub compile_time_limit: Option<Time>,
     pub compile_memory_limit: Option<Size>,
+    pub staff: StaffRules,
 }
 
 impl Source {
@@ -77,6 +97,21 @@ impl Source {
             language: Some(language.id.clone()),
             ..Self::at(format!("hello.{}", language.usual_extension()))
         })
+    }
+
+    pub fn starting_from(&self, candidate: &Candidate) -> Self {
+        Self {
+            entry: Some(candidate.name.clone()),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn is_a_contestant_s(&self) -> bool {
+        !self.is_tool && self.author == Author::Contestant
+    }
+
+    pub fn staff_rules(&self) -> &StaffRules {
+        &self.build_rules.staff
     }
 
     pub(super) fn is_folder(&self) -> bool {

@@ -1,20 +1,22 @@
 //! A source that is ready to compile, and the keys that name its build.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::BuildRules;
+use super::analysis::Grammar;
 use super::language::{Language, Toolchain};
 use super::read::Files;
+use super::{BuildRules, MemoryTool};
+use crate::model::command::{CommandTools, ShellCommand};
 use crate::sandbox::is_system_path;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::files;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Staged<'a> {
     /// None for a ready executable or a folder with its own scripts.
     pub language: Option<&'a Language>,
@@ -22,13 +24,37 @@ pub struct Staged<'a> {
     pub files: Files,
     /// The names of the files that the compiler is given.
     pub sources: Vec<String>,
-    /// The file or class to start from, if the language needs to be told.
+    /// The file or class to start from, if that is known.
     pub entry: Option<String>,
+    /// The sources that are part of the program even if nothing calls on them.
+    pub roots: Vec<String>,
+    /// Sources that are left out for having a `main`, though the roots may need the rest of them.
+    pub spare_sources: Vec<String>,
+    /// Scripts besides the entry whose syntax is checked.
+    pub also_checked: Vec<String>,
     pub compile: Vec<String>,
+    pub flags: Vec<String>,
     pub run: Vec<String>,
+    /// The problem's own way to start the program, in place of `run`.
+    pub start: Option<ShellCommand>,
+    /// Whether `compile` is the language's own, and so can be given other sources.
+    pub is_built_by_language: bool,
+    /// Whether it has a framework's unit tests in it, which take long to compile.
+    pub is_a_suite: bool,
+    /// What a problem's own `compile`, or a test's command, may call.
+    pub tools: CommandTools,
     pub sanitize: bool,
-    /// Included files that are not code. A run finds them in its working folder.
+    pub memory_tool: Option<MemoryTool>,
+    /// The names of the files that are the staff's.
+    pub provided: BTreeSet<String>,
+    /// The problem's files that a run finds in its working folder.
     pub data_files: Vec<String>,
+    /// The same for those that came with the submission.
+    pub own_data_files: Vec<String>,
+    /// The submission's own name for the file that best stands for it.
+    pub main_file: Option<String>,
+    /// What was decided for the submission's author.
+    pub notes: Vec<String>,
     pub renaming: Renaming,
     /// The encoding that a source was taken to be in, if one was not in UTF-8.
     pub converted_from: Option<&'static str>,
@@ -37,23 +63,63 @@ pub struct Staged<'a> {
     pub known_content_key: OnceCell<Digest>,
 }
 
-impl Staged<'_> {
-    pub fn env(&self) -> BTreeMap<String, String> {
-        match self.language {
-            Some(language) => language.env.clone(),
-            None => BTreeMap::new(),
+impl<'a> Staged<'a> {
+    /// Takes the language's commands and flags, with those that the problem and the variant add.
+    pub fn use_language(&mut self, language: &'a Language, toolchain: &Toolchain) {
+        self.language = Some(language);
+        self.toolchain = Some(toolchain.clone());
+        self.compile.clone_from(&language.compile);
+        self.run.clone_from(&language.run);
+        self.is_built_by_language = true;
+        self.flags.clone_from(&language.flags);
+        for flag in self.build_rules.staff.flags_for(language) {
+            // A linker uses a library only for the files that come before it.
+            if language.is_c_or_cpp() && flag.starts_with("-l") {
+                self.compile.push(flag.clone());
+            } else {
+                self.flags.push(flag.clone());
+            }
+        }
+        self.sanitize &= !language.sanitize.is_empty();
+        if let Some(tool) = self.memory_tool {
+            self.flags.extend(tool.flags());
+        } else if self.sanitize {
+            self.flags.extend_from_slice(&language.sanitize);
         }
     }
 
-    pub fn flags(&self) -> Vec<String> {
-        let Some(language) = self.language else {
-            return Vec::new();
-        };
-        let mut flags = language.flags.clone();
-        if self.sanitize {
-            flags.extend_from_slice(&language.sanitize);
+    /// A copy to change, for another try at compiling.
+    pub fn variation(&self) -> Self {
+        Self {
+            known_content_key: OnceCell::new(),
+            ..self.clone()
         }
-        flags
+    }
+
+    pub fn grammar(&self) -> Option<Grammar> {
+        self.language?.grammar
+    }
+
+    pub fn rename(&mut self, old: &str, new: &str) {
+        if let Some(content) = self.files.remove(old) {
+            self.files.insert(new.to_owned(), content);
+        }
+        if self.provided.remove(old) {
+            self.provided.insert(new.to_owned());
+        }
+        let lists = self.sources.iter_mut().chain(&mut self.roots);
+        for name in lists.chain(&mut self.data_files).chain(&mut self.entry) {
+            if name == old {
+                *name = new.to_owned();
+            }
+        }
+    }
+
+    pub fn env(&self) -> BTreeMap<String, String> {
+        match self.language {
+            Some(language) if self.is_built_by_language => language.env.clone(),
+            _ => BTreeMap::new(),
+        }
     }
 
     /// Whether the compiler keeps a cache of its own from one build to the next.
@@ -70,7 +136,7 @@ impl Staged<'_> {
             let mut open_paths = readable.iter().flat_map(fs::canonicalize);
             is_system_path(path) || open_paths.any(|open| path.starts_with(open))
         };
-        let mut words = [self.compile.clone(), self.flags()].concat();
+        let mut words = [self.compile.clone(), self.flags.clone()].concat();
         words.extend(self.env().into_values());
         for part in words.iter().flat_map(|word| word.split([':', ',', '='])) {
             if let Some(start) = part.find('/')
@@ -92,7 +158,8 @@ impl Staged<'_> {
     pub fn toolchain_key(&self) -> Digest {
         let key = Digest::of("toolchain")
             .with(&self.compile)
-            .with(self.flags())
+            .with(&self.flags)
+            .with(&self.tools)
             .with(self.env());
         match &self.toolchain {
             Some(toolchain) => key.with_stamp(&toolchain.tool).with(&toolchain.extra_files),
@@ -110,7 +177,12 @@ impl Staged<'_> {
         let mut key = Digest::default();
         key.add(self.entry.as_deref().unwrap_or_default());
         key.add(&self.sources);
+        key.add(&self.roots);
+        key.add(&self.spare_sources);
+        key.add(&self.also_checked);
+        key.add(Vec::from_iter(&self.provided));
         key.add(&self.data_files);
+        key.add(&self.own_data_files);
         for (name, content) in &self.files {
             key.add(name);
             key.add(content);
@@ -119,12 +191,26 @@ impl Staged<'_> {
     }
 
     pub fn write_to(&self, folder: &Path) -> Result<()> {
-        for (name, content) in &self.files {
+        self.write_some_to(folder, |_| true)
+    }
+
+    pub fn write_some_to(&self, folder: &Path, is_wanted: impl Fn(&String) -> bool) -> Result<()> {
+        for (name, content) in self.files.iter().filter(|(name, _)| is_wanted(name)) {
             let path = folder.join(name);
             files::write(&path, content)?;
             files::make_executable(&path)?;
         }
         Ok(())
+    }
+
+    /// A C++ compiler would take a data file called `map` for the header.
+    pub fn is_kept_from_compiler(&self, name: &String) -> bool {
+        let is_data = self.own_data_files.contains(name) || self.data_files.contains(name);
+        self.is_built_by_language
+            && self.grammar() == Some(Grammar::Cpp)
+            && !name.contains(['.', '/'])
+            && name != "main"
+            && is_data
     }
 }
 

@@ -3,22 +3,26 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+
 use super::checks::{self, Jury, Output};
 use super::diagnosis::FinishedRun;
 use super::executor::Executor;
 use super::protocols;
+use super::repeat;
 use super::ruling::{Fault, Ruling};
+use super::session::Session;
 use super::test::Test;
 use crate::build::Program;
-use crate::host::RunRules;
+use crate::host::{Run, RunRules};
 use crate::model::content::Content;
 use crate::model::results::{Evidence, TestResult, Usage};
 use crate::model::verdict::Verdict;
+use crate::package::ExpectedExit;
 use crate::sandbox::inherited::InheritedLimit;
-use crate::sandbox::{Facts, Limits, Stop, Turn};
+use crate::sandbox::{Exit, Facts, Limits, Stop, Turn};
 use crate::support::error::Result;
 use crate::support::spool::Spool;
-use crate::support::text;
 
 /// A run that ends between these fractions of the time limit is repeated alone.
 const NEAR_LIMIT: f64 = 0.9;
@@ -41,6 +45,7 @@ pub struct Trial<'a> {
     pub executor: &'a Executor<'a>,
     pub program: &'a Program,
     pub test: &'a Test,
+    pub session: &'a Session,
     /// With the language's factor applied.
     pub time_limit: Duration,
     pub is_unwanted: &'a dyn Fn() -> bool,
@@ -56,8 +61,10 @@ pub struct Attempt<'a> {
     pub executor: &'a Executor<'a>,
     pub program: &'a Program,
     pub test: &'a Test,
+    pub session: &'a Session,
     pub is_unwanted: &'a dyn Fn() -> bool,
-    time_limit: Duration,
+    pub is_second: bool,
+    pub time_limit: Duration,
     pub limits: Limits,
     pub jury: Jury<'a>,
     pub turn: Turn<'a>,
@@ -98,6 +105,8 @@ impl Trial<'_> {
             executor: self.executor,
             program: self.program,
             test: self.test,
+            session: self.session,
+            is_second: rerun.is_some(),
             is_unwanted: self.is_unwanted,
             time_limit: self.time_limit,
             limits: self.limits(rerun),
@@ -115,7 +124,7 @@ impl Trial<'_> {
         attempt.run()
     }
 
-    fn limits(&self, rerun: Option<Rerun>) -> Limits {
+    pub fn limits(&self, rerun: Option<Rerun>) -> Limits {
         let settings = &self.executor.plan.settings;
         let wall =
             self.time_limit * 2 + Duration::from_secs(1) + rerun.unwrap_or_default().more_wall;
@@ -141,6 +150,19 @@ impl Attempt<'_> {
 
     /// Notes how a run of the submission went, and gives its fault if it has one.
     pub fn check_run(&mut self, facts: &Facts, stderr: &Spool) -> Option<Fault> {
+        let test = self.test;
+        self.check_run_by(facts, stderr, |run| {
+            test.checks.iter().find_map(|check| check.check_run(run))
+        })
+    }
+
+    /// The same with another check, for a run that has kept to its limits.
+    pub fn check_run_by(
+        &mut self,
+        facts: &Facts,
+        stderr: &Spool,
+        check: impl FnOnce(&FinishedRun<'_>) -> Option<Fault>,
+    ) -> Option<Fault> {
         let usage = self.usage.get_or_insert_default();
         usage.cpu_ms = usage.cpu_ms.max(facts.cpu.as_millis() as u64);
         usage.wall_ms = usage.wall_ms.max(facts.wall.as_millis() as u64);
@@ -148,6 +170,7 @@ impl Attempt<'_> {
 
         self.hampered_by = self.hampered_by.or(facts.hampered_by);
 
+        let facts = &self.as_the_program_ended(*facts);
         let run = FinishedRun {
             program: self.program,
             facts,
@@ -156,23 +179,46 @@ impl Attempt<'_> {
             limits: self.limits,
         };
         self.evidence.stderr = run.stderr_excerpt();
-        let fault = run.fault().or_else(|| {
-            self.test
-                .checks
-                .iter()
-                .find_map(|check| check.check_run(&run))
-        })?;
+        let fault = run.fault().or_else(|| check(&run))?;
         if may_be_due_to_load(facts, &fault) {
             self.rerun = Some(Rerun::default());
         }
         Some(fault)
     }
 
-    pub fn check_output(&mut self, input: &Content, text: &Arc<Spool>) -> Result<Ruling> {
+    /// A shell gives 128 and the signal's number for a program that has crashed.
+    fn as_the_program_ended(&self, facts: Facts) -> Facts {
+        const SIGNALS_OF_A_CRASH: [i32; 5] = [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV];
+        let is_stated = |code| {
+            let exit = self.test.scenario.as_ref().map(|scenario| scenario.exit);
+            exit.is_some_and(|exit| exit != ExpectedExit::Any && exit.allows(code))
+        };
+        match facts.exit {
+            Exit::Code(code)
+                if self.test.invocation.command.is_some()
+                    && SIGNALS_OF_A_CRASH.contains(&(code - 128))
+                    && !is_stated(code) =>
+            {
+                Facts {
+                    exit: Exit::Signal(code - 128),
+                    ..facts
+                }
+            }
+            _ => facts,
+        }
+    }
+
+    pub fn check_output(
+        &mut self,
+        input: &Content,
+        text: &Arc<Spool>,
+        run: Option<&Run>,
+    ) -> Result<Ruling> {
         let output = Output {
             test: self.test,
             input,
             text,
+            run,
             turn: &self.turn,
         };
         checks::check_output(&output, &mut self.jury)
@@ -213,16 +259,19 @@ impl Attempt<'_> {
     fn failed(self, fault: Fault) -> Attempted {
         let mut result = self.result(
             fault.verdict,
-            self.test.points.if_rejected,
+            fault.partial_score.unwrap_or(self.test.points.if_rejected),
             Some(fault.message),
         );
-        let input = self.test.input().start(8192).unwrap_or_default();
-        result.evidence = Some(Box::new(Evidence {
+        let evidence = Evidence {
             hint: fault.hint.unwrap_or_default(),
-            input: text::excerpt(&input, 12, 72),
             diff: fault.diff.unwrap_or_default(),
             ..self.evidence
-        }));
+        };
+        result.evidence = Some(Box::new(repeat::with_what_repeats(
+            evidence,
+            self.program,
+            self.test,
+        )));
         Attempted {
             result,
             rerun: self.rerun,
@@ -231,14 +280,10 @@ impl Attempt<'_> {
 
     fn result(&self, verdict: Verdict, score: f64, message: Option<String>) -> TestResult {
         TestResult {
-            name: self.test.name.clone(),
-            verdict,
             usage: self.usage,
             score,
-            sample: self.test.is_sample,
-            rerun: false,
             message,
-            evidence: None,
+            ..self.test.bare_result(verdict)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::build::Program;
+use crate::build::{Program, SourceLine};
 use crate::support::spool::Spool;
 use crate::support::text;
 
@@ -26,12 +26,6 @@ const REPORT_STARTS: [&str; 8] = [
 
 /// The name of the fault follows one of these.
 const BEFORE_FAULT_NAME: [&str; 3] = ["runtime error: ", "AddressSanitizer: ", "Assertion "];
-
-/// A line of the submission that a report names.
-struct Culprit {
-    place: String,
-    code: String,
-}
 
 /// The start of a crash report if there is one, and else the end of all that was written.
 pub fn telling_part(stderr: &Spool, program: &Program) -> Vec<u8> {
@@ -65,27 +59,33 @@ fn is_filler(line: &str, program: &Program) -> bool {
 /// The sanitizer's name for the fault, and the first line of the submission in its report.
 pub fn sanitizer_finding(report: &str, program: &Program) -> Option<String> {
     let name = report.lines().find_map(fault_name_in)?;
-    let Culprit { place, code } = report.lines().find_map(|line| culprit_in(line, program))?;
-    let finding = format!("{place}: {name}\n    {}", code.trim());
+    let mut frames: Vec<SourceLine> = report
+        .lines()
+        .filter_map(|line| culprit_in(line, program))
+        .collect();
+    frames.sort_by_key(|frame| frame.is_provided);
+    let SourceLine { place, code, .. } = frames.first()?;
+    let finding = format!("{place}: {name}\n    {code}");
     Some(text::head(finding.as_bytes(), 2))
 }
 
 /// Without the address that follows it, as in "heap-buffer-overflow on address 0x6020".
-fn fault_name_in(line: &str) -> Option<&str> {
+pub fn fault_name_in(line: &str) -> Option<&str> {
     let rest = BEFORE_FAULT_NAME
         .iter()
         .find_map(|start| line.split(start).nth(1))?;
     rest.split(" on ").next()
 }
 
-fn culprit_in(line: &str, program: &Program) -> Option<Culprit> {
-    line.split_whitespace().find_map(|word| {
-        let mut parts = word.trim_start_matches("./").split(':');
-        let file = parts.next()?;
-        let number = parts.next()?.parse().ok()?;
-        Some(Culprit {
-            place: format!("{file}:{number}"),
-            code: program.source_line(file, number)?,
-        })
+/// A library's file may have the name of one of the submission's, but it lies elsewhere.
+pub fn culprit_in(line: &str, program: &Program) -> Option<SourceLine> {
+    // A file's name may hold spaces, so each word may start it.
+    let starts = line.match_indices(' ').map(|(offset, _)| offset + 1);
+    [0].into_iter().chain(starts).find_map(|start| {
+        let mut parts = line[start..].split(':');
+        let file = parts
+            .next()
+            .filter(|file| !file.contains("/usr/") && !file.contains("../../"))?;
+        program.source_line(file, parts.next()?.trim().parse().ok()?)
     })
 }

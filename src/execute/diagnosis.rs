@@ -120,6 +120,12 @@ impl FinishedRun<'_> {
         }
     }
 
+    /// What its standard error gives away, if anything.
+    pub fn symptom(&self) -> Option<String> {
+        let report = crash_report::telling_part(self.stderr, self.program);
+        symptom_in(&String::from_utf8_lossy(&report)).map(String::from)
+    }
+
     pub fn stderr_excerpt(&self) -> String {
         text::tail(
             &crash_report::telling_part(self.stderr, self.program),
@@ -219,7 +225,8 @@ pub fn file_hint(
 ) -> Option<String> {
     let is_given = |name: &String| {
         invocation.input_file.as_ref() == Some(name)
-            || program.data_files.contains_key(name)
+            || program.has_data_file(name)
+            || invocation.creates.contains(name)
             || invocation.files.contains_key(name)
     };
     let quoted = |name: &str| text::shell_word(&text::escape(name));

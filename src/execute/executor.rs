@@ -7,9 +7,11 @@ use super::attempt::{Attempted, Trial};
 use super::checks::{self, Jury, Output};
 use super::plan::Plan;
 use super::ruling::Ruling;
+use super::session::Session;
 use super::test::Test;
 use super::test_maker::TestMaker;
-use crate::build::Program;
+use super::{memory, suite, unbuilt};
+use crate::build::{Author, BuildError, Program, Source, Variant};
 use crate::host::Host;
 use crate::model::content::Content;
 use crate::model::results::{Evidence, State, SubmissionResult, TestResult};
@@ -40,7 +42,34 @@ impl<'a> Executor<'a> {
         if let Some(source) = plan.grader() {
             maker.runner.build(grader::ROLE, source)?;
         }
-        Ok(Self { host, plan, maker })
+        let executor = Self { host, plan, maker };
+        executor.rehearse_the_build()?;
+        Ok(executor)
+    }
+
+    /// A mistake in the problem's part of a build must not become anyone's compile error.
+    fn rehearse_the_build(&self) -> Result<()> {
+        let rules = &self.plan.package.build_rules;
+        if !rules.staff.bears_on_the_build() {
+            return Ok(());
+        }
+        let build = |source| self.maker.runner.build("reference", source);
+        match self.reference_as_student().map(build).transpose() {
+            Ok(reference) => self.host.builder.rehearse(rules, reference.as_deref()),
+            // The trials may tell which line is to blame.
+            Err(error) => self.host.builder.rehearse(rules, None).and(Err(error)),
+        }
+    }
+
+    /// The reference solution, if it is built and run just as a submission is.
+    pub fn reference_as_student(&self) -> Option<&Source> {
+        let reference = self.plan.package.reference.as_ref()?;
+        let stands_for_one = reference.author == Author::Reference
+            && !self
+                .host
+                .builder
+                .is_reference_in_another_language(reference);
+        stands_for_one.then_some(reference)
     }
 
     /// The problem's, before any language's factor.
@@ -58,33 +87,103 @@ impl<'a> Executor<'a> {
         Duration::from_millis(cpu_ms * problem_limit_ms / result.time_limit_ms.max(1))
     }
 
-    /// A fault of the host or the problem gives JE, so the only error is an interruption.
-    pub fn run_test(&self, program: &Program, test: &Test) -> Result<TestResult> {
-        self.run_test_while_wanted(program, test, &|| false)
+    /// The test's own if it has one, and with a framework's time to start.
+    fn time_limit_on(&self, test: &Test, program: &Program) -> Duration {
+        let own = test
+            .scenario
+            .as_ref()
+            .and_then(|scenario| scenario.time_limit);
+        let own = own.filter(|_| !self.plan.overrides_time_limits);
+        let start_up = test.suite().map(suite::start_up_time).unwrap_or_default();
+        own.map_or(self.time_limit(), |time| time.0)
+            .mul_f64(program.time_factor)
+            + start_up
     }
 
-    /// The same, but the run is ended once `is_unwanted` holds, and its result then means nothing.
-    pub fn run_test_while_wanted(
+    /// The submission as it is built with the test's suite, if that has to be compiled.
+    fn with_suite_of(
         &self,
-        program: &Program,
+        test: &Test,
+        submission: &Program,
+    ) -> Result<Option<Arc<Program>>, BuildError> {
+        let Some(code) = test.suite().and_then(|suite| suite.code()) else {
+            return Ok(None);
+        };
+        let variant = Variant {
+            suite: Some(code.clone()),
+            ..Variant::default()
+        };
+        self.host.builder.variant_of(submission, variant).map(Some)
+    }
+
+    /// A fault of the host or the problem gives JE, so the only error is an interruption.
+    pub fn run_test(&self, program: &Program, test: &Test) -> Result<TestResult> {
+        let session = Session::default();
+        let result = self.run_test_in(&session, program, test, &|| false);
+        session.close(&self.host.sandbox);
+        result
+    }
+
+    /// The same for one of several tests. The run is ended once `is_unwanted` holds, and its result
+    /// then means nothing.
+    pub fn run_test_in(
+        &self,
+        session: &Session,
+        submission: &Program,
         test: &Test,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<TestResult> {
+        let with_suite = match self.with_suite_of(test, submission) {
+            Ok(with_suite) => with_suite,
+            Err(error) => return self.without_build(test, submission, error, session),
+        };
+        let program = with_suite.as_deref().unwrap_or(submission);
         let trial = Trial {
             executor: self,
             program,
             test,
-            time_limit: self.time_limit_for(program),
+            session,
+            time_limit: self.time_limit_on(test, program),
             is_unwanted,
         };
         let result = trial.better_of_two_attempts()?;
-        if matches!(result.verdict, Verdict::Accepted | Verdict::JudgeError) || is_unwanted() {
+        if is_unwanted() {
             return Ok(result);
+        }
+        let result = match memory::check(trial, submission, result) {
+            Ok(result) => result,
+            Err(error) => return as_judge_error(test.bare_result(Verdict::JudgeError), error),
+        };
+        if matches!(result.verdict, Verdict::Accepted | Verdict::JudgeError) {
+            return Ok(result);
+        }
+        if let Some(place) = &test.missing_download {
+            let error = Error::host(
+                "this test failed, but that may be for want of what this line downloads",
+            );
+            let help = "install that on this machine, and take the download out of the line";
+            return as_judge_error(result, error.at(place.clone()).with_help(help));
         }
         match self.vouch_for_the_host(program) {
             Ok(()) => Ok(result),
-            Err(error) if error.is_interruption() => Err(error),
-            Err(error) => Ok(as_judge_error(result, &error)),
+            Err(error) => as_judge_error(result, error),
+        }
+    }
+
+    fn without_build(
+        &self,
+        test: &Test,
+        submission: &Program,
+        error: BuildError,
+        session: &Session,
+    ) -> Result<TestResult> {
+        // A Ctrl-C reaches the compiler too, and must not become its verdict.
+        self.host.cancel.check()?;
+        match error {
+            BuildError::Rejected(messages) => {
+                Ok(unbuilt::compile_error(test, submission, &messages, session))
+            }
+            other => as_judge_error(test.bare_result(Verdict::JudgeError), other.into_cause()),
         }
     }
 
@@ -107,16 +206,21 @@ impl<'a> Executor<'a> {
     }
 
     /// A rough try under another time limit. Being near that limit is no reason for a second run.
+    /// A written test keeps its own limit.
     pub fn run_test_within(
         &self,
         time_limit: Duration,
         program: &Program,
         test: &Test,
     ) -> Result<TestResult> {
+        if test.scenario.is_some() {
+            return self.run_test(program, test);
+        }
         let trial = Trial {
             executor: self,
             program,
             test,
+            session: &Session::default(),
             time_limit: time_limit.mul_f64(program.time_factor),
             is_unwanted: &|| false,
         };
@@ -136,6 +240,7 @@ impl<'a> Executor<'a> {
             test,
             input: test.input(),
             text: &text,
+            run: None,
             turn: &turn,
         };
         checks::check_output(&output, &mut Jury::new(&self.maker.runner, test))
@@ -161,6 +266,10 @@ impl<'a> Executor<'a> {
         digest.add(self.time_limit());
         digest.add(self.plan.settings.memory().0);
         digest.add(self.plan.settings.output_limit.map(|size| size.0));
+        digest.add(
+            self.plan.overrides_time_limits && tests.iter().any(|test| test.scenario.is_some()),
+        );
+        digest.add(&self.plan.package.build_rules.staff);
         digest.add(protocol.most_passes());
         digest.add(runner.limits.time);
         digest.add(runner.limits.memory);
@@ -193,6 +302,7 @@ impl<'a> Executor<'a> {
             score: 0.0,
             max_score: self.plan.max_score(),
             message,
+            notes: Vec::new(),
             expected: None,
             unmet: None,
             language: String::new(),
@@ -207,16 +317,20 @@ impl<'a> Executor<'a> {
     }
 }
 
-fn as_judge_error(result: TestResult, error: &Error) -> TestResult {
+fn as_judge_error(result: TestResult, error: Error) -> Result<TestResult> {
+    if error.is_interruption() {
+        return Err(error);
+    }
     let evidence = Evidence {
         hint: error.help().unwrap_or_default().to_owned(),
         ..Evidence::default()
     };
-    TestResult {
+    Ok(TestResult {
         verdict: Verdict::JudgeError,
+        hint: None,
         score: 0.0,
         message: Some(error.message()),
         evidence: Some(Box::new(evidence)),
         ..result
-    }
+    })
 }

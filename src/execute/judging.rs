@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::executor::Executor;
+use super::session::Session;
 use super::test::Test;
 use crate::build::{BuildError, Program, Source};
 use crate::model::results::{Skipped, State, SubmissionResult, TestResult};
@@ -24,6 +25,8 @@ pub struct Task<'a> {
     /// All those of the executor's plan, in its order.
     pub tests: &'a [Test],
     pub name: String,
+    /// Whether its result is named after the file that stands for it, once that is known.
+    pub is_named_after_entry: bool,
     pub source: Source,
     /// Whether to run even the tests that can no longer change the score.
     pub run_all: bool,
@@ -55,6 +58,7 @@ impl<'a> Task<'a> {
             executor,
             tests,
             name: submission.name.clone(),
+            is_named_after_entry: false,
             source: submission.source.clone(),
             run_all: run_all || submission.expectation.needs_every_test(),
             expectation: Some(&submission.expectation),
@@ -102,6 +106,9 @@ pub struct Judging<'a> {
     index: usize,
     task: &'a Task<'a>,
     program: Program,
+    session: Session,
+    /// Whether its tests must run one after another, on the thread that has begun it.
+    is_sequential: bool,
     next_test: AtomicUsize,
     /// How many tests have neither been run nor passed over.
     open_tests: AtomicUsize,
@@ -116,7 +123,7 @@ impl<'a> Judging<'a> {
         let host = task.executor.host;
         host.cancel.check()?;
         listener(index, Event::Started)?;
-        let built = host.builder.build(&task.source);
+        let built = task.executor.build_submission(&task.source, task.tests);
         // A Ctrl-C reaches the compiler too, and must not become its verdict.
         host.cancel.check()?;
         let outcome = match built {
@@ -139,6 +146,8 @@ impl<'a> Judging<'a> {
             index,
             task,
             program,
+            session: Session::default(),
+            is_sequential: task.tests.iter().any(Test::shares_folder),
             next_test: AtomicUsize::new(0),
             open_tests: AtomicUsize::new(count),
             needless: (0..count).map(|_| AtomicBool::new(false)).collect(),
@@ -147,8 +156,9 @@ impl<'a> Judging<'a> {
         }
     }
 
+    /// Whether another thread could run some of its tests.
     pub fn has_unclaimed_tests(&self) -> bool {
-        self.next_test.load(Relaxed) < self.task.tests.len()
+        !self.is_sequential && self.next_test.load(Relaxed) < self.task.tests.len()
     }
 
     /// Runs tests until all are claimed. The thread that ends the last one concludes.
@@ -160,10 +170,12 @@ impl<'a> Judging<'a> {
             };
             let is_unwanted = || self.needless[position].load(Relaxed) || aborted.load(Relaxed);
             if !is_unwanted() {
-                let result =
-                    self.task
-                        .executor
-                        .run_test_while_wanted(&self.program, test, &is_unwanted)?;
+                let result = self.task.executor.run_test_in(
+                    &self.session,
+                    &self.program,
+                    test,
+                    &is_unwanted,
+                )?;
                 if !is_unwanted() {
                     self.record(position, result);
                     listener(
@@ -175,6 +187,7 @@ impl<'a> Judging<'a> {
             let was_last = self.open_tests.fetch_sub(1, AcqRel) == 1;
             if was_last && !aborted.load(Relaxed) {
                 let result = self.conclude()?;
+                self.session.close(&self.task.executor.host.sandbox);
                 listener(self.index, Event::Finished(Box::new(Ok(result))))?;
             }
         }
@@ -251,10 +264,12 @@ impl<'a> Judging<'a> {
 
     fn run_late(&self, position: usize) -> Result<()> {
         if lock(&self.results)[position].is_none() {
-            let result = self
-                .task
-                .executor
-                .run_test(&self.program, &self.task.tests[position])?;
+            let result = self.task.executor.run_test_in(
+                &self.session,
+                &self.program,
+                &self.task.tests[position],
+                &|| false,
+            )?;
             lock(&self.results)[position] = Some(result);
         }
         Ok(())
@@ -287,6 +302,9 @@ impl<'a> Judging<'a> {
                 result.tests.extend(test);
             }
         }
+        if result.message.is_none() {
+            result.message = self.session.compile_messages.get().cloned();
+        }
         end_at_first_judge_error(&mut result);
         limit_evidence(&mut result.tests);
         if executor.plan.has_points {
@@ -297,6 +315,15 @@ impl<'a> Judging<'a> {
             .scoring
             .max_score
             .unwrap_or(result.score.max(0.0));
+        if let Some(name) = self
+            .program
+            .main_file
+            .as_ref()
+            .filter(|_| self.task.is_named_after_entry)
+        {
+            result.submission.clone_from(name);
+        }
+        result.notes.clone_from(&self.program.notes);
         result.language.clone_from(&self.program.language);
         result.encoding = self.program.converted_from.map(String::from);
         result.time_limit_ms = executor.time_limit_for(&self.program).as_millis() as u64;

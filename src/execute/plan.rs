@@ -7,9 +7,10 @@ use std::{fmt, mem};
 use crate::build::Source;
 use crate::model::comparison::Comparison;
 use crate::model::finding::{Code, Finding};
+use crate::model::invocation::Channel;
 use crate::model::scoring::{CheckerScoring, FULL_SCORE, Group, Member};
 use crate::model::settings::Settings;
-use crate::package::{self, DeclaredTest, Input, Package, Pattern, TestRules, Tool};
+use crate::package::{self, DeclaredTest, Input, Package, Pattern, SuiteCase, TestRules, Tool};
 use crate::support::error::{Error, Result};
 use crate::support::quantities::Time;
 use crate::tools::{Family, LooseTools, Tools, jury};
@@ -46,6 +47,10 @@ pub struct Plan {
     pub(crate) scoring: Group,
     /// Whether `scoring` is still the package's own, with partial scores.
     pub(crate) has_points: bool,
+    /// A filter that has to wait for the cases of a suite.
+    pending_filter: Option<String>,
+    /// Whether the command line gives the time limit, which then also replaces a test's own.
+    pub(crate) overrides_time_limits: bool,
     /// Whether a comparison on the command line stands in for the package's checkers.
     replaces_checkers: bool,
     pub(crate) tools: Tools,
@@ -75,6 +80,8 @@ impl Plan {
             default_rules: package.default_rules.clone(),
             scoring: package.scoring.clone(),
             has_points: package.has_points,
+            pending_filter: None,
+            overrides_time_limits: flags.time_limit.is_some(),
             replaces_checkers: false,
             tools,
             findings: package.findings.clone(),
@@ -113,6 +120,23 @@ impl Plan {
             &[]
         } else {
             &self.package.checkers
+        }
+    }
+
+    /// A written test goes to them only with an output that it compares as the problem does.
+    pub(crate) fn checkers_of(&self, rules: &TestRules) -> &[Tool] {
+        let Some(scenario) = rules
+            .scenario
+            .as_ref()
+            .filter(|_| self.package.protocol.is_batch())
+        else {
+            return self.checkers();
+        };
+        match scenario.outputs.get(&Channel::Stdout) {
+            Some(output) if !output.settings.changes_comparison() && rules.comparison.is_none() => {
+                self.checkers()
+            }
+            _ => &[],
         }
     }
 
@@ -196,7 +220,14 @@ impl Plan {
     }
 
     pub(crate) fn all_or_nothing(mut self) -> Self {
-        self.scoring = Group::pass_fail(self.tests.len());
+        let members = self.tests_as_members(|extra| Group {
+            is_ignored: true,
+            ..extra
+        });
+        self.scoring = Group {
+            members,
+            ..Group::pass_fail(0)
+        };
         self.has_points = false;
         for test in &mut self.tests {
             test.rules.make_pass_fail();
@@ -204,16 +235,71 @@ impl Plan {
         self
     }
 
-    /// Each test is worth the same share of the full score.
+    /// Each test is worth the same share of the full score. One for extra credit adds such a share.
     pub(crate) fn with_equal_shares(self) -> Self {
         let total = self.max_score();
-        let count = self.tests.len();
         let mut plan = self.all_or_nothing();
+        let members = plan.tests_as_members(|extra| Group {
+            is_extra: true,
+            ..extra
+        });
+        let count = members
+            .iter()
+            .filter(|member| matches!(member, Member::Test(_)))
+            .count();
         for test in &mut plan.tests {
             test.rules.points = total / count as f64;
         }
-        plan.scoring = Group::sum_of((0..count).map(Member::Test).collect(), total);
+        plan.scoring = Group::sum_of(members, total);
         plan
+    }
+
+    /// A test for extra credit is put in a group, which `set_apart` amends, unless all are such.
+    fn tests_as_members(&self, set_apart: impl Fn(Group) -> Group) -> Vec<Member> {
+        let has_others = self.tests.iter().any(|test| !test.rules.is_extra_credit);
+        let member_for = |(index, test): (usize, &DeclaredTest)| {
+            let member = Member::Test(index);
+            if test.rules.is_extra_credit && has_others {
+                set_apart(Group::sum_of(vec![member], 0.0)).into()
+            } else {
+                member
+            }
+        };
+        self.tests.iter().enumerate().map(member_for).collect()
+    }
+
+    pub(crate) fn awaits_cases(&self) -> bool {
+        self.tests.iter().any(|test| test.rules.awaits_its_cases())
+    }
+
+    /// Puts a test for each case in the place of its suite. They share its points. `cases` has a list
+    /// for each test, which is empty unless that is a suite.
+    pub(crate) fn with_cases(mut self, cases: Vec<Vec<SuiteCase>>) -> Result<Self> {
+        let mut members = Vec::new();
+        for (test, cases) in mem::take(&mut self.tests).into_iter().zip(cases) {
+            let first = self.tests.len();
+            if cases.is_empty() {
+                members.push(Member::Test(first));
+                self.tests.push(test);
+                continue;
+            }
+            let points = test.rules.points;
+            let share = points / cases.len() as f64;
+            for case in cases {
+                let mut of_case = test.clone();
+                of_case.name = format!("{}/{}", test.name, case.name);
+                of_case.rules.points = share;
+                of_case.rules.case = Some(case);
+                self.tests.push(of_case);
+            }
+            let of_suite = (first..self.tests.len()).map(Member::Test).collect();
+            members.push(Group::sum_of(of_suite, points).into());
+        }
+        self.scoring.replace_tests(&|index| members[index].clone());
+        match self.pending_filter.take() {
+            Some(filter) => self.with_only_tests_matching(&filter),
+            None => Ok(self),
+        }
     }
 
     fn with_tests_in(mut self, folder: &Path) -> Result<Self> {
@@ -247,8 +333,17 @@ impl Plan {
         let pattern =
             Pattern::new(filter).map_err(|cause| Error::input(cause).about("--filter"))?;
         let example = self.test_names().next().unwrap_or_default().to_owned();
+        let matches =
+            |test: &DeclaredTest| test.name.contains(filter) || pattern.matches(&test.name);
+        if self
+            .tests
+            .iter()
+            .any(|test| test.rules.awaits_its_cases() && !matches(test))
+        {
+            self.pending_filter = Some(filter.to_owned());
+        }
         self.tests
-            .retain(|test| test.name.contains(filter) || pattern.matches(&test.name));
+            .retain(|test| matches(test) || test.rules.awaits_its_cases());
         if self.tests.is_empty() {
             let message = format!("no test of {} matches the filter `{filter}`", self.id());
             return Err(

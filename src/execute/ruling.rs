@@ -30,6 +30,8 @@ pub struct Fault {
     /// These two are present if the output was compared with the answer.
     pub mismatch: Option<Mismatch>,
     pub diff: Option<String>,
+    /// What it earns all the same, where a test is many in one.
+    pub partial_score: Option<f64>,
 }
 
 impl Ruling {
@@ -64,6 +66,7 @@ impl Fault {
             hint: None,
             mismatch: None,
             diff: None,
+            partial_score: None,
         }
     }
 

@@ -1,16 +1,22 @@
 //! A test that is ready to run.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::checks::Checks;
 use crate::model::content::Content;
-use crate::model::invocation::Invocation;
+use crate::model::invocation::{Channel, Invocation};
 use crate::model::provided::Provided;
+use crate::model::results::TestResult;
 use crate::model::scoring::Points;
-use crate::package::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
+use crate::model::verdict::Verdict;
+use crate::package::{
+    ARGUMENTS_EXTENSION, FILES_EXTENSION, Scenario, Suite, SuiteCase, SuiteRunner,
+};
 use crate::support::digest::Digest;
-use crate::support::error::{Context, Error, Result};
+use crate::support::error::{Context, Error, Place, Result};
 use crate::support::files;
 use crate::tools::ToolRunner;
 
@@ -28,6 +34,15 @@ pub struct Test {
     /// These follow the interactor's own arguments.
     pub interactor_arguments: Vec<String>,
     pub points: Points,
+    /// What must be written elsewhere than on standard output.
+    pub(super) other_answers: BTreeMap<Channel, Content>,
+    /// Runs first, in the same folder, and must succeed.
+    pub(super) setup: Option<Invocation>,
+    /// Present for a test that is written out in settings.
+    pub scenario: Option<Arc<Scenario>>,
+    pub(super) case: Option<SuiteCase>,
+    /// A line that would have fetched something which may be missing. A failure then proves nothing.
+    pub(super) missing_download: Option<Place>,
 }
 
 impl Test {
@@ -35,10 +50,46 @@ impl Test {
         &self.invocation.input
     }
 
+    pub(super) fn suite(&self) -> Option<&Suite> {
+        self.scenario.as_ref()?.suite.as_ref()
+    }
+
+    pub(super) fn shares_folder(&self) -> bool {
+        self.scenario
+            .as_ref()
+            .is_some_and(|scenario| scenario.shares_folder)
+    }
+
+    pub(super) fn checks_memory(&self) -> bool {
+        self.scenario
+            .as_ref()
+            .is_some_and(|scenario| scenario.memory_check)
+    }
+
+    /// A result that says nothing but this verdict.
+    pub(super) fn bare_result(&self, verdict: Verdict) -> TestResult {
+        let hint = self
+            .scenario
+            .as_ref()
+            .and_then(|scenario| scenario.hint.clone());
+        TestResult {
+            name: self.name.clone(),
+            verdict,
+            usage: None,
+            score: 0.0,
+            sample: self.is_sample,
+            rerun: false,
+            message: None,
+            hint: hint.filter(|_| !matches!(verdict, Verdict::Accepted | Verdict::JudgeError)),
+            evidence: None,
+        }
+    }
+
     pub(super) fn contents_mut(&mut self) -> impl Iterator<Item = &mut Content> {
         let Invocation { input, files, .. } = &mut self.invocation;
         [input, &mut self.answer]
             .into_iter()
+            .chain(self.other_answers.values_mut())
             .chain(files.values_mut().filter_map(Provided::content_mut))
     }
 
@@ -52,6 +103,11 @@ impl Test {
             answer,
             interactor_arguments,
             points,
+            other_answers,
+            setup,
+            scenario,
+            case,
+            missing_download: _,
         } = self;
         let mut digest = Digest::of("test");
         digest.add(name);
@@ -61,6 +117,12 @@ impl Test {
         digest.add(answer.sha256()?);
         digest.add(interactor_arguments);
         digest.add(points);
+        for answer in other_answers.values() {
+            digest.add(answer.sha256()?);
+        }
+        digest.add(setup.as_ref().map(|setup| &setup.command));
+        digest.add(scenario.as_deref().map(digest_of_scenario));
+        digest.add(case.as_ref().map(|case| &case.id));
         for check in checks {
             digest.add(check.digest(self, runner)?);
         }
@@ -107,4 +169,20 @@ impl Test {
         }
         Ok(())
     }
+}
+
+/// Of what the invocation and the checks do not show.
+fn digest_of_scenario(scenario: &Scenario) -> Digest {
+    let mut digest = Digest::of("scenario");
+    digest.add(scenario.memory_check);
+    digest.add(&scenario.hint);
+    digest.add(scenario.time_limit.map(|time| time.0));
+    digest.add(scenario.shares_folder);
+    match scenario.suite.as_ref().map(|suite| &suite.runner) {
+        Some(SuiteRunner::Compiled(code)) => digest.add(&code.digest),
+        Some(SuiteRunner::Started(framework)) => digest.add(framework.name()),
+        Some(SuiteRunner::Reporting(name)) => digest.add(name),
+        None => {}
+    }
+    digest
 }

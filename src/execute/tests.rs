@@ -88,6 +88,7 @@ impl Echo {
             executor: &executor,
             tests: &tests,
             name: "program".to_owned(),
+            is_named_after_entry: false,
             source: Source {
                 text: Some(EXECUTABLE.into()),
                 ..Source::at("program")
@@ -295,7 +296,7 @@ fn the_fingerprint_follows_the_contents_and_not_the_folder() {
 fn a_fingerprint_changes_only_with_its_version() {
     assert_eq!(
         Echo::with_settings(TWO_GROUPS).fingerprint(),
-        "7d7132e59ac20083e16ad8ec3fc79290",
+        "db6a93a2daff37fa1dba03261c9342c4",
         "raise FINGERPRINT_VERSION from {FINGERPRINT_VERSION}, since saved shards hold the old one"
     );
 }

@@ -90,9 +90,9 @@ fn cached_slowest_run(host: &Host, plan: &Plan) -> Result<Option<TimedRun>> {
     for submission in &plan.package.submissions {
         let expectation = &submission.expectation;
         if tests.iter().any(|test| expectation.must_finish(&test.name))
-            && let Ok(fingerprint) = host.builder.fingerprint(&submission.source)
+            && let Ok(identity) = host.builder.identify(&submission.source)
         {
-            key.add(fingerprint);
+            key.add(identity.fingerprint);
             key.add(&submission.name);
             tasks.push(Task::of_jury(
                 &executor,

@@ -17,6 +17,7 @@ const STDERR_LINES: usize = 3;
 #[derive(PartialEq, Eq, Hash)]
 pub struct Conditions {
     language: Option<String>,
+    added_flags: Vec<String>,
     is_sanitized: bool,
     time_limit: Duration,
     memory_limit: u64,
@@ -34,6 +35,7 @@ impl Host {
         program.insist_on_whole()?;
         let conditions = Conditions {
             language: program.language_id.clone(),
+            added_flags: program.added_flags(),
             is_sanitized: program.is_sanitized,
             time_limit,
             memory_limit,

@@ -9,7 +9,7 @@ pub mod workspace;
 use std::sync::Arc;
 
 use self::hello::Conditions;
-pub use self::run::{Run, RunRules, prepare_folder, run_program};
+pub use self::run::{Run, RunRules, prepare_folder, prepare_for_batch, run_in_place, run_program};
 use self::workspace::Workspace;
 use crate::build::Builder;
 use crate::sandbox::{Mode, Sandbox};

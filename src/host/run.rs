@@ -2,17 +2,17 @@
 //!
 //! ```text
 //! the run's folder
-//! ├── the program's data files    included by the package's rules for building
+//! ├── the program's data files    for a shell line, a copy of all that was built
 //! ├── the invocation's files
 //! ├── its input file              if it names one; standard input has the same content
 //! └── its output file             if it names one and the run writes it
 //! ```
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::build::Program;
-use crate::model::content::Content;
-use crate::model::invocation::Invocation;
+use crate::model::invocation::{Channel, Invocation};
 use crate::sandbox::{Facts, Limits, Slot, Turn};
 use crate::support::error::Result;
 use crate::support::spool::Spool;
@@ -32,6 +32,8 @@ pub struct Run {
     pub stderr: Arc<Spool>,
     /// The invocation's output file, if the run wrote it.
     pub output_file: Option<Arc<Spool>>,
+    /// Those of the invocation's other files to create that the run wrote.
+    created: BTreeMap<String, Arc<Spool>>,
     stdin: Spool,
 }
 
@@ -44,6 +46,15 @@ impl Run {
     pub fn output(&self) -> &Arc<Spool> {
         self.output_file.as_ref().unwrap_or(&self.stdout)
     }
+
+    /// None for a file that the run did not create.
+    pub fn written_to(&self, channel: &Channel) -> Option<&Arc<Spool>> {
+        match channel {
+            Channel::Stdout => Some(self.output()),
+            Channel::Stderr => Some(&self.stderr),
+            Channel::File(name) => self.created.get(name),
+        }
+    }
 }
 
 /// Runs `program` to its end in the slot's folder, where the caller may look afterwards.
@@ -53,34 +64,66 @@ pub fn run_program(
     invocation: &Invocation,
     rules: RunRules<'_>,
 ) -> Result<Run> {
-    prepare_folder(slot, program, invocation)?;
-    if let Some(name) = &invocation.input_file {
-        slot.provide(name, invocation.input.reader()?)?;
-    }
+    prepare_for_batch(slot, program, invocation, rules.limits)?;
+    run_in_place(slot, program, invocation, rules)
+}
+
+/// The same in a folder that is ready. Nothing is written there, since an earlier run may have left
+/// links in it.
+pub fn run_in_place(
+    slot: &mut Slot<'_>,
+    program: &Program,
+    invocation: &Invocation,
+    rules: RunRules<'_>,
+) -> Result<Run> {
     let stdin = Spool::holding(invocation.input.reader()?)?;
-    let launch = program.launch(&invocation.arguments, rules.limits)?;
+    let launch = program.launch_for(invocation, rules.limits, slot.path())?;
     let captured = slot.capture(&launch, &stdin, rules.turn, rules.is_unwanted)?;
     let output_file = invocation
         .output_file
         .as_ref()
         .and_then(|name| slot.collect(name));
+    let mut created = BTreeMap::new();
+    for name in &invocation.creates {
+        created.extend(
+            slot.collect(name)
+                .map(|file| (name.clone(), Arc::new(file))),
+        );
+    }
     Ok(Run {
         facts: captured.facts,
         stdout: Arc::new(captured.stdout),
         stderr: Arc::new(captured.stderr),
         output_file: output_file.map(Arc::new),
+        created,
         stdin,
     })
 }
 
-/// Puts in the slot's folder all that the run may read there, apart from the input.
+/// Puts in the slot's folder all that the run may read there.
+pub fn prepare_for_batch(
+    slot: &mut Slot<'_>,
+    program: &Program,
+    invocation: &Invocation,
+    limits: Limits,
+) -> Result<()> {
+    prepare_folder(slot, program, invocation, limits)?;
+    if let Some(name) = &invocation.input_file {
+        slot.provide(name, invocation.input.reader()?)?;
+    }
+    Ok(())
+}
+
+/// The same without the input.
 pub fn prepare_folder(
     slot: &mut Slot<'_>,
     program: &Program,
     invocation: &Invocation,
+    limits: Limits,
 ) -> Result<()> {
-    for (name, path) in &program.data_files {
-        slot.provide(name, Content::of_file(path).verbatim().reader()?)?;
+    // A folder that is left untouched need not be emptied afterwards.
+    if program.needs_files(invocation) {
+        program.fill_folder(slot.folder(), invocation, limits)?;
     }
     for (name, provided) in &invocation.files {
         provided.save(&slot.folder().join(name))?;

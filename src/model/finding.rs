@@ -51,6 +51,8 @@ pub enum Code {
     UnmatchedPattern,
     LaxTolerance,
     LaxComparison,
+    NeedsNetwork,
+    ReferenceFails,
 }
 
 impl Code {
@@ -62,6 +64,7 @@ impl Code {
             | Self::InvalidInputAccepted
             | Self::ExampleOutputMisjudged
             | Self::ToolFailed
+            | Self::ReferenceFails
             | Self::UnexpectedVerdict => Severity::Error,
             Self::SubmissionSkipped | Self::MissingTool => Severity::Note,
             _ => Severity::Warning,

@@ -1,5 +1,8 @@
 //! All that one run of a program is given.
 
+use std::fmt;
+
+use super::command::ShellCommand;
 use super::content::Content;
 use super::provided::ProvidedFiles;
 use crate::support::digest::Digest;
@@ -7,6 +10,8 @@ use crate::support::error::Result;
 
 #[derive(Debug, Clone, Default)]
 pub struct Invocation {
+    /// Run in place of the program. The arguments are then its `"$@"`.
+    pub command: Option<ShellCommand>,
     pub arguments: Vec<String>,
     /// Its standard input.
     pub input: Content,
@@ -16,6 +21,27 @@ pub struct Invocation {
     pub output_file: Option<String>,
     /// Other files that the run finds in its folder.
     pub files: ProvidedFiles,
+    /// The files that the run is meant to create, besides `output_file`.
+    pub creates: Vec<String>,
+}
+
+/// Where a run's output goes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Channel {
+    /// Or the invocation's output file, if the run writes that.
+    Stdout,
+    Stderr,
+    File(String),
+}
+
+impl fmt::Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdout => f.write_str("standard output"),
+            Self::Stderr => f.write_str("standard error"),
+            Self::File(name) => write!(f, "the file `{name}`"),
+        }
+    }
 }
 
 impl Invocation {
@@ -29,14 +55,18 @@ impl Invocation {
     /// A digest of everything but the input, which may be large and is often known by other means.
     pub fn digest_without_input(&self) -> Result<Digest> {
         let Self {
+            command,
             arguments,
             input: _,
             input_file,
             output_file,
             files,
+            creates,
         } = self;
         let mut digest = Digest::of("invocation");
+        digest.add(command);
         digest.add(arguments);
+        digest.add(creates);
         digest.add(input_file);
         digest.add(output_file);
         for (name, provided) in files {

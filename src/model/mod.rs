@@ -1,5 +1,6 @@
 //! The values that the other layers pass about, and the rules on them. Nothing here runs a program.
 
+pub mod command;
 pub mod comparison;
 pub mod content;
 pub mod finding;
@@ -11,4 +12,5 @@ pub mod raw_text;
 pub mod results;
 pub mod scoring;
 pub mod settings;
+pub mod suite;
 pub mod verdict;

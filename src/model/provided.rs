@@ -26,18 +26,29 @@ impl Provided {
     pub fn below(folder: &Path) -> Result<ProvidedFiles> {
         let mut provided = ProvidedFiles::new();
         for path in &files::whole_tree(folder)? {
-            let metadata = path.metadata().reading(path)?;
-            let content = Content::of_file(path).verbatim();
-            let item = if metadata.is_dir() {
-                Self::Folder
-            } else if files::is_executable_mode(metadata.permissions().mode()) {
-                Self::Executable(content)
-            } else {
-                Self::File(content)
-            };
-            provided.insert(files::relative(path, folder), item);
+            provided.insert(files::relative(path, folder), Self::at(path)?);
         }
         Ok(provided)
+    }
+
+    /// One file, or a folder without what is in it.
+    pub fn at(path: &Path) -> Result<Self> {
+        let metadata = path.metadata().reading(path)?;
+        let content = Content::of_file(path).verbatim();
+        Ok(if metadata.is_dir() {
+            Self::Folder
+        } else if files::is_executable_mode(metadata.permissions().mode()) {
+            Self::Executable(content)
+        } else {
+            Self::File(content)
+        })
+    }
+
+    pub fn content(&self) -> Option<&Content> {
+        match self {
+            Self::File(content) | Self::Executable(content) => Some(content),
+            Self::Folder => None,
+        }
     }
 
     pub fn content_mut(&mut self) -> Option<&mut Content> {

@@ -1,13 +1,16 @@
 //! The parts of a [`Package`](super::Package): its tests, tools and limits, as declared.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{Scenario, SuiteCase};
 use crate::build::Source;
 use crate::model::comparison::Comparison;
+use crate::model::content::Content;
 use crate::model::provided::{Provided, ProvidedFiles};
 use crate::model::scoring::{CheckerScoring, FULL_SCORE, Points};
 use crate::sandbox::Limits;
@@ -33,6 +36,8 @@ pub struct DeclaredTest {
 pub enum Input {
     File(PathBuf),
     Recipe(Recipe),
+    /// It stands in the settings, or is named there.
+    Written(Content),
 }
 
 /// How to generate an input.
@@ -84,6 +89,11 @@ pub struct TestRules {
     pub points: f64,
     pub points_if_rejected: f64,
     pub checker_scoring: CheckerScoring,
+    /// Whether its points come on top of the full score.
+    pub is_extra_credit: bool,
+    pub scenario: Option<Arc<Scenario>>,
+    /// The one case of the scenario's suite that it stands for.
+    pub case: Option<SuiteCase>,
 }
 
 #[derive(Debug, Clone)]
@@ -125,6 +135,9 @@ impl Default for TestRules {
             points: FULL_SCORE,
             points_if_rejected: 0.0,
             checker_scoring: CheckerScoring::Optional,
+            is_extra_credit: false,
+            scenario: None,
+            case: None,
         }
     }
 }
@@ -132,10 +145,20 @@ impl Default for TestRules {
 impl TestRules {
     /// The content of `files`, by the paths that a run finds it at.
     pub fn provided_files(&self) -> Result<ProvidedFiles> {
-        match &self.files {
-            Some(folder) => Provided::below(folder),
-            None => Ok(ProvidedFiles::new()),
+        match (&self.scenario, &self.files) {
+            (Some(scenario), _) => Ok(scenario.files.clone()),
+            (None, Some(folder)) => Provided::below(folder),
+            (None, None) => Ok(ProvidedFiles::new()),
         }
+    }
+
+    /// Whether it is a suite whose cases have yet to be listed.
+    pub fn awaits_its_cases(&self) -> bool {
+        let suite = self
+            .scenario
+            .as_ref()
+            .and_then(|scenario| scenario.suite.as_ref());
+        suite.is_some_and(|suite| !suite.is_counted) && self.case.is_none()
     }
 
     /// What this test adds to the arguments of a checker or an interactor.

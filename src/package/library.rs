@@ -113,6 +113,10 @@ pub fn load(
             formats::load(&folder, options)?
         }
     };
+    package
+        .build_rules
+        .staff
+        .check_languages(&workspace.config.languages)?;
     if package.id.is_empty() {
         package.id = listing.id;
     }
@@ -127,6 +131,9 @@ fn in_project(config: &Config) -> Result<Vec<Listing>> {
 
 pub fn find(name: &str, config: &Config) -> Result<Listing> {
     let path = Path::new(name);
+    if let Some(root) = formats::root_of_held_tests(path) {
+        return Ok(Listing::at(root));
+    }
     if path.is_dir() || archive::is_zip(path) {
         return Ok(Listing::at(path));
     }

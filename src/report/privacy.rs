@@ -183,7 +183,9 @@ fn public_message(result: &SubmissionResult, detail: Detail) -> Option<String> {
         Verdict::CompileError => result.message.clone(),
         Verdict::JudgeError if may_see_fault => result.message.clone(),
         Verdict::JudgeError if result.state.is_finished() => Some(JUDGE_FAULT.into()),
-        _ => None,
+        Verdict::JudgeError => None,
+        // Only a suite that does not compile leaves a message here, and none of its lines are in it.
+        _ => result.message.clone(),
     }
 }
 
@@ -199,6 +201,7 @@ fn redact_test(test: &TestResult, problem: &str, aliases: &Aliases<'_>) -> TestR
         sample: false,
         rerun: false,
         message: None,
+        hint: test.hint.clone(),
         evidence: None,
     }
 }

@@ -104,12 +104,22 @@ pub fn failure(test: &TestResult) -> String {
     if test.rerun {
         line += &dim("  (run again alone)");
     }
+    if let Some(hint) = &test.hint {
+        let indent = " ".repeat(TEST_MESSAGE_INDENT);
+        line += &format!(
+            "\n{indent}{}",
+            paint(YELLOW, hanging(hint, TEST_MESSAGE_INDENT))
+        );
+    }
     line + "\n"
 }
 
 /// Everything about one submission. `next` is a command worth trying if it failed.
 pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
     let mut out = heading(result);
+    for note in &result.notes {
+        out += &format!("  note: {}\n", hanging(note, RESULT_MESSAGE_INDENT));
+    }
     if result.passed() > 0 {
         out += &passed_line(result);
     }
@@ -199,7 +209,10 @@ fn failures(result: &SubmissionResult) -> String {
 fn groups_line(result: &SubmissionResult) -> Option<String> {
     let mut scores = Vec::new();
     for group in &result.groups {
-        if group.max_score > 0.0 {
+        // A test that is a group of its own has been counted above if it passed.
+        let is_a_passed_test = group.verdict == Some(Verdict::Accepted)
+            && result.tests.iter().any(|test| test.name == group.name);
+        if group.max_score > 0.0 && !is_a_passed_test {
             let score = wording::score(group.score, group.max_score);
             scores.push(format!("{} {score}", name(&group.name)));
         }

@@ -93,6 +93,7 @@ pub fn overview(result: &SubmissionResult) -> String {
     if let Some(unmet) = &result.unmet {
         lines.push(unmet.clone());
     }
+    lines.extend(result.notes.iter().map(|note| format!("note: {note}")));
     for group in &result.groups {
         if group.max_score > 0.0 {
             lines.push(group_line(group, result.state));
@@ -135,6 +136,9 @@ pub fn test_in_brief(test: &TestResult) -> String {
     }
     if let Some(message) = &test.message {
         text += &format!("\n{message}");
+    }
+    if let Some(hint) = &test.hint {
+        text += &format!("\n{hint}");
     }
     text
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct Launch {
     /// The first is an absolute path.
     pub argv: Vec<String>,
+    /// What the program is told that it is called, if not by that path.
+    pub name: Option<String>,
     pub env: Vec<(String, String)>,
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,

@@ -41,7 +41,7 @@ pub use self::facts::{Activity, Exit, Facts, Stop};
 pub use self::launch::{Launch, Limits};
 pub use self::own_process::shed_hindrances;
 use self::slot::IdleSlot;
-pub use self::slot::{Captured, Slot};
+pub use self::slot::{Captured, ParkedSlot, Slot};
 pub use self::toolchain::ask_toolchain;
 use crate::model::protection::Protection;
 use crate::support::cancel::Cancel;

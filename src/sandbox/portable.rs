@@ -69,6 +69,7 @@ fn command(request: &Request, streams: &Streams) -> io::Result<Command> {
     let launch = &request.launch;
     let mut command = Command::new(&launch.argv[0]);
     command
+        .arg0(launch.name.as_ref().unwrap_or(&launch.argv[0]))
         .args(&launch.argv[1..])
         .env_clear()
         .envs(launch.env.clone())

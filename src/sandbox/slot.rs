@@ -44,6 +44,9 @@ pub struct IdleSlot {
     runner: Option<Box<dyn Runner>>,
 }
 
+/// A slot that is set aside with its files, for a later run to find them.
+pub struct ParkedSlot(IdleSlot);
+
 pub struct Captured {
     pub facts: Facts,
     pub stdout: Spool,
@@ -69,6 +72,23 @@ impl<'a> Slot<'a> {
         })
     }
 
+    pub fn park(mut self) -> ParkedSlot {
+        ParkedSlot(IdleSlot {
+            folder: std::mem::take(&mut self.folder),
+            runner: self.runner.take(),
+        })
+    }
+
+    pub fn resume(sandbox: &'a Sandbox, ParkedSlot(parked): ParkedSlot) -> Self {
+        Self {
+            sandbox,
+            folder: parked.folder,
+            runner: parked.runner,
+            may_hold_files: true,
+            is_running: false,
+        }
+    }
+
     pub(super) fn protections(&mut self) -> Result<Vec<Protection>> {
         Ok(self.runner()?.protections().to_vec())
     }
@@ -80,6 +100,11 @@ impl<'a> Slot<'a> {
     /// The working folder of this slot's runs. What is put there stays until the slot is dropped.
     pub fn folder(&mut self) -> &Path {
         self.may_hold_files = true;
+        &self.folder
+    }
+
+    /// The same, for a caller that puts nothing there.
+    pub fn path(&self) -> &Path {
         &self.folder
     }
 
@@ -269,6 +294,10 @@ impl<'a> Slot<'a> {
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {
+        let is_parked = self.folder.as_os_str().is_empty();
+        if is_parked {
+            return;
+        }
         if self.is_running {
             // Dropping the runner kills the run.
             self.runner = None;

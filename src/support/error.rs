@@ -56,6 +56,13 @@ pub struct Place {
     pub line: Option<usize>,
 }
 
+/// A setting and where it stands, for a mistake in it that shows only when it is used.
+#[derive(Debug, Clone)]
+pub struct Placed<T> {
+    pub value: T,
+    pub place: Place,
+}
+
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Cause {
     /// A mistake in usage, settings or problem data that no code needs to tell from the others.
@@ -169,11 +176,14 @@ impl Error {
     }
 
     /// Stops naming this file, for a message that names it already.
-    pub(crate) fn without_file(mut self, path: &Path) -> Self {
-        let file = Place::file(path);
+    pub(crate) fn without_file(self, path: &Path) -> Self {
+        self.without_place(&Place::file(path))
+    }
+
+    pub(crate) fn without_place(mut self, named: &Place) -> Self {
         self.0
             .trail
-            .retain(|subject| !matches!(subject, Subject::Place(place) if *place == file));
+            .retain(|subject| !matches!(subject, Subject::Place(place) if place == named));
         self
     }
 

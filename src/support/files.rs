@@ -41,6 +41,19 @@ fn is_left_by_a_tool(name: &str) -> bool {
         || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
+/// Whether a folder holds other people's code, or what builds leave.
+pub fn is_tool_folder(path: &Path) -> bool {
+    const FOLDERS: [&str; 6] = [
+        "node_modules",
+        "venv",
+        "site-packages",
+        "CMakeFiles",
+        "target/debug",
+        "target/release",
+    ];
+    FOLDERS.iter().any(|folder| path.ends_with(folder))
+}
+
 pub fn name_of(path: &Path) -> String {
     lossy(path.file_name().unwrap_or(path.as_os_str()))
 }

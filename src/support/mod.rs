@@ -12,3 +12,4 @@ pub mod scratch;
 pub mod spool;
 pub mod text;
 pub mod toml_file;
+pub mod xml;

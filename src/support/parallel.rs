@@ -27,6 +27,11 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         let cell = Arc::clone(lock(&self.0).entry(key).or_default());
         cell.get_or_init(init).clone()
     }
+
+    /// The value if it has been worked out.
+    pub fn get(&self, key: &K) -> Option<V> {
+        lock(&self.0).get(key)?.get().cloned()
+    }
 }
 
 impl<K, V> Default for Memo<K, V> {

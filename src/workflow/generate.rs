@@ -12,7 +12,7 @@ use crate::model::results::SCHEMA;
 use crate::package::{self, Input};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
-use crate::support::files;
+use crate::support::{files, text};
 use crate::tools::Origin;
 
 pub struct GenerateRequest<'a> {
@@ -77,9 +77,17 @@ impl Judge {
             Some(origins) => host
                 .pool()
                 .map(&origins, |origin| write_fresh_test(&maker, *origin, folder))?,
-            None => host
-                .pool()
-                .map(&maker.all_tests()?, |test| test.save(folder))?,
+            None => {
+                let mut tests = maker.all_tests()?;
+                let written = tests.extract_if(.., |test| test.scenario.is_some()).count();
+                if written > 0 {
+                    let left_out = text::count(written, "test");
+                    observer.warning(&format!(
+                        "left out {left_out} that an input and an answer cannot express"
+                    ));
+                }
+                host.pool().map(&tests, |test| test.save(folder))?
+            }
         };
         let tests = inputs.iter().map(|input| WrittenTest {
             input: input.display().to_string(),

@@ -166,12 +166,16 @@ impl Judge {
     }
 }
 
-/// The plan with its time limit worked out, if its package leaves that open.
-fn with_settled_time_limit<'a>(
-    plan: &'a Plan,
-    host: &Host,
-    observer: &dyn Observer,
-) -> Result<Cow<'a, Plan>> {
+/// The plan with all that only runs of its own solutions can tell: its time limit, if its package
+/// leaves that open, and the cases of its suites. No format has both.
+fn settle<'a>(plan: &'a Plan, host: &Host, observer: &dyn Observer) -> Result<Cow<'a, Plan>> {
+    if plan.awaits_cases() {
+        let _stage = Stage::begin(
+            observer,
+            &format!("listing the unit tests of {}", plan.id()),
+        );
+        return execute::with_cases_listed(host, plan).map(Cow::Owned);
+    }
     if !plan.needs_timing {
         return Ok(Cow::Borrowed(plan));
     }

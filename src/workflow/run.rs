@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::preparation::{self, Snapshot};
-use super::{Judge, Observer, Progress, Stage, warn_of_deviations, with_settled_time_limit};
+use super::{Judge, Observer, Progress, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Source};
 use crate::execute::{self, Event, Executor, Plan, Task, TaskOutcome, Test};
 use crate::host::Host;
@@ -140,7 +140,7 @@ impl Judge {
         let host = self.start_host(&request.plans, observer, cancel)?;
         let mut plans = Vec::new();
         for plan in &request.plans {
-            plans.push(with_settled_time_limit(plan, &host, observer)?);
+            plans.push(settle(plan, &host, observer)?);
         }
 
         let stage = Stage::begin(observer, "preparing the tests");
@@ -175,6 +175,7 @@ fn tasks_for<'a>(
                     executor,
                     tests,
                     name: path.display().to_string(),
+                    is_named_after_entry: false,
                     source: request.building.source(executor.plan, path),
                     run_all: request.run_all,
                     expectation: None,

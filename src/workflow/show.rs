@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Judge, Observer, Stage, warn_of_deviations};
+use crate::build::StaffRules;
 use crate::execute::{Plan, TestMaker};
+use crate::model::invocation::Invocation;
 use crate::model::raw_text::RawText;
 use crate::model::results::SCHEMA;
 use crate::model::scoring::Group;
@@ -79,6 +81,9 @@ pub struct FamilyOutline {
 #[derive(Serialize, JsonSchema)]
 pub struct Sample {
     pub name: String,
+    /// The arguments or the shell line that it is run with, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     pub input: RawText,
     pub answer: RawText,
 }
@@ -171,10 +176,30 @@ fn samples(maker: &TestMaker<'_>) -> Result<Vec<Sample>> {
     for declared in maker.plan.tests.iter().filter(|test| test.is_sample) {
         let test = maker.test(declared)?;
         samples.push(Sample {
+            command: command_of(&test.invocation, &maker.plan.package.build_rules.staff),
             input: RawText(test.input().start(LARGEST_SAMPLE)?),
             answer: RawText(test.answer.start(LARGEST_SAMPLE)?),
             name: test.name,
         });
     }
     Ok(samples)
+}
+
+/// There is no submission yet, so the program has the name that the problem gives it.
+fn command_of(invocation: &Invocation, staff: &StaffRules) -> Option<String> {
+    let mut words = match &invocation.command {
+        Some(command) => vec![command.shown.clone()],
+        None if invocation.arguments.is_empty() => return None,
+        None => vec![format!(
+            "./{}",
+            staff.program_name.as_deref().unwrap_or("program")
+        )],
+    };
+    words.extend(
+        invocation
+            .arguments
+            .iter()
+            .map(|word| text::shell_word(word)),
+    );
+    Some(words.join(" "))
 }

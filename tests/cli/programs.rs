@@ -178,16 +178,15 @@ fn a_folder_is_one_program() {
     let ran = world.judge("run sum cpp py java go rs --json -");
     assert_eq!(ran.verdicts(), ["AC"; 5]);
 
-    world.file("py/other.py", "print(4)\n");
-    world
-        .judge("run sum py")
-        .exits(2)
-        .says("cannot tell which file to start from");
-    world.file("cpp/x.py", "");
+    world.file("py/other.py", "print(3)\n");
+    let ran = world.judge("run sum py");
+    ran.exits(2)
+        .says("cannot tell which of `other.py`, `solve.py`");
+    world.file("cpp/x.py", "print(4)\n");
     world
         .judge("run sum cpp")
-        .exits(2)
-        .says("mixes C++20 and Python 3");
+        .exits(0)
+        .says("passed over `x.py`");
 }
 
 #[test]

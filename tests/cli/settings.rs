@@ -217,8 +217,8 @@ fn results_that_an_editor_saved_again_still_open() {
 #[test]
 fn a_program_that_grading_passes_over_is_named() {
     let world = World::with_sum();
-    world.file("class/a/sum.sh", "echo 4\n");
-    world.file("class/a/later.sh", SUM_SH);
+    world.file("class/a/sum.sh", SUM_SH);
+    world.file("class/a/later.sh", "echo 3\n");
     world
         .judge("grade sum class")
         .says("passed over `later.sh`");

@@ -11,6 +11,8 @@ use super::syntax::Token;
 pub struct Classes {
     /// The public class, interface, enum or record at the top level.
     pub public: Option<String>,
+    /// All that it declares at the top level.
+    pub top_level: Vec<String>,
     names: HashSet<String>,
     declared: HashSet<String>,
     /// The names that follow `new` or come before a dot.
@@ -21,6 +23,7 @@ impl Classes {
     pub(super) fn among(tokens: &[Token<'_>]) -> Self {
         let mut classes = Self {
             public: public_class(tokens).map(String::from),
+            top_level: top_level_classes(tokens),
             ..Self::default()
         };
         for pair in tokens.windows(2) {
@@ -39,9 +42,9 @@ impl Classes {
         classes
     }
 
-    /// Whether the name appears in the code at all. Java needs no import for a class beside it.
+    /// Whether the code names a class that is not its own. Java needs no import for one beside it.
     pub fn mentions(&self, class: &str) -> bool {
-        self.names.contains(class)
+        self.names.contains(class) && !self.declared.contains(class)
     }
 
     /// Whether the code calls on another file's class. A second draft of that class does not.
@@ -64,6 +67,20 @@ fn public_class<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
         }
     }
     None
+}
+
+fn top_level_classes(tokens: &[Token<'_>]) -> Vec<String> {
+    let mut depth = 0;
+    let mut classes = Vec::new();
+    for pair in tokens.windows(2) {
+        match pair[0] {
+            Token::Symbol("{") => depth += 1,
+            Token::Symbol("}") => depth -= 1,
+            _ if depth == 0 => classes.extend(declared_by(pair).map(String::from)),
+            _ => {}
+        }
+    }
+    classes
 }
 
 /// The `Sum` of `class Sum`.

@@ -15,10 +15,31 @@ const LONGEST_INCLUDE: usize = 256;
 /// The kinds of node that hold plain text in a string or in a shell word.
 const LITERAL_TEXT: [&str; 4] = ["string_content", "string_fragment", "raw_string", "word"];
 
-pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> HashSet<String> {
+#[derive(Default)]
+pub struct Imports {
+    pub names: HashSet<String>,
+    pub includes: Vec<Include>,
+}
+
+/// An `#include`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Include {
+    pub path: String,
+    /// Whether the path is in quotes, and not in angle brackets.
+    pub is_quoted: bool,
+}
+
+impl Include {
+    /// Without its folders, whichever slash parts them.
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> Imports {
     let mut search = ImportSearch {
         syntax,
-        names: HashSet::new(),
+        found: Imports::default(),
     };
     for node in walk(syntax.root()) {
         match grammar {
@@ -31,7 +52,7 @@ pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> HashSet<String> {
             Grammar::Rust => search.visit_rust(node),
         }
     }
-    search.names
+    search.found
 }
 
 /// The header that C++ code includes before anything else, with its brackets or quotes.
@@ -54,7 +75,7 @@ fn joins_lines(comment: &str) -> bool {
 
 struct ImportSearch<'a> {
     syntax: &'a Syntax<'a>,
-    names: HashSet<String>,
+    found: Imports,
 }
 
 impl ImportSearch<'_> {
@@ -86,6 +107,10 @@ impl ImportSearch<'_> {
         let line = rest.lines().next().unwrap_or_default();
         if let Some(path) = line.split(['"', '<', '>']).nth(1) {
             self.add_path(path);
+            self.found.includes.push(Include {
+                path: path.to_owned(),
+                is_quoted: line.trim_start().starts_with('"'),
+            });
         }
     }
 
@@ -145,7 +170,7 @@ impl ImportSearch<'_> {
             "mod_item" if node.child_by_field_name("body").is_none() => {
                 self.add_identifiers(node);
                 // The module `a` may also be the file `a/mod.rs`.
-                self.names.insert("mod".into());
+                self.found.names.insert("mod".into());
             }
             "attribute" if first_word() == Some("path") => self.add_computed_path(node),
             "macro_invocation" if first_word() == Some("include") => self.add_computed_path(node),
@@ -156,7 +181,7 @@ impl ImportSearch<'_> {
     fn add_identifiers(&mut self, node: Node<'_>) {
         for part in parts_of(node) {
             if part.kind() == "identifier" {
-                self.names.insert(self.syntax.text_of(part).into());
+                self.found.names.insert(self.syntax.text_of(part).into());
             }
         }
     }
@@ -173,8 +198,8 @@ impl ImportSearch<'_> {
     fn add_path(&mut self, path: &str) {
         let path = path.trim_matches(['"', '\'', '`']);
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        self.names.insert(files::stem_of(Path::new(name)));
-        self.names.insert(name.into());
+        self.found.names.insert(files::stem_of(Path::new(name)));
+        self.found.names.insert(name.into());
     }
 }
 

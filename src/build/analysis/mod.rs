@@ -7,6 +7,8 @@ mod classes;
 mod grammar;
 mod hazards;
 mod imports;
+mod python;
+pub mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,7 @@ use memchr::memmem;
 
 pub use self::classes::Classes;
 pub use self::grammar::Grammar;
+pub use self::imports::Include;
 pub use self::syntax::Syntax;
 use self::syntax::Token;
 use super::read;
@@ -39,8 +42,14 @@ const FEWEST_BYTES_OF_A_FILE: usize = 1024;
 pub struct Outline {
     /// The files and modules that it asks for, by name, without their folders.
     pub imports: HashSet<String>,
+    /// Empty unless the file is C or C++.
+    pub includes: Vec<Include>,
+    /// The same for the names of the macros that it defines.
+    pub macros: HashSet<String>,
     /// Whether it has a function or method called `main`.
     pub has_main: bool,
+    /// Whether a script is known to do nothing when it is started.
+    pub only_defines: bool,
     /// Empty unless the file is Java.
     pub classes: Classes,
 }
@@ -86,9 +95,13 @@ impl Outline {
             Grammar::Java => Classes::among(&tokens),
             _ => Classes::default(),
         };
+        let found = imports::imports(grammar, syntax);
         Self {
-            imports: imports::imports(grammar, syntax),
+            imports: found.names,
+            includes: found.includes,
+            macros: macros(&tokens),
             has_main: has_main(&tokens),
+            only_defines: grammar == Grammar::Python && python::only_defines(syntax),
             classes,
         }
     }
@@ -141,6 +154,16 @@ fn has_main(tokens: &[Token<'_>]) -> bool {
         }
     }
     false
+}
+
+fn macros(tokens: &[Token<'_>]) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for pair in tokens.windows(2) {
+        if let [Token::Symbol("#define"), Token::Name(name)] = pair {
+            names.insert((*name).to_owned());
+        }
+    }
+    names
 }
 
 /// Keeps both ends of a long file. Its bulk is usually a table between the imports and `main`.

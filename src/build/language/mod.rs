@@ -110,6 +110,15 @@ impl Language {
         words.any(|word| word.contains("{entry}"))
     }
 
+    pub fn is_c_or_cpp(&self) -> bool {
+        matches!(self.grammar, Some(Grammar::C | Grammar::Cpp))
+    }
+
+    /// Whether it runs its sources as they are, so that `compile` only checks one of them.
+    pub(super) fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{entry}"))
+    }
+
     /// Whether the two can share sources, as Python and PyPy do.
     pub(super) fn is_akin_to(&self, other: &Self) -> bool {
         self.id == other.id

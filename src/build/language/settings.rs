@@ -8,13 +8,14 @@ use serde::Deserialize;
 use super::Language;
 use crate::support::quantities::Size;
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "tool",
     "bin",
     "flags",
     "sources",
     "entry",
     "class",
+    "package",
     "dir",
     "shared",
     "memory_mib",

@@ -17,7 +17,7 @@ struct Checker(Tool);
 
 pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
     let mut checks = Checks::new();
-    for checker in plan.checkers() {
+    for checker in plan.checkers_of(rules) {
         let mut tool = checker.clone();
         tool.arguments.extend(rules.arguments_for_checker(checker));
         checks.push(Arc::new(Checker(tool)));

@@ -10,7 +10,9 @@ use super::diagnosis::FinishedRun;
 use super::plan::Plan;
 use super::ruling::{Fault, Ruling};
 use super::test::Test;
+use crate::host::Run;
 use crate::model::content::Content;
+use crate::model::invocation::Channel;
 use crate::package::TestRules;
 use crate::sandbox::Turn;
 use crate::support::digest::Digest;
@@ -50,8 +52,20 @@ pub struct Output<'a> {
     /// The test's own in the first pass, and after that the one that the checker wrote.
     pub input: &'a Content,
     pub text: &'a Arc<Spool>,
+    /// The run that gave `text`, unless that came from elsewhere.
+    pub run: Option<&'a Run>,
     /// For a check that runs a program.
     pub turn: &'a Turn<'a>,
+}
+
+impl Output<'_> {
+    /// None for a file that was not created.
+    pub fn written_to(&self, channel: &Channel) -> Option<&Arc<Spool>> {
+        match channel {
+            Channel::Stdout => Some(self.text),
+            _ => self.run?.written_to(channel),
+        }
+    }
 }
 
 /// The folder of one test's checkers and interactor. Most tests need none, so it is made on demand.

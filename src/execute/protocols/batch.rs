@@ -1,29 +1,49 @@
 //! The submission runs on the whole input, and then its output is checked.
 
+use super::folder::in_folder_of_test;
 use crate::execute::attempt::Attempt;
 use crate::execute::diagnosis;
 use crate::execute::ruling::Ruling;
-use crate::host::run_program;
+use crate::host::run_in_place;
 use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
+use crate::sandbox::Slot;
 use crate::support::error::Result;
 use crate::support::text;
 
 pub fn run(attempt: &mut Attempt<'_>, invocation: &Invocation) -> Result<Ruling> {
+    in_folder_of_test(attempt, invocation, |attempt, slot| {
+        run_in(slot, attempt, invocation)
+    })
+}
+
+fn run_in(
+    slot: &mut Slot<'_>,
+    attempt: &mut Attempt<'_>,
+    invocation: &Invocation,
+) -> Result<Ruling> {
     let program = attempt.program;
-    let mut slot = attempt.executor.host.sandbox.slot()?;
-    let run = run_program(&mut slot, program, invocation, attempt.run_rules())?;
+    let run = run_in_place(slot, program, invocation, attempt.run_rules())?;
     let output = run.output();
-    let mut file_hint = || diagnosis::file_hint(program, invocation, &mut slot, &run);
+    // A written test has said which files it means.
+    let may_want_files = attempt.test.scenario.is_none();
+    let mut file_hint = || {
+        may_want_files
+            .then(|| diagnosis::file_hint(program, invocation, slot, &run))
+            .flatten()
+    };
 
     if let Some(mut fault) = attempt.check_run(&run.facts, &run.stderr) {
         if fault.verdict == Verdict::RunTimeError {
             fault.hint = file_hint().or(fault.hint);
         }
+        if attempt.test.scenario.is_some() {
+            attempt.evidence.output = text::tail(&output.end(4096), 6);
+        }
         return Ok(fault.into());
     }
 
-    let mut ruling = attempt.check_output(&invocation.input, output);
+    let mut ruling = attempt.check_output(&invocation.input, output, Some(&run));
     let shows_output = match &mut ruling {
         Ok(Ruling::Accepted(_)) => false,
         Ok(Ruling::Rejected(fault)) => {

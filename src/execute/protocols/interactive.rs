@@ -51,7 +51,7 @@ pub fn run(
 fn converse(attempt: &mut Attempt<'_>, invocation: &Invocation, interactor: &Tool) -> Result<Talk> {
     let runner = &attempt.executor.maker.runner;
     let mut slot = runner.host.sandbox.slot()?;
-    prepare_folder(&mut slot, attempt.program, invocation)?;
+    prepare_folder(&mut slot, attempt.program, invocation, attempt.limits)?;
     // Either may have to wait for all of the other's time.
     let tool_limits = runner.limits.for_one_run();
     let worst_slowdown = attempt
@@ -126,5 +126,5 @@ fn check_log(
         score: acceptance.score,
         ..Acceptance::default()
     };
-    Ok(score_only.followed_by(attempt.check_output(&invocation.input, &log)?))
+    Ok(score_only.followed_by(attempt.check_output(&invocation.input, &log, None)?))
 }

@@ -1,7 +1,9 @@
 //! One function for each protocol. Each runs the submission and gives the ruling.
 
 mod batch;
+mod folder;
 mod interactive;
+mod unit_test;
 
 use super::attempt::Attempt;
 use super::ruling::{Acceptance, Ruling};
@@ -15,6 +17,7 @@ pub fn run(attempt: &mut Attempt<'_>) -> Result<Ruling> {
     let protocol = &attempt.executor.plan.package.protocol;
     let invocation = &attempt.test.invocation;
     let ruling = match protocol {
+        Protocol::Batch if attempt.test.suite().is_some() => unit_test::run(attempt)?,
         Protocol::Batch => batch::run(attempt, invocation)?,
         Protocol::Interactive(interactor) => interactive::run(attempt, invocation, interactor)?,
         Protocol::MultiPass {

@@ -65,6 +65,10 @@ pub struct SubmissionResult {
     /// The compiler's messages for CE, the cause for JE.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// What was decided about its files, such as which one to start from. `grade` moves these to
+    /// the student's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) notes: Vec<String>,
     /// What a problem's own submission should get.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) expected: Option<String>,

@@ -12,7 +12,7 @@ use crate::model::verdict::Verdict;
 pub struct TestResult {
     /// As the problem gives it, such as `sample/1`.
     pub name: String,
-    /// Any but CE.
+    /// CE only where unit tests do not compile with the submission.
     pub verdict: Verdict,
     /// Absent if the program never ran, or if the figures are withheld from a student.
     #[serde(flatten, with = "usage_as_saved")]
@@ -30,6 +30,9 @@ pub struct TestResult {
     /// What went wrong, or the checker's remark. It may quote the test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// What the problem's author wants a student who fails it to read, even if it is hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// Kept for a submission's first 20 failures.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -55,13 +58,19 @@ pub struct Evidence {
     /// The likely cause.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub hint: String,
+    /// How to repeat the run, if that takes more than the input.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub command: String,
+    /// The names of the files that the run was given, each with its start.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub files: String,
     /// The start of the input.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
     /// Lines that start with two spaces, with `- ` for the answer or with `+ ` for the output.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub diff: String,
-    /// The start of the output, where a checker judged it.
+    /// The start of the output, where a checker judged it; or a unit test's account of its failure.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
     /// The end of an interaction: what the submission `sent:` and `got:`.
@@ -75,6 +84,8 @@ pub struct Evidence {
 /// Names a field of [`Evidence`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Excerpt {
+    Command,
+    Files,
     Input,
     Diff,
     Output,
@@ -95,6 +106,8 @@ impl Evidence {
     pub(crate) fn parts(&self) -> impl Iterator<Item = (Excerpt, &str)> {
         let Self {
             hint,
+            command,
+            files,
             input,
             diff,
             output,
@@ -102,7 +115,9 @@ impl Evidence {
             stderr,
         } = self;
         let parts = [
-            (Excerpt::Input, input.as_str()),
+            (Excerpt::Command, command.as_str()),
+            (Excerpt::Files, files),
+            (Excerpt::Input, input),
             (Excerpt::Diff, diff),
             (Excerpt::Output, output),
             (Excerpt::Dialogue, dialogue),
@@ -116,6 +131,8 @@ impl Evidence {
 impl Excerpt {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Command => "command",
+            Self::Files => "files",
             Self::Input => "input",
             Self::Diff => "diff",
             Self::Output => "output",

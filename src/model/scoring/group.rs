@@ -19,6 +19,8 @@ pub struct Group {
     pub keeps_score: bool,
     /// Shown, but left out of its parent's verdict and score.
     pub is_ignored: bool,
+    /// Its points come on top of the full score, and its failure costs nothing.
+    pub is_extra: bool,
     /// Earlier groups that must pass in full for this one to be run.
     pub depends_on: Vec<String>,
     /// If present, the package's own grader is called with these in place of `verdict` and `score`.
@@ -90,6 +92,17 @@ impl Group {
         self.members.iter().flat_map(Member::tests).collect()
     }
 
+    /// Puts what `replace` gives for each test's index in that test's place, at any depth.
+    pub fn replace_tests(&mut self, replace: &impl Fn(usize) -> Member) {
+        for member in &mut self.members {
+            match member {
+                Member::Test(index) => *member = replace(*index),
+                Member::ScaledTest { index, factor } => *member = replace(*index).scaled(*factor),
+                Member::Group(group) => group.replace_tests(replace),
+            }
+        }
+    }
+
     /// Whether it, or a group below it, calls the package's own grader.
     pub fn needs_grader(&self) -> bool {
         self.grader_arguments.is_some() || self.subgroups().any(Self::needs_grader)
@@ -97,6 +110,18 @@ impl Group {
 }
 
 impl Member {
+    fn scaled(self, factor: f64) -> Self {
+        match self {
+            Self::Test(index) | Self::ScaledTest { index, .. } => {
+                Self::ScaledTest { index, factor }
+            }
+            Self::Group(mut group) => {
+                group.replace_tests(&|index| Self::ScaledTest { index, factor });
+                Self::Group(group)
+            }
+        }
+    }
+
     pub fn tests(&self) -> Vec<usize> {
         match self {
             Self::Test(index) | Self::ScaledTest { index, .. } => vec![*index],
@@ -134,6 +159,7 @@ impl Digestible for Group {
             score,
             keeps_score,
             is_ignored,
+            is_extra,
             depends_on,
             grader_arguments,
             max_score,
@@ -155,6 +181,7 @@ impl Digestible for Group {
         });
         digest.add(keeps_score);
         digest.add(is_ignored);
+        digest.add(is_extra);
         digest.add(depends_on);
         digest.add(grader_arguments);
         digest.add(max_score);

@@ -67,6 +67,10 @@ impl<'a> Forecast<'a> {
                     if inner.is_ignored {
                         continue;
                     }
+                    if inner.is_extra {
+                        all_rejected = false;
+                        continue;
+                    }
                     certainty
                 }
             };

@@ -167,7 +167,11 @@ impl<'a> Reckoning<'a> {
                     if inner.is_ignored && grade.standing.is_earned() {
                         continue;
                     }
-                    grade
+                    if inner.is_extra && grade.standing.is_earned() {
+                        Grade::new(Standing::ACCEPTED, grade.score)
+                    } else {
+                        grade
+                    }
                 }
             };
             grades.push(grade);

@@ -162,6 +162,13 @@ impl Appearance {
     }
 }
 
+/// Going by its extension. An archive may hold either.
+pub fn is_code_or_document(path: &Path) -> bool {
+    let extension = files::extension_of(path).to_lowercase();
+    OTHER_EXTENSIONS.contains(&extension.as_str())
+        || ARCHIVE_EXTENSIONS.contains(&extension.as_str())
+}
+
 pub fn has_judging_keys(path: &Path) -> bool {
     let is_judging_key = |key: &String| JUDGING_KEYS.contains(&plain_spelling(key).as_str());
     foreign::keys_of(path).iter().any(is_judging_key)

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use self::appearance::Appearance;
-pub use self::appearance::has_judging_keys;
+pub use self::appearance::{has_judging_keys, is_code_or_document};
 use super::bare::naming::{self, Role};
 use super::bare::{self, copies};
 use super::{DeclaredTest, Input, Package};
@@ -160,7 +160,7 @@ fn used_paths(package: &Package, tests: &[DeclaredTest]) -> HashSet<PathBuf> {
 fn input_file(test: &DeclaredTest) -> Option<&PathBuf> {
     match &test.input {
         Input::File(path) => Some(path),
-        Input::Recipe(_) => None,
+        Input::Recipe(_) | Input::Written(_) => None,
     }
 }
 

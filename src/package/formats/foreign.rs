@@ -146,6 +146,18 @@ const REFUSED_FORMATS: &[ForeignFormat] = &[
         test_folders: &[],
     },
     ForeignFormat {
+        name: "VPL",
+        files: &["vpl_evaluate.cases", "vpl_evaluate.cases.txt"],
+        keys: &[],
+        test_folders: &[],
+    },
+    ForeignFormat {
+        name: "check50",
+        files: &[".cs50.yml", ".cs50.yaml"],
+        keys: &["check50"],
+        test_folders: &[],
+    },
+    ForeignFormat {
         name: "rbx",
         files: &["problem.rbx.yml"],
         keys: &[],
@@ -175,6 +187,11 @@ pub fn in_folder(folder: &Path) -> Result<Option<(PathBuf, &'static ForeignForma
 }
 
 impl ForeignFormat {
+    /// Whether its tests stand in its settings, so that none are left without those.
+    pub fn holds_its_tests(&self) -> bool {
+        matches!(self.name, "VPL" | "check50")
+    }
+
     fn fits_keys_of(&self, path: &Path) -> bool {
         let is_own = |key: &String| self.keys.contains(&key.as_str());
         self.keys.is_empty() || keys_of(path).iter().any(is_own)

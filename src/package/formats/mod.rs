@@ -2,9 +2,9 @@
 
 mod domjudge;
 pub mod foreign;
+mod held;
 mod kattis;
 mod own;
-pub mod own_file;
 mod plain_folder;
 mod polygon;
 mod refusals;
@@ -12,8 +12,11 @@ mod refusals;
 use std::path::{Path, PathBuf};
 
 use self::foreign::ForeignFormat;
+pub use self::held::root_of_held_tests;
+pub use self::own::ProblemFile;
 use super::accounting::UnusedFiles;
 use super::{DeclaredTest, Package, bare};
+use crate::build::Author;
 use crate::model::finding::Finding;
 use crate::support::error::Result;
 
@@ -67,6 +70,9 @@ pub fn load(root: &Path, options: LoadOptions<'_>) -> Result<Package> {
         None => plain_folder::load(root, foreign.map(|(_, format)| format))?,
     };
     package.root = root.to_owned();
+    for submission in &mut package.submissions {
+        submission.source.author = Author::Jury;
+    }
     package.other_files.push(options.project_file.to_owned());
 
     let unused = UnusedFiles::find(root, &package, &package.tests);
@@ -104,10 +110,11 @@ pub fn settings_files() -> Vec<&'static str> {
     FORMATS.iter().map(|format| format.settings_file).collect()
 }
 
+/// Tests that other graders run are read as if an empty `problem.toml` lay beside them.
 fn format_of(root: &Path) -> Option<&'static PackageFormat> {
-    FORMATS
-        .iter()
-        .find(|format| root.join(format.settings_file).is_file())
+    let mut formats = FORMATS.iter();
+    let by_file = formats.find(|format| root.join(format.settings_file).is_file());
+    by_file.or_else(|| held::are_in(root).then_some(&FORMATS[0]))
 }
 
 /// The file that makes a folder a problem of a foreign format, if one does.

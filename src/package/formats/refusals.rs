@@ -19,7 +19,12 @@ pub fn foreign_format(path: &Path, format: &ForeignFormat) -> Error {
         "these settings are in the {} format, which judge cannot read",
         format.name
     );
-    Error::in_file(path, message).with_help(WAYS_TO_GO_ON)
+    let help = if format.holds_its_tests() {
+        "write each of its cases as a [[tests]] table in a problem.toml beside it"
+    } else {
+        WAYS_TO_GO_ON
+    };
+    Error::in_file(path, message).with_help(help)
 }
 
 /// `path` looks like settings, and was not read for `package`.

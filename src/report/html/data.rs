@@ -219,6 +219,9 @@ impl TestCell {
         if let Some(message) = &test.message {
             notes.insert("message", printable(message));
         }
+        if let Some(hint) = &test.hint {
+            notes.insert("advice", printable(hint));
+        }
         if test.rerun {
             notes.insert("timing", RERUN_NOTE.into());
         }

@@ -2,7 +2,10 @@
 
 /** The heading of each note that a test may have, in the order to show them. */
 const NOTE_HEADINGS = {
+  advice: "From the staff",
   diff: "Difference (- expected, + printed)",
+  command: "Command",
+  files: "Files",
   input: "Input",
   output: "Output",
   dialogue: "Dialogue (> from the submission, < to it)",
@@ -64,7 +67,7 @@ function aboutTest(problem, row, column) {
   const sections = labels.map((label) => noteSection(label, notes[label]));
   body.push(html("div", { class: "parts" }, sections));
 
-  if (isFailure && notes.message && !notes.input) {
+  if (isFailure && notes.message && !notes.input && !notes.command) {
     body.push(quiet("No excerpt of this test's input was kept."));
   }
   body.push(pictureOf(problem, notes.input, notes.message));

@@ -76,6 +76,7 @@ fn facts(outline: &ProblemOutline) -> [String; 3] {
 
 fn sample_section(sample: &Sample) -> String {
     let excerpts = Evidence {
+        command: sample.command.clone().unwrap_or_default(),
         input: text::excerpt(&sample.input.0, SAMPLE_LINES, SAMPLE_WIDTH),
         output: text::excerpt(&sample.answer.0, SAMPLE_LINES, SAMPLE_WIDTH),
         ..Evidence::default()

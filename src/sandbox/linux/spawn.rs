@@ -22,6 +22,7 @@ const COULD_NOT_EXECUTE: c_int = 127;
 
 /// All that the child needs, made beforehand: it borrows the runner's memory and must not allocate.
 struct ChildSetup<'a> {
+    program: CString,
     argv: CStringArray,
     env: CStringArray,
     folder: CString,
@@ -60,8 +61,10 @@ impl Supervisor<'_> {
         let launch = &request.launch;
         let variables = launch.env.iter();
         let assignments = variables.map(|(name, value)| format!("{name}={value}"));
+        let name = launch.name.as_ref().unwrap_or(&launch.argv[0]);
         let mut setup = ChildSetup {
-            argv: CStringArray::new(launch.argv.iter().cloned())?,
+            program: CString::new(launch.argv[0].as_str())?,
+            argv: CStringArray::new([name].into_iter().chain(&launch.argv[1..]).cloned())?,
             env: CStringArray::new(assignments)?,
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
             streams,
@@ -119,7 +122,13 @@ fn confine_and_execute(setup: &ChildSetup<'_>) -> io::Result<Infallible> {
     setup.limits.apply()?;
     let argv = &setup.argv.pointers;
     // SAFETY: the strings and both arrays are null-terminated, and `setup` keeps them alive.
-    unsafe { libc::execve(argv[0], argv.as_ptr(), setup.env.pointers.as_ptr()) };
+    unsafe {
+        libc::execve(
+            setup.program.as_ptr(),
+            argv.as_ptr(),
+            setup.env.pointers.as_ptr(),
+        )
+    };
     Err(io::Error::last_os_error())
 }
 

@@ -5,11 +5,13 @@ mod decode;
 mod lines;
 mod shorten;
 mod show;
+mod words;
 
 pub use clean::{Clean, oddities};
 pub use decode::{decode, decode_names, read_text, read_text_within};
 pub use lines::LineIndex;
 pub use shorten::shorten;
 pub use show::{
-    count, escape, excerpt, head, number, printable, quote, shell_word, tail, to_hundredths,
+    count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail, to_hundredths,
 };
+pub use words::{holds_words, squashed};

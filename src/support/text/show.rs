@@ -131,6 +131,21 @@ fn quote_message(line: &[u8]) -> String {
     quote(&expanded, LINE_WIDTH)
 }
 
+/// A few names for a message, in backticks.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const MOST_SHOWN: usize = 6;
+    const WIDTH: usize = 80;
+    let mut names = names.into_iter();
+    let mut shown = Vec::new();
+    for name in names.by_ref().take(MOST_SHOWN) {
+        shown.push(format!("`{}`", quote(name.as_ref().as_bytes(), WIDTH)));
+    }
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 /// "1 test", "2 tests".
 pub fn count(amount: usize, noun: &str) -> String {
     let ending = if amount == 1 { "" } else { "s" };

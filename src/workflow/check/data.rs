@@ -170,8 +170,12 @@ impl<'a> Examination<'a> {
 
     fn examine(&mut self, maker: &TestMaker<'_>, executor: Option<&Executor<'_>>) -> Result<()> {
         let declared = self.declared;
-        let input = Content::of_file(maker.input_file(declared)?)
-            .verbatim_if(self.plan.settings.is_verbatim());
+        // It may well be meant to be invalid, and the reference is tried on it later.
+        if declared.rules.scenario.is_some() {
+            self.test = Some(maker.test(declared)?);
+            return Ok(());
+        }
+        let input = maker.input(declared)?;
         if let Input::File(path) = &declared.input {
             self.check_encoding(path)?;
         }
@@ -261,7 +265,7 @@ impl<'a> Examination<'a> {
             )
             .at(input, line, objection.column),
             (Input::File(_), None) => Finding::new(Code::InvalidInput, file, objection.message),
-            (Input::Recipe(_), _) => {
+            (Input::Recipe(_) | Input::Written(_), _) => {
                 let message = format!(
                     "the recipe `{}` gives an invalid input: {}",
                     self.declared.name, objection.message

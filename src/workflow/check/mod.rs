@@ -9,14 +9,14 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
+use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::execute::{Executor, Plan, TestMaker};
 use crate::host::Host;
 use crate::model::finding::{Code, Finding};
 use crate::model::results::{Report, Skipped, SubmissionResult};
 use crate::package::{DeclaredTest, Input};
 use crate::support::cancel::Cancel;
-use crate::support::error::Result;
+use crate::support::error::{Error, Place, Result};
 
 pub struct CheckRequest<'a> {
     pub plans: Vec<&'a Plan>,
@@ -56,15 +56,22 @@ impl Judge {
         let mut report = Report::of(Vec::new());
         let mut findings = Vec::new();
         for &plan in &request.plans {
-            let plan = match request.depth {
-                Depth::Tests => Cow::Borrowed(plan),
-                // What keeps the solutions from being timed comes up again below, as a finding.
-                Depth::Usual | Depth::EveryRun => {
-                    with_settled_time_limit(plan, &host, observer).unwrap_or(Cow::Borrowed(plan))
-                }
+            let settled = match request.depth {
+                Depth::Tests => Ok(Cow::Borrowed(plan)),
+                Depth::Usual | Depth::EveryRun => settle(plan, &host, observer),
             };
             cancel.check()?;
-            let checked = check_problem(&host, &plan, request.depth, observer)?;
+            // What keeps the solutions from being timed comes up again below, as a finding.
+            let trouble = settled
+                .as_ref()
+                .err()
+                .filter(|_| plan.awaits_cases())
+                .cloned();
+            let plan = settled.unwrap_or(Cow::Borrowed(plan));
+            let mut checked = check_problem(&host, &plan, request.depth, observer)?;
+            checked
+                .findings
+                .extend(trouble.map(|error| finding_of(Code::ReferenceFails, &error, &plan)));
             observer.checked(&plan, &checked);
             report.results.extend(checked.results);
             report.skipped.extend(checked.skipped);
@@ -108,7 +115,16 @@ fn check_problem(
             let probed = probes::probe_checker(executor, &tests.runnable, findings);
             or_finding(probed, plan, findings)?;
             // Groups count their tests by position, so none may be missing.
-            if tests.runnable.len() == plan.tests.len() {
+            if tests.runnable.len() == plan.tests.len() && !plan.awaits_cases() {
+                announce("trying the reference");
+                let failures = or_finding(
+                    executor.failures_of_reference(&tests.runnable),
+                    plan,
+                    findings,
+                )?;
+                for failure in failures.iter().flatten() {
+                    findings.push(finding_of(Code::ReferenceFails, failure, plan));
+                }
                 solutions::check_solutions(
                     executor,
                     &tests.runnable,
@@ -133,7 +149,9 @@ fn missing_tools(plan: &Plan, depth: Depth) -> Vec<Finding> {
         Finding::new(Code::MissingTool, &plan.package.settings_file, message).with_help(help)
     };
     let mut findings = Vec::new();
-    if !plan.tools.has_validator() {
+    // A written test is rarely an input of the usual form.
+    let has_plain_tests = plan.tests.iter().any(|test| test.rules.scenario.is_none());
+    if !plan.tools.has_validator() && has_plain_tests {
         findings.push(missing(
             "there is no validator, so the inputs are not checked",
             "set `validator` in problem.toml",
@@ -176,10 +194,25 @@ fn or_finding<T>(
     }
 }
 
-/// The file to name for a test: its input, or the settings that hold its recipe.
+/// At the line that the error names, if it names one.
+fn finding_of(code: Code, error: &Error, plan: &Plan) -> Finding {
+    let place = error
+        .place()
+        .unwrap_or(Place::file(&plan.package.settings_file));
+    let mut finding = Finding::new(
+        code,
+        &place.path,
+        error.clone().without_place(&place).message(),
+    );
+    finding.line = place.line;
+    finding.help = error.help().map(String::from);
+    finding
+}
+
+/// The file to name for a test: its input, or the settings that hold it.
 fn file_of<'a>(test: &'a DeclaredTest, plan: &'a Plan) -> &'a Path {
     match &test.input {
         Input::File(path) => path,
-        Input::Recipe(_) => &plan.package.settings_file,
+        Input::Recipe(_) | Input::Written(_) => &plan.package.settings_file,
     }
 }

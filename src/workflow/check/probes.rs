@@ -219,11 +219,14 @@ pub fn probe_checker(
     for example in &plan.package.example_outputs {
         findings.extend(misjudged_example(executor, example)?);
     }
+    let mut tests = tests.to_vec();
+    // What else a written test expects would reject every probe.
+    tests.retain(|test| test.scenario.is_none());
     if let Some(checker) = plan.checkers().first() {
         let probe = CheckerProbe {
             executor,
             checker,
-            tests: smallest(tests, |test| test),
+            tests: smallest(&tests, |test| test),
         };
         probe.try_bad_outputs(findings)?;
         probe.try_good_outputs(findings)?;

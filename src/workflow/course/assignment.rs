@@ -6,11 +6,13 @@ use regex_lite::{Regex, RegexBuilder};
 use toml::Spanned;
 
 use super::claims::{self, Claim};
+use crate::build::{StaffRules, analysis};
 use crate::execute::{Overrides, Plan};
 use crate::host::config::{self, AssignedTable, AssignmentTable};
 use crate::model::settings::Credit;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Cause, Error, Result};
+use crate::support::files;
 use crate::support::toml_file::TomlFile;
 use crate::workflow::Judge;
 
@@ -89,7 +91,7 @@ impl Loader<'_> {
                 }
                 _ => error,
             })?;
-        let claim = Claim::by_id(plan.id());
+        let claim = claim_by_names(&plan);
         let part = Part::new(plan, self.credit, None, claim)?;
         Ok(Assignment {
             name: part.id.clone(),
@@ -157,7 +159,7 @@ impl Loader<'_> {
             .load_with(&self.locate(problem), self.overrides, self.cancel)
             .map_err(|error| error.at(file.place(entry)))?;
         let claim = if files.is_empty() {
-            Claim::by_id(plan.id())
+            claim_by_names(&plan)
         } else {
             Claim::by_patterns(files).map_err(|cause| file.error(entry, cause))?
         };
@@ -178,7 +180,31 @@ impl Loader<'_> {
     }
 }
 
+/// The problem's own name, and those of the files that it asks for. Any problem may ask for a `main`.
+fn claim_by_names(plan: &Plan) -> Claim {
+    let submit = plan.package.build_rules.staff.submit.iter().map(Path::new);
+    let telling =
+        submit.filter(|path| !analysis::is_named_main(path) && path.extension().is_some());
+    let mut names: Vec<String> = telling.map(files::stem_of).collect();
+    names.push(plan.id().to_owned());
+    Claim::by_names(&names)
+}
+
 impl Part {
+    pub fn staff_rules(&self) -> &StaffRules {
+        &self.plan.package.build_rules.staff
+    }
+
+    /// Whether the problem may start a submission by itself, so that it needs no `main`.
+    pub fn decides_the_entry(&self) -> bool {
+        let rules = &self.plan.package.build_rules;
+        rules.staff.shapes_the_files() || !rules.includes.is_empty()
+    }
+
+    pub fn has_patterns(&self) -> bool {
+        matches!(self.claim, Claim::Patterns(_))
+    }
+
     fn new(plan: Plan, credit: Option<Credit>, weight: Option<f64>, claim: Claim) -> Result<Self> {
         let weight = weight.unwrap_or(plan.max_score());
         let usual_credit = if plan.has_points {

@@ -4,27 +4,25 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::squashed;
 use crate::package::Pattern;
 use crate::support::files;
+use crate::support::text::{holds_words, squashed};
 
-/// No file system allows a longer name, and the work on one grows with the square of its length.
-const LONGEST_NAME: usize = 255;
 /// Only this many parts at the end of a path count, since the work grows with their cube.
 const MOST_PARTS: usize = 16;
 
 /// The names that a problem takes for its own.
 pub enum Claim {
-    /// Any that holds this id, which is squashed.
-    Id(String),
+    /// Any that holds one of these, which are squashed.
+    Names(Vec<String>),
     Patterns(Vec<GlobSet>),
 }
 
 /// Ordered from worse to better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
-    /// The longer id fits better, so that `sum-big.py` goes to `sum-big` and not to `sum`.
-    Id {
+    /// The longer name fits better, so that `sum-big.py` goes to `sum-big` and not to `sum`.
+    Name {
         length: usize,
     },
     Pattern,
@@ -57,8 +55,8 @@ fn last_parts(path: &str) -> &str {
 }
 
 impl Claim {
-    pub fn by_id(id: &str) -> Self {
-        Self::Id(squashed(id))
+    pub fn by_names(names: &[impl AsRef<str>]) -> Self {
+        Self::Names(names.iter().map(|name| squashed(name.as_ref())).collect())
     }
 
     pub fn by_patterns(patterns: &[String]) -> Result<Self, String> {
@@ -72,11 +70,12 @@ impl Claim {
 
     fn fit(&self, path: &Path, name: &str) -> Option<Fit> {
         match self {
-            Self::Id(id) if !id.is_empty() && holds_words(name, id) => {
-                Some(Fit::Id { length: id.len() })
+            Self::Names(own) => {
+                let held = own.iter().filter(|own| holds_words(name, own));
+                held.map(|own| Fit::Name { length: own.len() }).max()
             }
             Self::Patterns(patterns) if matches_an_end(patterns, path) => Some(Fit::Pattern),
-            _ => None,
+            Self::Patterns(_) => None,
         }
     }
 }
@@ -88,45 +87,6 @@ fn matches_an_end(patterns: &[GlobSet], path: &Path) -> bool {
         let end = parts[start..].join("/");
         patterns.iter().any(|pattern| pattern.is_match(&end))
     })
-}
-
-/// Whether some words of `name` in a row, run together, spell `id`.
-fn holds_words(name: &str, id: &str) -> bool {
-    let words = words_of(name);
-    (0..words.len()).any(|start| spell(&words[start..], id))
-}
-
-fn spell(words: &[String], id: &str) -> bool {
-    let mut rest = id;
-    for word in words {
-        match rest.strip_prefix(word.as_str()) {
-            Some("") => return true,
-            Some(shorter) => rest = shorter,
-            None => return false,
-        }
-    }
-    false
-}
-
-/// Splits at punctuation, between letters and digits, and before a capital: `hw1_TwoSum` has four
-/// words.
-fn words_of(name: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut word = String::new();
-    let mut previous = ' ';
-    for character in name.chars().take(LONGEST_NAME) {
-        let starts_word = !previous.is_alphanumeric()
-            || previous.is_numeric() != character.is_numeric()
-            || (previous.is_lowercase() && character.is_uppercase());
-        if starts_word {
-            words.push(squashed(&word));
-            word.clear();
-        }
-        word.push(character);
-        previous = character;
-    }
-    words.push(squashed(&word));
-    words
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ pub fn renew(record: &mut Record, task: &Task<'_>, budget: Duration) -> Result<R
 }
 
 fn find(task: &Task<'_>, budget: Duration) -> Result<Option<TestResult>> {
-    let built = task.executor.host.builder.build(&task.source);
+    let built = task.executor.build_submission(&task.source, task.tests);
     let program = built.map_err(|error| error.into_error("submission", &task.source))?;
     for seed in SEEDS {
         let search = Search::new(task.executor, None, seed)?;

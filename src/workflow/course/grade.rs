@@ -15,7 +15,7 @@ use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::workflow::preparation::{self, Snapshot};
-use crate::workflow::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
+use crate::workflow::{Judge, Observer, Stage, settle, warn_of_deviations};
 
 pub struct ClassRequest<'a> {
     /// A folder or a zip.
@@ -110,11 +110,18 @@ impl Judge {
         host.sandbox.hide(request.class_path);
         let mut settled = Vec::new();
         for plan in plans {
-            settled.push(with_settled_time_limit(plan, &host, observer)?);
+            settled.push(settle(plan, &host, observer)?);
         }
 
         let stage = Stage::begin(observer, "preparing the tests");
         let problems = preparation::prepare(&host, &settled, Snapshot::Take, observer)?;
+
+        stage.doing("trying the reference");
+        for (executor, tests) in &problems {
+            if let Some(failure) = executor.failures_of_reference(tests)?.into_iter().next() {
+                return Err(failure);
+            }
+        }
 
         stage.doing("reading the submissions");
         if self.cache_trouble().is_some() {

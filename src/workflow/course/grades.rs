@@ -60,10 +60,11 @@ fn grade_student(
             }
             Mark::Judged(record) => {
                 let Record {
-                    result,
+                    mut result,
                     counterexample,
                     ..
                 } = *record;
+                student.notes.append(&mut result.notes);
                 if result.verdict == Verdict::JudgeError {
                     has_grade = false;
                     reasons.push(why_not_judged(&result));
@@ -94,4 +95,44 @@ fn why_not_judged(result: &SubmissionResult) -> String {
         _ => "a fault of the problem or the host",
     };
     format!("{} could not be judged (JE): {cause}", result.problem)
+}
+
+/// If several programs were judged and all have one compile error, leaves them to a person and gives
+/// that error.
+pub fn doubt_if_all_fail_alike(mut marks: Vec<&mut Mark>) -> Option<String> {
+    marks.retain(|mark| matches!(mark, Mark::Judged(_)));
+    let error = compile_error_in(marks.first()?)?;
+    if marks.len() < 2
+        || marks
+            .iter()
+            .any(|mark| compile_error_in(mark).as_ref() != Some(&error))
+    {
+        return None;
+    }
+    for mark in marks {
+        *mark = Mark::Unclear(format!("no program of the class builds: {error}"));
+    }
+    Some(error)
+}
+
+/// The line of the compiler's that says most.
+fn compile_error_in(mark: &Mark) -> Option<String> {
+    let Mark::Judged(record) = mark else {
+        return None;
+    };
+    let result = &record.result;
+    let messages = result
+        .message
+        .as_ref()
+        .filter(|_| result.verdict == Verdict::CompileError)?;
+    let is_telling = |line: &&str| {
+        ["error", "undefined", "***"]
+            .iter()
+            .any(|word| line.contains(word))
+    };
+    let line = messages
+        .lines()
+        .find(is_telling)
+        .or(messages.lines().next())?;
+    Some(line.to_owned())
 }

@@ -1,6 +1,5 @@
 //! Judges the chosen programs of a class, and journals each result as it comes.
 
-use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -20,7 +19,7 @@ use crate::model::results::{
 };
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::parallel::{lock, unlock};
 use crate::workflow::{Observer, Stage};
 
@@ -118,18 +117,25 @@ impl<'a> Grading<'a> {
         copy: CopiedProgram,
     ) -> Mark {
         let (executor, tests) = &setup.problems[part];
+        let source = Source {
+            candidates: copy.candidates,
+            ..executor.plan.source_at(&copy.path)
+        };
+        let identity = self.host.builder.identify(&source).ok();
+        let is_folder = copy.path.is_dir();
+        let main_file = identity
+            .as_ref()
+            .and_then(|identity| identity.main_file.clone());
         let task = Task {
             executor,
             tests,
-            name: copy.name,
-            source: Source {
-                entry: copy.entry,
-                ..executor.plan.source_at(&copy.path)
-            },
+            name: main_file.filter(|_| is_folder).unwrap_or(copy.name),
+            is_named_after_entry: is_folder,
+            source,
             run_all: setup.run_all,
             expectation: None,
         };
-        let key = self.journal_key(&task, part);
+        let key = identity.map(|identity| self.journal_key(&task, part, &identity.fingerprint));
         let kept = key
             .as_ref()
             .and_then(|key| self.journal.take(student_id, executor.plan.id(), key));
@@ -155,17 +161,17 @@ impl<'a> Grading<'a> {
     }
 
     /// A digest of everything that decides the result.
-    fn journal_key(&self, task: &Task<'_>, part: usize) -> Option<String> {
+    fn journal_key(&self, task: &Task<'_>, part: usize, program: &Digest) -> String {
         let mut digest = Digest::of("result");
         digest.add(env!("CARGO_PKG_VERSION"));
         digest.add(&self.course.problems[part].fingerprint);
-        digest.add(self.host.builder.fingerprint(&task.source).ok()?);
+        digest.add(program);
         digest.add(&task.name);
         digest.add(task.run_all);
         for protection in self.host.sandbox.protections() {
             digest.add(protection.name());
         }
-        Some(digest.hex())
+        digest.hex()
     }
 
     pub fn workload(&self) -> Workload {
@@ -224,6 +230,7 @@ impl<'a> Grading<'a> {
             }
             Ok(())
         })?;
+        self.doubt_equal_compile_errors(observer);
         if let Some(budget) = counterexample_budget {
             self.find_counterexamples(budget, &stage, observer)?;
         }
@@ -234,12 +241,15 @@ impl<'a> Grading<'a> {
         // A Ctrl-C reaches the programs too, and must not become their verdict.
         self.host.cancel.check()?;
         let task = &program.task;
-        // The path of the copy means nothing to the reader.
-        let in_own_names = |error: Error| error.relocated(&task.source.path, Path::new(&task.name));
         let result = match outcome {
             Ok(result) => result,
             Err(BuildError::Unrecognised(error)) => {
-                self.set_mark(program, Mark::Unclear(in_own_names(error).message()));
+                // The path of the copy means nothing to the reader.
+                let mut reason = error.without_file(&task.source.path).message();
+                if self.course.problems.len() > 1 {
+                    reason = format!("{}: {reason}", self.course.problems[program.part].id);
+                }
+                self.set_mark(program, Mark::Unclear(reason));
                 return Ok(());
             }
             Err(other) => task.result_without_tests(Verdict::JudgeError, other.to_string()),
@@ -248,6 +258,29 @@ impl<'a> Grading<'a> {
         self.journal.append(&record)?;
         self.set_mark(program, Mark::Judged(Box::new(record)));
         Ok(())
+    }
+
+    /// Where no reference has shown that a problem can be built, one and the same compile error for
+    /// everybody is the problem's own.
+    fn doubt_equal_compile_errors(&self, observer: &dyn Observer) {
+        let mut marks = lock(&self.marks);
+        for (part, problem) in self.course.problems.iter().enumerate() {
+            let Some(program) = self.programs.iter().find(|program| program.part == part) else {
+                continue;
+            };
+            let executor = program.task.executor;
+            let is_unproven = executor.plan.package.build_rules.staff.bears_on_the_build()
+                && executor.reference_as_student().is_none();
+            let of_part = marks.iter_mut().filter_map(|row| row.get_mut(part));
+            if is_unproven && let Some(error) = grades::doubt_if_all_fail_alike(of_part.collect()) {
+                observer.warning(&format!(
+                    "{}: every program fails to build in the same way, so the fault may be the \
+                     problem's, and nobody has a grade: {error}\nhelp: correct its settings or \
+                     files, or give it a `reference` to show that they work",
+                    problem.id
+                ));
+            }
+        }
     }
 
     fn signed(&self, program: &StudentProgram<'_>, result: SubmissionResult) -> SubmissionResult {

@@ -1,13 +1,14 @@
 //! Takes in what one student sent, and copies out a program for each problem.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::assignment::Assignment;
-use super::choose::{Choice, choose};
+use super::choose::{self, Choice};
 use super::class::{Class, Classmate};
-use super::collect::{CodeFile, CodeKind, Collector};
+use super::collect::Collector;
 use super::layout::Layout;
 use super::listed;
+use crate::build::Files;
 use crate::host::Host;
 use crate::model::results::Student;
 use crate::support::error::{ErrorKind, Result};
@@ -36,12 +37,12 @@ pub enum Solution {
 }
 
 pub struct CopiedProgram {
-    /// The student's name for the file that it starts from.
+    /// The student's name for one of its files, until the one that it starts from is known.
     pub name: String,
     /// The copy: a file, or a folder.
     pub path: PathBuf,
-    /// The file or class to start from, in a folder.
-    pub entry: Option<String>,
+    /// If there are any, it starts from one of these files in the folder.
+    pub candidates: Vec<String>,
 }
 
 impl<'a> Intake<'a> {
@@ -72,96 +73,53 @@ impl<'a> Intake<'a> {
         let collected = uploads
             .iter()
             .try_for_each(|upload| sent.add(upload, self.class.archive.as_mut()));
+        let languages = &self.host.builder.languages;
+        choose::drop_txt_endings(&mut sent.files, self.assignment, languages);
         student.reason = match collected {
             Err(error) if error.kind() == ErrorKind::Input => Some(error.message()),
             Err(error) => return Err(error),
-            Ok(()) if sent.code.iter().all(|code| code.kind == CodeKind::Header) => {
-                Some(why_no_program(&mut sent))
+            Ok(()) if sent.files.is_empty() && sent.others.is_empty() => {
+                Some(match sent.notes.pop() {
+                    Some(note) => format!("sent no program: {note}"),
+                    None => "sent nothing".to_owned(),
+                })
             }
-            Ok(()) => None,
+            Ok(()) => choose::why_no_program(&sent.files, &sent.others, self.assignment, languages),
         };
         student.notes.append(&mut sent.notes);
 
         let mut solutions = Vec::new();
         if student.reason.is_none() {
-            for choice in choose(
-                &sent.code,
-                &sent.others,
-                self.assignment,
-                &mut student.notes,
-            ) {
-                solutions.push(self.solution(choice)?);
+            let notes = &mut student.notes;
+            for choice in
+                choose::choose(&sent.files, &sent.others, self.assignment, languages, notes)
+            {
+                solutions.push(self.solution(choice, &sent.files)?);
             }
         }
         Ok(HandedIn { student, solutions })
     }
 
-    fn solution(&self, choice: Choice<'_>) -> Result<Solution> {
-        Ok(match choice {
-            Choice::Missing => Solution::Missing,
-            Choice::Unclear(reason) => Solution::Unclear(reason),
-            Choice::Program(code) => match copy_program(&code, &self.host.scratch.folder()?) {
-                Ok(copy) => Solution::Program(copy),
-                Err(_) => Solution::Unclear(format!(
-                    "{} cannot be copied under that name",
-                    listed([&code[0].name])
-                )),
+    fn solution(&self, choice: Choice<'_>, sent: &Files) -> Result<Solution> {
+        let (names, candidates) = match choice {
+            Choice::Missing => return Ok(Solution::Missing),
+            Choice::Unclear(reason) => return Ok(Solution::Unclear(reason)),
+            Choice::Program { files, candidates } => (files, candidates),
+        };
+        let folder = self.host.scratch.folder()?;
+        for name in &names {
+            if files::write(&folder.join(name), &sent[*name]).is_err() {
+                let reason = format!("{} cannot be copied under that name", listed([name]));
+                return Ok(Solution::Unclear(reason));
+            }
+        }
+        Ok(Solution::Program(CopiedProgram {
+            name: candidates.first().unwrap_or(&names[0]).to_string(),
+            path: match names[..] {
+                [only] => folder.join(only),
+                _ => folder,
             },
-        })
+            candidates: candidates.into_iter().map(String::from).collect(),
+        }))
     }
-}
-
-fn why_no_program(sent: &mut Collector<'_>) -> String {
-    let headers = sent.code.iter().map(|code| &code.name);
-    let names: Vec<&String> = sent.others.iter().chain(headers).collect();
-    if !names.is_empty() {
-        return format!(
-            "sent no program in a known language, only {}",
-            listed(names)
-        );
-    }
-    match sent.notes.pop() {
-        Some(note) => format!("sent no program: {note}"),
-        None => "sent nothing".to_owned(),
-    }
-}
-
-/// Copies the files, less the folders that they all lie in. The first is the one to start from.
-fn copy_program(program: &[&CodeFile], folder: &Path) -> Result<CopiedProgram> {
-    let name = program[0].name.clone();
-    let start = Path::new(&name);
-    let holds_all = |above: &&Path| {
-        program
-            .iter()
-            .all(|code| Path::new(&code.name).starts_with(above))
-    };
-    let common_folder = start
-        .ancestors()
-        .skip(1)
-        .find(holds_all)
-        .unwrap_or(Path::new(""));
-    for code in program {
-        let inner = files::relative(Path::new(&code.name), common_folder);
-        files::write(&folder.join(inner), &code.content)?;
-    }
-
-    let inner_start = files::relative(start, common_folder);
-    if program.len() == 1 {
-        return Ok(CopiedProgram {
-            path: folder.join(inner_start),
-            entry: None,
-            name,
-        });
-    }
-    // Java starts from a class.
-    let entry = if files::extension_of(start) == "java" {
-        files::stem_of(start)
-    } else {
-        inner_start
-    };
-    Ok(CopiedProgram {
-        path: folder.to_owned(),
-        entry: Some(entry),
-        name,
-    })
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::collect::without_tarball_ending;
 use crate::support::files;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,7 +144,7 @@ impl Label {
 
     fn plain(name: TopName<'_>) -> Self {
         let id = match name {
-            TopName::File(text) => files::stem_of(Path::new(text)),
+            TopName::File(text) => without_endings(text),
             TopName::Folder(text) => text.to_owned(),
         };
         Self {
@@ -183,6 +184,20 @@ pub fn without_copy_number(file: &str) -> String {
     } else {
         file.to_owned()
     }
+}
+
+/// The `ann` of `ann.py`, `ann.py.txt` or `ann.tar.gz`.
+fn without_endings(file: &str) -> String {
+    const SOURCE_ENDINGS: [&str; 7] = [".py", ".c", ".cpp", ".java", ".js", ".go", ".rs"];
+    if let Some(stem) = without_tarball_ending(file) {
+        return stem.to_owned();
+    }
+    let is_a_source = |inner: &&str| SOURCE_ENDINGS.iter().any(|ending| inner.ends_with(ending));
+    let file = file
+        .strip_suffix(".txt")
+        .filter(is_a_source)
+        .unwrap_or(file);
+    files::stem_of(Path::new(file))
 }
 
 #[cfg(test)]

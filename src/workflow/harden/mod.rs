@@ -14,7 +14,7 @@ use serde::Serialize;
 use self::mutate::Mutation;
 use self::original::Original;
 use super::stress::{Search, has_failed};
-use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
+use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program, Source};
 use crate::execute::{Executor, Plan, Test};
 use crate::model::results::SCHEMA;
@@ -103,7 +103,7 @@ impl Judge {
             files::ensure_writable(folder)?;
         }
         let host = self.start_host(&[request.plan], observer, cancel)?;
-        let plan = with_settled_time_limit(request.plan, &host, observer)?;
+        let plan = settle(request.plan, &host, observer)?;
         let executor = Executor::new(&host, &plan)?;
         let search = Search::new(&executor, None, request.seed)?;
 

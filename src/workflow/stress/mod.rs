@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use self::search::{Counterexample, Search, has_failed};
 use super::run::BuildOptions;
-use super::{Judge, Observer, Stage, warn_of_deviations, with_settled_time_limit};
+use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program};
 use crate::execute::{Executor, Overrides, Plan};
 use crate::model::raw_text::RawText;
@@ -105,7 +105,7 @@ impl Judge {
             files::ensure_writable(folder)?;
         }
         let host = self.start_host(&[request.plan], observer, cancel)?;
-        let plan = with_settled_time_limit(request.plan, &host, observer)?;
+        let plan = settle(request.plan, &host, observer)?;
         let executor = Executor::new(&host, &plan)?;
         let mut search = Search::new(&executor, request.family, request.seed)?;
         search.max_size = request.max_size.unwrap_or(u32::MAX);
@@ -114,10 +114,15 @@ impl Judge {
         host.sandbox.hide(request.submission);
         let name = request.submission.display().to_string();
         let stage = Stage::begin(observer, &format!("building {name}"));
-        let program = match host
-            .builder
-            .build(&request.building.source(&plan, request.submission))
-        {
+        let source = request.building.source(&plan, request.submission);
+        let built = match host.builder.build(&source) {
+            // The tests are made only if they are needed.
+            Err(BuildError::SeveralEntries(_)) if !plan.tests.is_empty() => {
+                executor.build_submission(&source, &executor.maker.all_tests()?)
+            }
+            built => built,
+        };
+        let program = match built {
             Ok(program) => program,
             Err(BuildError::Rejected(messages)) => {
                 let result =
@@ -129,11 +134,7 @@ impl Judge {
                     derived_time_limit: None,
                 });
             }
-            Err(
-                BuildError::Unrecognised(error)
-                | BuildError::NoToolchain(error)
-                | BuildError::Failed(error),
-            ) => return Err(error),
+            Err(other) => return Err(other.into_cause()),
         };
         search.prepare(observer)?;
         search_and_shrink(request, &search, &program, &stage)

@@ -40,10 +40,9 @@ fn the_program_is_found_whatever_its_name_and_a_real_choice_is_not_guessed() {
     }
     let ran = world.judge("grade sum class --json -");
     let expected = [
-        "a=100", "b=100", "c=100", "d=100", "e=100", "f=null", "g=null", "h=null",
+        "a=100", "b=100", "c=100", "d=100", "e=100", "f=100", "g=null", "h=100",
     ];
     assert_eq!(grades(ran.exits(1)), expected);
-    assert_reason(&ran, "f", "cannot tell which of `main-1.py`, `main.py`");
     assert_reason(&ran, "g", "`one.c`, `two.c`");
 }
 

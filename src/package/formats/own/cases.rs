@@ -1,22 +1,36 @@
 //! The tests of a problem with a `problem.toml`: those in files, and those from recipes.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
 use super::Reader;
+use super::keys::RecipeTable;
+use super::written::WrittenTest;
 use crate::model::finding::Finding;
-use crate::package::formats::own_file::RecipeTable;
 use crate::package::{DeclaredTest, GeneratorCall, Input, Pattern, Recipe, TestRules, bare};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, Links};
 use crate::support::text;
 
 /// The files in these folders may be named like tests, but are not.
 const FOLDERS_WITHOUT_TESTS: [&str; 2] = ["invalid/", "submissions/"];
 const PATTERN_WIDTH: usize = 80;
 
+pub struct Tests {
+    pub all: Vec<DeclaredTest>,
+    /// For each, whether it says what it is worth, so that no group may take it.
+    pub states_its_worth: Vec<bool>,
+}
+
 impl Reader<'_> {
-    pub(super) fn tests(&self, findings: &mut Vec<Finding>) -> Result<Vec<DeclaredTest>> {
+    /// Stored tests, then recipes, and then those that are written out.
+    pub(super) fn tests(
+        &self,
+        written: Vec<WrittenTest>,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Tests> {
         let mut tests = self.stored_tests()?;
         for table in &self.keys.recipes {
             self.check_recipe_name(table, &tests)?;
@@ -29,27 +43,73 @@ impl Reader<'_> {
                 rules: TestRules::default(),
             });
         }
+        let mut names: HashSet<String> = tests.iter().map(|test| test.name.clone()).collect();
+        let mut states_its_worth = vec![false; tests.len()];
+        for WrittenTest {
+            test,
+            states_its_worth: is_stated,
+        } in written
+        {
+            if let Some(scenario) = test
+                .rules
+                .scenario
+                .as_ref()
+                .filter(|_| !names.insert(test.name.clone()))
+            {
+                let message = format!(
+                    "there is already a test named `{}`; rename one of them",
+                    test.name
+                );
+                return Err(Error::input(message).at(scenario.place.clone()));
+            }
+            tests.push(test);
+            states_its_worth.push(is_stated);
+        }
         if let Some(patterns) = &self.keys.samples {
             self.mark_samples(patterns, &mut tests, findings)?;
         }
-        Ok(tests)
+        Ok(Tests {
+            all: tests,
+            states_its_worth,
+        })
     }
 
     pub(super) fn invalid_inputs(&self) -> Result<Vec<DeclaredTest>> {
         tests_in(&self.root.join("invalid"))
     }
 
-    fn stored_tests(&self) -> Result<Vec<DeclaredTest>> {
+    pub(super) fn stored_tests(&self) -> Result<Vec<DeclaredTest>> {
         let folder = self.root.join("tests");
         if folder.exists() {
-            return tests_in(&folder);
+            return self.unclaimed_tests_in(&folder);
         }
         // Without `tests/`, this is a plain folder of tests to which settings were added.
-        let mut tests = tests_in(self.root)?;
+        let mut tests = self.unclaimed_tests_in(self.root)?;
         for folder in FOLDERS_WITHOUT_TESTS {
             tests.retain(|test| !test.name.starts_with(folder));
         }
         Ok(tests)
+    }
+
+    /// A file that the settings use in another way is no stored test, whatever its name.
+    fn unclaimed_tests_in(&self, folder: &Path) -> Result<Vec<DeclaredTest>> {
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        let mut used: HashSet<PathBuf> = self.used_files.borrow().iter().cloned().collect();
+        used.extend(self.reference()?.map(|reference| reference.path));
+        let mut paths = files::descendants(folder, Links::Follow)?;
+        let is_claimed = |path: &Path| path.ancestors().any(|above| used.contains(above));
+        // A stored test that the settings also name stays whole.
+        let is_half_of_a_test = |path: &Path| {
+            let halves = ["in", "ans", "out"].map(|extension| path.with_extension(extension));
+            halves
+                .iter()
+                .any(|half| !is_claimed(half) && half.is_file())
+                && halves.iter().any(|half| half == path)
+        };
+        paths.retain(|path| !is_claimed(path) || is_half_of_a_test(path));
+        bare::tests_among(folder, paths)
     }
 
     /// Whether its family exists is known only once all the providers of tools have been asked.
@@ -100,7 +160,9 @@ impl Reader<'_> {
             matchers.push(matcher);
         }
         for test in tests {
-            test.is_sample = matchers.iter().any(|matcher| matcher.matches(&test.name));
+            let is_public = test.is_sample && test.rules.scenario.is_some();
+            test.is_sample =
+                is_public || matchers.iter().any(|matcher| matcher.matches(&test.name));
         }
         Ok(())
     }

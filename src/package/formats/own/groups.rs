@@ -5,35 +5,64 @@ use std::collections::HashMap;
 use toml::Spanned;
 
 use super::Reader;
-use super::cases::{names_help, shown};
+use super::cases::{Tests, names_help, shown};
+use super::keys::{GroupTable, Scoring};
 use crate::model::finding::Finding;
 use crate::model::scoring::{Group, Member};
-use crate::package::formats::own_file::{GroupTable, Scoring};
-use crate::package::{DeclaredTest, Pattern, ValidatorArguments};
+use crate::package::{DeclaredTest, Package, Pattern, ValidatorArguments};
 use crate::support::error::{Error, Result};
 
-const MOST_POINTS: f64 = 1e9;
+pub(super) const MOST_POINTS: f64 = 1e9;
 
 /// A group's tests, by their indices among all the tests.
 type Members = Vec<usize>;
 
 impl Reader<'_> {
+    /// Gives the package its tests, in the order in which its scoring lists them.
+    pub(super) fn score(&self, tests: Tests, package: &mut Package) -> Result<()> {
+        let has_own_points = tests.all.iter().any(|test| test.rules.scenario.is_some());
+        package.has_points =
+            !tests.all.is_empty() && (has_own_points || !self.keys.groups.is_empty());
+        if !package.has_points {
+            package.scoring = Group::pass_fail(tests.all.len());
+            package.tests = tests.all;
+            return Ok(());
+        }
+        (package.scoring, package.tests) = self.arrange_in_groups(tests, &mut package.findings)?;
+        Ok(())
+    }
+
     /// Puts each test in the first group that takes it, and in any other that lists its very name.
-    /// Samples that no group takes form a group with no points. Returns the scoring, and the tests
-    /// in the order in which it first lists them.
-    pub(super) fn arrange_in_groups(
+    /// Samples that no group takes form a group with no points. A written test that none takes is a
+    /// group of its own, and where there are no groups so is every test.
+    fn arrange_in_groups(
         &self,
-        tests: Vec<DeclaredTest>,
+        tests: Tests,
         findings: &mut Vec<Finding>,
     ) -> Result<(Group, Vec<DeclaredTest>)> {
         let tables = &self.keys.groups;
-        let mut is_taken = vec![false; tests.len()];
+        let Tests {
+            all: tests,
+            states_its_worth,
+        } = tests;
+        let mut is_taken = states_its_worth.clone();
         let mut members_by_table = Vec::new();
         for table in tables {
-            members_by_table.push(self.take_tests_of(table, &tests, &mut is_taken, findings)?);
+            let members = self.take_tests_of(table, &tests, &mut is_taken, findings)?;
+            if let Some(&index) = members.iter().find(|&&index| states_its_worth[index]) {
+                let message = format!("the test `{}` has points of its own", tests[index].name);
+                return Err(self
+                    .file
+                    .error(table, message)
+                    .with_help("remove those, or take it out of this group"));
+            }
+            members_by_table.push(members);
         }
-        let (samples, strays): (Members, Members) = (0..tests.len())
-            .filter(|&index| !is_taken[index])
+        let (singles, others): (Members, Members) = (0..tests.len())
+            .filter(|&index| !is_taken[index] || states_its_worth[index])
+            .partition(|&index| tests[index].rules.scenario.is_some() || tables.is_empty());
+        let (samples, strays): (Members, Members) = others
+            .into_iter()
             .partition(|&index| tests[index].is_sample);
 
         let mut arrangement = Arrangement::new(&tests);
@@ -52,10 +81,14 @@ impl Reader<'_> {
             return Err(self.stray_test(&tests[stray]));
         }
 
-        let total = groups.iter().filter_map(|group| group.max_score).sum();
+        for index in singles {
+            groups.push(arrangement.group_of_one(index));
+        }
+
+        let counted = groups.iter().filter(|group| !group.is_extra);
+        let total = counted.filter_map(|group| group.max_score).sum();
         if total <= 0.0 {
-            let error = self.file.error(&tables[0], "no group has points");
-            return Err(error.with_help("give at least one group `points`"));
+            return Err(self.no_points());
         }
         let members = groups.into_iter().map(Member::from).collect();
         Ok((Group::sum_of(members, total), arrangement.ordered))
@@ -147,6 +180,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn no_points(&self) -> Error {
+        match (self.keys.groups.first(), self.keys.tests.first()) {
+            (Some(group), _) => {
+                let error = self.file.error(group, "no group has points");
+                error.with_help("give at least one group `points`")
+            }
+            (None, Some(test)) => self
+                .file
+                .error(test, "no test has points, apart from extra credit"),
+            (None, None) => Error::in_file(self.root, "no test has points"),
+        }
+    }
+
     fn stray_test(&self, stray: &DeclaredTest) -> Error {
         let message = format!("the test `{}` is in no group", stray.name);
         let help = "move it to a group's folder, or add it to a group's `tests`";
@@ -220,6 +266,21 @@ impl<'a> Arrangement<'a> {
             depends_on: table.depends_on.clone(),
             ..unnamed
         }
+    }
+
+    fn group_of_one(&mut self, index: usize) -> Group {
+        let mut test = self.tests[index].clone();
+        if test.rules.scenario.is_none() {
+            test.rules.points = 1.0;
+        }
+        let members = vec![Member::Test(self.ordered.len())];
+        let group = Group {
+            name: test.name.clone(),
+            is_extra: test.rules.is_extra_credit,
+            ..Group::sum_of(members, test.rules.points)
+        };
+        self.ordered.push(test);
+        group
     }
 
     /// The position of a test of this group, which is added unless an earlier group has it.

@@ -2,17 +2,28 @@
 
 mod cases;
 mod groups;
+mod keys;
+mod outputs;
 mod programs;
+mod staff;
+mod suites;
+mod test_keys;
+mod written;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::own_file::ProblemFile;
+pub use self::keys::ProblemFile;
+use self::written::WrittenTest;
+pub use self::written::add_files_at;
+use super::held::{self, HeldTests};
+use crate::build::{Author, BuildRules, Source, StaffRules};
 use crate::model::finding::{Code, Finding};
-use crate::model::scoring::Group;
-use crate::package::{Package, ToolLimits, expectation};
-use crate::support::error::Result;
+use crate::package::{DeclaredTest, Package, ToolLimits, expectation};
+use crate::support::error::{Placed, Result};
 use crate::support::files;
 use crate::support::toml_file::TomlFile;
 
@@ -24,33 +35,63 @@ struct Reader<'a> {
     root: &'a Path,
     file: TomlFile,
     keys: ProblemFile,
+    /// The files and folders that the settings name, apart from programs.
+    used_files: RefCell<Vec<PathBuf>>,
 }
 
+/// The file may be absent from a folder that holds another grader's tests.
 pub fn load(root: &Path) -> Result<Package> {
-    let file = TomlFile::read(&root.join(FILE_NAME))?;
-    let keys = file.parse()?;
-    let reader = Reader { root, file, keys };
-
-    let without_tests = reader.settings_and_programs()?;
-    let invalid_inputs = reader.invalid_inputs()?;
-    let mut findings = Vec::new();
-    let tests = reader.tests(&mut findings)?;
-
-    let has_points = !reader.keys.groups.is_empty() && !tests.is_empty();
-    let (scoring, tests) = if has_points {
-        reader.arrange_in_groups(tests, &mut findings)?
+    let path = root.join(FILE_NAME);
+    let file = if path.is_file() {
+        TomlFile::read(&path)?
     } else {
-        (Group::pass_fail(tests.len()), tests)
+        TomlFile::default()
     };
-    Ok(Package {
-        tests,
-        scoring,
-        has_points,
-        invalid_inputs,
-        findings,
-        other_files: vec![root.join("submissions")],
-        ..without_tests
-    })
+    let reader = Reader {
+        root,
+        keys: file.parse()?,
+        file,
+        used_files: RefCell::new(vec![root.join("submissions")]),
+    };
+    let mut package = reader.settings_and_programs()?;
+    package.invalid_inputs = reader.invalid_inputs()?;
+    let mut staff = reader.staff_rules()?;
+    let mut written = reader.written_tests(&staff)?;
+    if let Some(held) = reader.held_tests()? {
+        written.splice(..0, reader.adopt(held, &mut package, &mut staff));
+    }
+
+    let tests = reader.tests(written, &mut package.findings)?;
+    reader.score(tests, &mut package)?;
+    let name = files::name_of(&root.canonicalize().unwrap_or_default());
+    reader.fit_to_tests(&mut staff, &package.tests, &name)?;
+    apply_staff_rules(staff, &mut package);
+    reader.check_needs(
+        &package.build_rules.staff,
+        &package.tests,
+        package.reference.is_some(),
+    )?;
+    package.other_files = reader.used_files.take();
+    Ok(package)
+}
+
+/// The reference has to stand for a student wherever it does more than answer inputs.
+fn apply_staff_rules(staff: StaffRules, package: &mut Package) {
+    let is_a_course_problem =
+        staff.shapes_the_files() || staff.bears_on_the_build() || staff.program_name.is_some();
+    package.build_rules = Arc::new(BuildRules {
+        staff,
+        ..BuildRules::default()
+    });
+    for submission in &mut package.submissions {
+        submission.source.build_rules = package.build_rules.clone();
+    }
+    if let Some(reference) = package.reference.as_mut().filter(|_| is_a_course_problem) {
+        *reference = Source {
+            author: Author::Reference,
+            ..Source::at(&reference.path).with_rules(&package.build_rules)
+        };
+    }
 }
 
 impl Reader<'_> {
@@ -70,6 +111,53 @@ impl Reader<'_> {
             generators: self.generators()?,
             ..Package::default()
         })
+    }
+
+    /// A course's repository may keep a Classroom file beside tests that have taken its place.
+    fn held_tests(&self) -> Result<Option<HeldTests>> {
+        let has_own_tests = !self.keys.tests.is_empty()
+            || !self.keys.recipes.is_empty()
+            || (self.root.join(FILE_NAME).is_file() && !self.stored_tests()?.is_empty());
+        held::load(self.root, has_own_tests)
+    }
+
+    fn adopt(
+        &self,
+        held: HeldTests,
+        package: &mut Package,
+        staff: &mut StaffRules,
+    ) -> Vec<WrittenTest> {
+        if !package.settings_file.is_file() {
+            package.settings_file = held.file;
+        }
+        package.format_defaults = held.defaults;
+        package.findings.extend(held.findings);
+        self.used_files.borrow_mut().extend(held.used_files);
+        if self.keys.provide.is_none() {
+            let is_a_secret = |name: &String| {
+                let mut references = package.reference.iter();
+                references.any(|reference| self.root.join(name).starts_with(&reference.path))
+                    || staff.submit.contains(name)
+            };
+            let [provided, fallbacks] = [held.provided, held.fallbacks].map(|mut files| {
+                files.retain(|name, _| !is_a_secret(name));
+                files
+            });
+            staff.provided = provided;
+            staff.fallbacks = fallbacks;
+        }
+        let with_worth = |test: DeclaredTest| WrittenTest {
+            states_its_worth: held.has_points,
+            test,
+        };
+        held.tests.into_iter().map(with_worth).collect()
+    }
+
+    fn placed<T: Clone>(&self, setting: &Spanned<T>) -> Placed<T> {
+        Placed {
+            value: setting.get_ref().clone(),
+            place: self.file.place(setting),
+        }
     }
 
     /// Such a pattern is likely to be misspelt.

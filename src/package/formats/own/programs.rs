@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use toml::Spanned;
 
 use super::Reader;
+use super::keys::PathOrTable;
 use crate::build::Source;
 use crate::builtin::{self, BuiltIn};
 use crate::model::protocol::Protocol;
-use crate::package::formats::own_file::PathOrTable;
 use crate::package::{DeclaredGenerator, Tool};
 use crate::support::error::Result;
 use crate::support::files;
@@ -89,7 +89,7 @@ impl Reader<'_> {
     }
 
     /// The file or folder that `setting` gives as `path`.
-    fn existing_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
+    pub(super) fn existing_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
         let full_path = self.root.join(path);
         if !path.is_empty() && full_path.exists() {
             return Ok(full_path);

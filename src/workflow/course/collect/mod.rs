@@ -1,6 +1,7 @@
-//! Reads one student's files, and the zips among them, within limits. No link is followed.
+//! Reads one student's files, and the archives among them, within limits. No link is followed.
 
 mod sent_file;
+mod tarball;
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,11 +10,13 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::sent_file::{Quota, SentFile, Storage};
+pub use self::tarball::folder_for as without_tarball_ending;
 use super::class::{Upload, Whereabouts};
 use super::layout::without_copy_number;
 use super::{Assignment, listed};
-use crate::build::analysis::{self, Grammar};
+use crate::build::Files;
 use crate::build::language::Languages;
+use crate::build::survey::{self, Kind};
 use crate::support::archive::{Archive, ZipEntry};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
@@ -25,49 +28,30 @@ const MOST_FILES: usize = 5000;
 const MOST_ZIP_ENTRIES: usize = 10 * MOST_FILES;
 const MOST_CODE: Size = Size(32 * MIB);
 const MOST_ZIPPED: Size = Size(128 * MIB);
-const LARGEST_SCRIPT: Size = Size(MIB);
+/// Of files that are no sources: scripts, binaries, and data that a program may open.
+const MOST_OTHER_BYTES: Size = Size(32 * MIB);
+const MOST_OTHER_FILES: usize = 1000;
 const DEEPEST_ZIP: usize = 3;
 const MOST_NOTES: usize = 10;
-/// These hold other people's code, or what builds leave.
-const TOOL_FOLDERS: [&str; 6] = [
-    "node_modules",
-    "venv",
-    "site-packages",
-    "CMakeFiles",
-    "target/debug",
-    "target/release",
+/// A program does not open these, so they are never unpacked.
+const DOCUMENT_EXTENSIONS: [&str; 12] = [
+    "pdf", "doc", "docx", "odt", "pages", "ppt", "pptx", "rtf", "mp4", "mov", "mkv", "ipynb",
 ];
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum CodeKind {
-    /// Holds the id of its language.
-    Source(String),
-    Header,
-    Executable,
-}
-
-/// A file that may be part of a program.
-#[derive(Debug)]
-pub struct CodeFile {
-    pub name: String,
-    pub kind: CodeKind,
-    pub grammar: Option<Grammar>,
-    pub content: Vec<u8>,
-}
 
 pub struct Collector<'a> {
     languages: &'a Languages,
     scratch: &'a Path,
     cancel: &'a Cancel,
-    pub code: Vec<CodeFile>,
-    /// The names of files that are no code.
+    pub files: Files,
+    /// The names of files that were not read, or that no program needs.
     pub others: Vec<String>,
     pub notes: Vec<String>,
     files_seen: usize,
     code_quota: Quota,
     zip_quota: Quota,
-    /// Is spent on looking into files whose names do not tell what they are.
-    probe_quota: Quota,
+    other_quota: Quota,
+    other_files: usize,
+    unpacked_bytes_left: u64,
 }
 
 impl<'a> Collector<'a> {
@@ -76,13 +60,15 @@ impl<'a> Collector<'a> {
             languages,
             scratch,
             cancel,
-            code: Vec::new(),
+            files: Files::new(),
             others: Vec::new(),
             notes: Vec::new(),
             files_seen: 0,
             code_quota: Quota::new("code", MOST_CODE),
             zip_quota: Quota::new("zips", MOST_ZIPPED),
-            probe_quota: Quota::new("files", MOST_CODE),
+            other_quota: Quota::new("files", MOST_OTHER_BYTES),
+            other_files: 0,
+            unpacked_bytes_left: tarball::MOST_UNPACKED.0,
         }
     }
 
@@ -171,11 +157,15 @@ impl<'a> Collector<'a> {
     }
 
     fn pass_over(&mut self, name: &str, why: &str) -> Result<()> {
+        self.note_unread(name, why);
+        self.count_file()
+    }
+
+    fn note_unread(&mut self, name: &str, why: &str) {
         if self.notes.len() < MOST_NOTES {
             let name = listed([name]);
             self.notes.push(format!("{name} {why}, and was not read"));
         }
-        self.count_file()
     }
 
     fn count_file(&mut self) -> Result<()> {
@@ -186,60 +176,56 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    fn add_file(&mut self, file: SentFile<'_>) -> Result<()> {
+    fn add_file(&mut self, mut file: SentFile<'_>) -> Result<()> {
         self.count_file()?;
-        let path = Path::new(file.name);
-        if file.extension() == "zip" {
-            self.add_zip(file)
-        } else if let Some(language) = self.languages.of_file(path) {
-            self.add_code(
-                file,
-                CodeKind::Source(language.id.clone()),
-                language.grammar,
-            )
-        } else if analysis::is_header(path) {
-            self.add_code(file, CodeKind::Header, Some(Grammar::Cpp))
-        } else {
-            self.add_unknown(file)
-        }
-    }
-
-    fn add_code(
-        &mut self,
-        mut file: SentFile<'_>,
-        kind: CodeKind,
-        grammar: Option<Grammar>,
-    ) -> Result<()> {
-        self.code_quota.spend(&file)?;
-        self.code.push(CodeFile {
-            name: file.name.into(),
-            kind,
-            grammar,
-            content: file.read(self.scratch)?,
-        });
-        Ok(())
-    }
-
-    /// A file whose name tells nothing may still be a script or a binary.
-    fn add_unknown(&mut self, mut file: SentFile<'_>) -> Result<()> {
-        let may_run = file.may_be_binary() || file.size <= LARGEST_SCRIPT.0;
-        if may_run && self.probe_quota.spend(&file).is_ok() {
+        if file.extension() == "zip" || tarball::folder_for(file.name).is_some() {
+            self.add_archive(file)
+        } else if Kind::by_name(file.name, self.languages).is_some() {
+            self.code_quota.spend(&file)?;
             let content = file.read(self.scratch)?;
-            if file.is_executable(&content) {
-                self.code.push(CodeFile {
-                    name: file.name.into(),
-                    kind: CodeKind::Executable,
-                    grammar: None,
-                    content,
-                });
-                return Ok(());
-            }
+            self.keep(file.name, content);
+            Ok(())
+        } else {
+            self.add_other(file)
         }
-        self.others.push(file.name.into());
+    }
+
+    /// A file whose name tells nothing may be a script, a binary, or data.
+    fn add_other(&mut self, mut file: SentFile<'_>) -> Result<()> {
+        if DOCUMENT_EXTENSIONS.contains(&file.extension().as_str()) {
+            self.others.push(file.name.into());
+            return Ok(());
+        }
+        if self.other_files == MOST_OTHER_FILES || self.other_quota.spend(&file).is_err() {
+            self.others.push(file.name.into());
+            self.note_unread(file.name, "is past the limit on data files");
+            return Ok(());
+        }
+        self.other_files += 1;
+        let content = file.read(self.scratch)?;
+        let is_program = Kind::of(file.name, &content, self.languages).is_some();
+        if is_program || !survey::is_build_product(file.name, &content) {
+            self.keep(file.name, content);
+        } else {
+            self.others.push(file.name.into());
+        }
         Ok(())
     }
 
-    fn add_zip(&mut self, mut file: SentFile<'_>) -> Result<()> {
+    /// Two archives may hold different files of one name, and neither may be lost.
+    fn keep(&mut self, name: &str, content: Vec<u8>) {
+        let mut free_name = name.to_owned();
+        while self
+            .files
+            .get(&free_name)
+            .is_some_and(|other| *other != content)
+        {
+            free_name = format!("again/{free_name}");
+        }
+        self.files.insert(free_name, content);
+    }
+
+    fn add_archive(&mut self, mut file: SentFile<'_>) -> Result<()> {
         self.zip_quota.spend(&file)?;
         let path = file.put_on_disk(self.scratch)?;
         if file.depth == DEEPEST_ZIP {
@@ -248,7 +234,10 @@ impl<'a> Collector<'a> {
                 "{name} lies more than {DEEPEST_ZIP} zips deep"
             )));
         }
-        let outcome = self.add_contents_of_zip(&file, &path);
+        let outcome = match tarball::folder_for(file.name) {
+            Some(folder) => self.add_contents_of_tarball(&path, folder, file.depth + 1),
+            None => self.add_contents_of_zip(&file, &path),
+        };
         if path.starts_with(self.scratch) {
             let _ = fs::remove_file(&path);
         }
@@ -282,8 +271,7 @@ impl<'a> Collector<'a> {
 }
 
 fn is_clutter(path: &Path) -> bool {
-    files::is_litter(&files::name_of(path))
-        || TOOL_FOLDERS.iter().any(|folder| path.ends_with(folder))
+    files::is_litter(&files::name_of(path)) || files::is_tool_folder(path)
 }
 
 fn joined(folder: &str, name: &str) -> String {

@@ -1,4 +1,4 @@
-//! One file of a student's, on disk or in a zip, and the quotas on reading such files.
+//! One file of a student's, on disk or in an archive, and the quotas on reading such files.
 
 use std::fs::File;
 use std::io::Read;
@@ -9,8 +9,6 @@ use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 use crate::support::quantities::Size;
 use crate::workflow::course::listed;
-
-const BINARY_EXTENSIONS: [&str; 3] = ["", "out", "bin"];
 
 /// A file that has been listed, but not read yet.
 pub struct SentFile<'a> {
@@ -24,22 +22,13 @@ pub struct SentFile<'a> {
 pub enum Storage<'a> {
     Disk(&'a Path),
     Zip(&'a mut Archive, &'a ZipEntry),
+    /// It can be read only once.
+    Stream(&'a mut dyn Read),
 }
 
 impl SentFile<'_> {
     pub fn extension(&self) -> String {
         files::extension_of(Path::new(self.name)).to_lowercase()
-    }
-
-    pub fn may_be_binary(&self) -> bool {
-        BINARY_EXTENSIONS.contains(&self.extension().as_str())
-    }
-
-    pub fn is_executable(&self, content: &[u8]) -> bool {
-        let is_makefile = self.name.to_lowercase().ends_with("makefile");
-        let is_script = content.starts_with(b"#!") && !is_makefile;
-        let is_binary = content.starts_with(b"\x7fELF") && self.may_be_binary();
-        is_script || is_binary
     }
 
     /// Each depth has one place in `scratch`, so a file never overwrites a zip that it lies in.
@@ -49,6 +38,21 @@ impl SentFile<'_> {
             Storage::Zip(zip, entry) => {
                 let path = scratch.join(self.depth.to_string());
                 zip.unpack_entry(entry, &path)?;
+                Ok(path)
+            }
+            Storage::Stream(stream) => {
+                let path = scratch.join(self.depth.to_string());
+                let mut content = Vec::new();
+                stream
+                    .read_to_end(&mut content)
+                    .reading(Path::new(self.name))?;
+                if content.len() as u64 != self.size {
+                    return Err(Error::in_file(
+                        Path::new(self.name),
+                        "is cut short in its archive",
+                    ));
+                }
+                files::write(&path, content)?;
                 Ok(path)
             }
         }
@@ -83,8 +87,8 @@ impl Quota {
     }
 
     pub fn spend(&mut self, file: &SentFile<'_>) -> Result<()> {
-        self.spent = self.spent.saturating_add(file.size);
-        if self.spent <= self.limit.0 {
+        if file.size <= self.limit.0 - self.spent {
+            self.spent += file.size;
             return Ok(());
         }
         Err(Error::input(format!(

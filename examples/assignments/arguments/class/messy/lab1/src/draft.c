@@ -1,0 +1,2 @@
+int search(char *word {
+    // start again

@@ -1,0 +1,183 @@
+//! Tells which of a submission's several programs is meant, by trying them.
+//!
+//! A name proves little: `main.py` is often the stub that an IDE made.
+
+use super::executor::Executor;
+use super::test::Test;
+use crate::build::{self, BuildError, Candidate, Program, Source};
+use crate::model::verdict::Verdict;
+use crate::support::error::Error;
+use crate::support::files;
+use crate::support::text::{holds_words, listed};
+
+/// Each is built and run.
+const MOST_CANDIDATES: usize = 12;
+const MOST_TESTS_TRIED: usize = 10;
+
+struct EntryTrial<'a> {
+    executor: &'a Executor<'a>,
+    tests: &'a [Test],
+    source: &'a Source,
+}
+
+/// What was chosen, and why.
+type Choice<'c> = (&'c Candidate, &'static str);
+
+impl Executor<'_> {
+    /// Builds a submission. If it holds several programs, `tests` decide which.
+    pub fn build_submission(&self, source: &Source, tests: &[Test]) -> Result<Program, BuildError> {
+        let candidates = match self.host.builder.build(source) {
+            Err(BuildError::SeveralEntries(candidates)) => candidates,
+            outcome => return outcome,
+        };
+        let trial = EntryTrial {
+            executor: self,
+            tests,
+            source,
+        };
+        let Some((chosen, why)) = trial.choose(&candidates)? else {
+            let (names, id) = (build::names_of(&candidates), self.plan.id());
+            let message =
+                format!("cannot tell which of {names} is meant for {id}; remove all but one");
+            return Err(BuildError::of_submission(Error::input(message), source));
+        };
+        let mut program = self.host.builder.build(&source.starting_from(chosen))?;
+        let mut others = candidates.clone();
+        others.retain(|other| {
+            other.name != chosen.name && (other.stands_alone || !chosen.stands_alone)
+        });
+        if !others.is_empty() {
+            let (name, others) = (listed([&chosen.name]), build::names_of(&others));
+            program
+                .notes
+                .push(format!("judged {name}, {why}, and passed over {others}"));
+        }
+        Ok(program)
+    }
+}
+
+impl EntryTrial<'_> {
+    fn choose<'c>(&self, candidates: &'c [Candidate]) -> Result<Option<Choice<'c>>, BuildError> {
+        let favourite = self.favourite(candidates);
+        if let Some(favourite) = favourite
+            && self.passes_any(favourite.0)?
+        {
+            return Ok(Some(favourite));
+        }
+        // The others are its helpers and tests, and cannot be blamed for its compile error.
+        if let Some(root) = Candidate::only_root(candidates)
+            && favourite.is_some_and(|(favourite, _)| favourite.name == root.name)
+            && self.build(root)?.is_none()
+        {
+            return Ok(favourite);
+        }
+        let mut passing = Vec::new();
+        if candidates.len() <= MOST_CANDIDATES {
+            for candidate in candidates {
+                let has_failed = favourite.is_some_and(|(failed, _)| failed.name == candidate.name);
+                if !has_failed && self.passes_any(candidate)? {
+                    passing.push(candidate.clone());
+                }
+            }
+        }
+        let among_passing = |found: &Candidate| {
+            candidates
+                .iter()
+                .find(|candidate| candidate.name == found.name)
+        };
+        match &passing[..] {
+            // A program that is wrong is still the one that was meant, if no other could be.
+            [] => Ok(favourite.filter(|(favourite, _)| favourite.stands_alone)),
+            [only] => Ok(among_passing(only).map(|only| (only, "which alone passes a test"))),
+            several => {
+                if let Some(root) = Candidate::only_root(several) {
+                    return Ok(among_passing(root)
+                        .map(|root| (root, "which uses the others that pass a test")));
+                }
+                let main = several.iter().find(|candidate| candidate.is_named_main);
+                match main.and_then(among_passing) {
+                    Some(main) if self.passes_all(main)? => {
+                        Ok(Some((main, "which passes every test")))
+                    }
+                    _ => Ok(None),
+                }
+            }
+        }
+    }
+
+    /// The only one that is named for the problem, or else the only one that no other calls on.
+    fn favourite<'c>(&self, candidates: &'c [Candidate]) -> Option<Choice<'c>> {
+        let is_named = |candidate: &&Candidate| {
+            holds_words(
+                &files::stem_of(candidate.name.as_ref()),
+                self.executor.plan.id(),
+            )
+        };
+        let mut named: Vec<&Candidate> = candidates.iter().filter(is_named).collect();
+        // `test_sum.py` is named for it too.
+        named.retain(|candidate| !candidate.is_a_test);
+        match named[..] {
+            [only] => Some((only, "which is named for the problem")),
+            _ => Candidate::only_root(candidates).map(|root| (root, "which no other file uses")),
+        }
+    }
+
+    /// Of the public tests, or else of the first.
+    fn passes_any(&self, candidate: &Candidate) -> Result<bool, BuildError> {
+        let usable = || self.tests.iter().filter(|test| test.suite().is_none());
+        let mut tried: Vec<&Test> = usable()
+            .filter(|test| test.is_sample)
+            .take(MOST_TESTS_TRIED)
+            .collect();
+        if tried.is_empty() {
+            tried.extend(usable().next());
+        }
+        let Some(program) = self.build(candidate)? else {
+            return Ok(false);
+        };
+        for test in tried {
+            if self.passes(&program, test)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn passes_all(&self, candidate: &Candidate) -> Result<bool, BuildError> {
+        let Some(program) = self.build(candidate)? else {
+            return Ok(false);
+        };
+        for test in self.tests {
+            if !self.passes(&program, test)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// None if it cannot be built, through a fault of its own.
+    fn build(&self, candidate: &Candidate) -> Result<Option<Program>, BuildError> {
+        match self
+            .executor
+            .host
+            .builder
+            .build(&self.source.starting_from(candidate))
+        {
+            Ok(program) => Ok(Some(program)),
+            Err(BuildError::Rejected(_) | BuildError::Unrecognised(_)) => Ok(None),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// A fault of the host must not make another program the chosen one.
+    fn passes(&self, program: &Program, test: &Test) -> Result<bool, BuildError> {
+        let result = self.executor.run_test(program, test)?;
+        if result.verdict == Verdict::JudgeError {
+            let message = "a test could not be run, so it is unclear which program is meant";
+            return Err(Error::host(message)
+                .with_help("judge one of the files alone to see why")
+                .into());
+        }
+        Ok(result.verdict.is_accepted())
+    }
+}

@@ -1,0 +1,262 @@
+//! The tests of GitHub Classroom and of Classroom 50: shell lines that run one after another in the
+//! student's folder.
+
+mod keys;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::keys::{Entry, Kind, TestKeys};
+use super::{HeldTests, template};
+use crate::build::{self, Download};
+use crate::model::command::Shell;
+use crate::model::comparison::{Comparison, Matcher};
+use crate::model::content::Content;
+use crate::model::finding::{Code, Finding};
+use crate::model::invocation::Channel;
+use crate::model::settings::Settings;
+use crate::model::suite::Framework;
+use crate::package::formats::foreign;
+use crate::package::{
+    DeclaredCommand, DeclaredTest, ExpectedExit, ExpectedOutput, Input, Scenario, Suite,
+    SuiteRunner, TestRules,
+};
+use crate::support::error::{Error, Place, Placed, Result};
+use crate::support::quantities::{MIB, Size, Time};
+use crate::support::{files, text};
+
+const GITHUB_FILES: [&str; 2] = [".github/classroom/autograding.json", "autograding.json"];
+const CLASSROOM_50_FILE: &str = "tests.json";
+const LARGEST_FILE: Size = Size(2 * MIB);
+/// A line may start a compiler.
+const MEMORY_LIMIT: Size = Size(2048 * MIB);
+const GITHUB_TIMEOUT: Duration = Duration::from_mins(1);
+const CLASSROOM_50_TIMEOUT: Duration = Duration::from_secs(10);
+const LONGEST_TIMEOUT: Duration = Duration::from_hours(24);
+const LONGEST_LINE: usize = 100_000;
+
+struct Reader<'a> {
+    root: &'a Path,
+    /// The files that hold an input or an answer.
+    fixtures: Vec<PathBuf>,
+    /// Those of the tests so far.
+    downloads: Vec<Placed<Download>>,
+    findings: Vec<Finding>,
+}
+
+pub fn file_in(root: &Path) -> Option<PathBuf> {
+    let mut of_github = GITHUB_FILES.iter().map(|name| root.join(name));
+    of_github.find(|path| path.is_file()).or_else(|| {
+        // Other tools keep a file of this name too.
+        let path = root.join(CLASSROOM_50_FILE);
+        let keys = foreign::keys_of(&path);
+        let has = |wanted: &&str| keys.iter().any(|key| key == wanted);
+        ["name", "type", "run"].iter().all(has).then_some(path)
+    })
+}
+
+pub fn load(root: &Path, file: &Path) -> Result<HeldTests> {
+    let listing = keys::parse(file, &text::read_text_within(file, LARGEST_FILE)?)?;
+    if listing.tests.is_empty() {
+        return Err(Error::in_file(file, "lists no tests"));
+    }
+    let has_points = listing
+        .tests
+        .iter()
+        .any(|entry| entry.keys.points > Some(0.0));
+    let mut reader = Reader {
+        root,
+        fixtures: Vec::new(),
+        downloads: Vec::new(),
+        findings: Vec::new(),
+    };
+    let mut names = HashSet::new();
+    let mut tests = Vec::new();
+    for (number, entry) in (1..).zip(&listing.tests) {
+        let keys = &entry.keys;
+        let mut test = reader
+            .test(entry)
+            .map_err(|error| error.at(entry.place.clone()))?;
+        // GitHub lets tests share a name, or have none.
+        if test.name.is_empty() || !names.insert(test.name.clone()) {
+            test.name = format!("{} ({number})", test.name).trim().to_owned();
+        }
+        test.rules.points = if has_points {
+            keys.points.unwrap_or_default()
+        } else {
+            1.0
+        };
+        let details = keys
+            .failure_details
+            .as_ref()
+            .or(listing.failure_details.as_ref());
+        test.is_sample = details.is_none_or(|details| details == "full");
+        tests.push(test);
+    }
+
+    let mut held = HeldTests {
+        file: file.to_owned(),
+        tests,
+        has_points: true,
+        defaults: Settings {
+            memory_limit: Some(MEMORY_LIMIT),
+            ..Settings::default()
+        },
+        // Any file may be of use to some line.
+        used_files: files::children(root)?,
+        findings: reader.findings,
+        ..HeldTests::default()
+    };
+    template::add_files(root, &reader.fixtures, &mut held)?;
+    Ok(held)
+}
+
+impl Reader<'_> {
+    fn test(&mut self, entry: &Entry) -> Result<DeclaredTest> {
+        let keys = &entry.keys;
+        if keys.run.trim().is_empty() {
+            return Err(Error::input("this test has nothing to `run`"));
+        }
+        let setup = keys.setup.as_deref().filter(|line| !line.trim().is_empty());
+        let command = DeclaredCommand {
+            setup: setup
+                .map(|line| self.offline(line, &entry.place_of_setup))
+                .transpose()?,
+            line: self.offline(&keys.run, &entry.place_of_run)?,
+            shell: Shell::Sh,
+            shown: None,
+        };
+        let mut scenario = Scenario {
+            command: Some(command),
+            time_limit: Some(keys.time_limit()),
+            shares_folder: true,
+            downloads: self.downloads.clone(),
+            ..Scenario::at(entry.place.clone())
+        };
+        let input = self.text_or_file(&keys.input, &keys.input_file)?;
+        let expected = self.text_or_file(&keys.output, &keys.expected_file)?;
+        let is_compared = match keys.kind {
+            None => !input.is_empty() || !expected.is_empty(),
+            Some(kind) => kind == Kind::Io,
+        };
+        let comparison = keys.comparison()?;
+        if is_compared {
+            let is_trimmed = comparison.trims && comparison.matcher != Matcher::Regex;
+            let expected = expected.replace("\r\n", "\n");
+            let text = if is_trimmed {
+                expected.trim_ascii()
+            } else {
+                &expected
+            };
+            let mut output = ExpectedOutput {
+                text: Some(Content::of_bytes(text.as_bytes()).verbatim()),
+                settings: Settings::default(),
+                place: entry.place.clone(),
+            };
+            if comparison.matcher == Matcher::Regex && keys.kind.is_none() {
+                // GitHub's `^` and `$` are those of the whole output.
+                output.text = Some(Content::of_bytes(format!("(?-m){text}").as_bytes()).verbatim());
+            }
+            scenario.outputs.insert(Channel::Stdout, output);
+        }
+        match keys.kind {
+            None => {}
+            Some(Kind::Run) => {
+                scenario.exit = keys.exit_code.map(ExpectedExit::Stated).unwrap_or_default()
+            }
+            Some(Kind::Io) => scenario.exit = ExpectedExit::Any,
+            Some(Kind::Python) => {
+                scenario.exit = ExpectedExit::Any;
+                scenario.suite = Some(Suite {
+                    runner: SuiteRunner::Started(Framework::Pytest),
+                    files: Vec::new(),
+                    is_counted: true,
+                });
+            }
+        }
+        Ok(DeclaredTest {
+            name: text::escape(keys.name.trim()),
+            input: Input::Written(Content::of_bytes(input.as_bytes()).verbatim()),
+            answer: None,
+            is_sample: true,
+            rules: TestRules {
+                comparison: Some(comparison),
+                scenario: Some(Arc::new(scenario)),
+                ..TestRules::default()
+            },
+        })
+    }
+
+    /// The line without its downloads, which are noted.
+    fn offline(&mut self, line: &str, place: &Place) -> Result<Placed<String>> {
+        if line.contains('\0') || line.len() > LONGEST_LINE {
+            return Err(Error::input("this test has a line that no shell could run"));
+        }
+        let (rest, downloads) = build::without_downloads(line);
+        if !downloads.is_empty() {
+            let message = "this line needs the network, which no run has";
+            let help = "install what it fetches on this machine; where that cannot be confirmed, a \
+                        submission that fails gets no grade";
+            let mut finding =
+                Finding::new(Code::NeedsNetwork, &place.path, message).with_help(help);
+            finding.line = place.line;
+            self.findings.push(finding);
+        }
+        for download in downloads {
+            if self.downloads.iter().all(|known| known.value != download) {
+                self.downloads.push(Placed {
+                    value: download,
+                    place: place.clone(),
+                });
+            }
+        }
+        Ok(Placed {
+            value: rest,
+            place: place.clone(),
+        })
+    }
+
+    fn text_or_file(&mut self, text: &Option<String>, file: &Option<String>) -> Result<String> {
+        let Some(name) = file.as_ref().filter(|name| !name.is_empty()) else {
+            return Ok(text.clone().unwrap_or_default());
+        };
+        let path = self.root.join(name);
+        let content = Content::of_file(&path).verbatim().bytes()?;
+        self.fixtures.push(path);
+        Ok(text::decode(&content).text.replace("\r\n", "\n"))
+    }
+}
+
+impl TestKeys {
+    /// GitHub counts in minutes, and Classroom 50 in seconds. Both take 0 for the default.
+    fn time_limit(&self) -> Time {
+        let (unit, default) = match self.kind {
+            None => (Duration::from_mins(1), GITHUB_TIMEOUT),
+            Some(_) => (Duration::from_secs(1), CLASSROOM_50_TIMEOUT),
+        };
+        let given = self.timeout.filter(|amount| *amount > 0.0);
+        Time(
+            given
+                .map_or(default, |amount| unit.mul_f64(amount))
+                .min(LONGEST_TIMEOUT),
+        )
+    }
+
+    fn comparison(&self) -> Result<Comparison> {
+        let matcher = match self.comparison.as_deref() {
+            Some("exact") => Matcher::Exact,
+            Some("regex") => Matcher::Regex,
+            Some("included" | "") | None => Matcher::Substring,
+            Some(other) => {
+                let error = Error::input(format!("unknown comparison `{other}`"));
+                return Err(error.suggest(other, ["included", "exact", "regex"]));
+            }
+        };
+        Ok(Comparison {
+            trims: self.kind.is_none() || matcher == Matcher::Exact,
+            ..Comparison::by(matcher)
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! Turns the `[[tests]]` of `problem.toml` into tests.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::Reader;
+use super::groups::MOST_POINTS;
+use super::test_keys::{TestTable, TextOr};
+use crate::build::StaffRules;
+use crate::model::command::Shell;
+use crate::model::content::Content;
+use crate::model::invocation::Channel;
+use crate::model::provided::{Provided, ProvidedFiles};
+use crate::package::{DeclaredCommand, DeclaredTest, ExpectedExit, Input, Scenario, TestRules};
+use crate::support::error::{Error, Placed, Result};
+use crate::support::files;
+
+const LONGEST_NAME: usize = 200;
+/// Linux starts no program with a longer argument.
+const LONGEST_ARGUMENT: usize = 100_000;
+
+/// A test that brings its own points.
+pub struct WrittenTest {
+    pub test: DeclaredTest,
+    /// Whether it says what it is worth, so that no group may take it.
+    pub states_its_worth: bool,
+}
+
+impl Reader<'_> {
+    pub(super) fn written_tests(&self, staff: &StaffRules) -> Result<Vec<WrittenTest>> {
+        let mut tests = Vec::new();
+        for (number, table) in (1..).zip(&self.keys.tests) {
+            let keys = table.get_ref();
+            self.check_keys(table)?;
+            let mut arguments = keys
+                .args
+                .as_ref()
+                .map(|args| args.get_ref().clone())
+                .unwrap_or_default();
+            let scenario = self.scenario(table, staff, &mut arguments)?;
+            let test = DeclaredTest {
+                name: keys.name.clone().unwrap_or(format!("test {number}")),
+                input: Input::Written(self.input(keys)?),
+                answer: None,
+                is_sample: keys.public,
+                rules: TestRules {
+                    arguments,
+                    points: keys.points.unwrap_or(1.0),
+                    is_extra_credit: keys.extra_credit,
+                    scenario: Some(Arc::new(scenario)),
+                    ..TestRules::default()
+                },
+            };
+            tests.push(WrittenTest {
+                test,
+                states_its_worth: keys.points.is_some() || keys.extra_credit,
+            });
+        }
+        Ok(tests)
+    }
+
+    fn check_keys(&self, table: &Spanned<TestTable>) -> Result<()> {
+        let keys = table.get_ref();
+        let name = keys.name.as_deref().unwrap_or("test");
+        let is_a_suite = keys.suite.is_some() || keys.report.is_some();
+        let mut words = keys.args.iter().flat_map(|args| args.get_ref());
+        let complaint = if name.trim().is_empty()
+            || name.contains(char::is_control)
+            || name.len() > LONGEST_NAME
+        {
+            "a test's `name` is one line of up to 200 bytes"
+        } else if keys
+            .points
+            .is_some_and(|points| !(0.0..=MOST_POINTS).contains(&points))
+        {
+            "a test's `points` must be between 0 and a billion"
+        } else if words.any(|word| word.contains('\0') || word.len() > LONGEST_ARGUMENT) {
+            "no program can be given such an argument"
+        } else if keys.command.is_some() && keys.args.is_some() {
+            "`command` is the whole line, so write the arguments in it and remove `args`"
+        } else if keys.report.is_some() && (keys.command.is_none() || keys.suite.is_some()) {
+            "`report` names what a `command` writes, and does not go with `suite`"
+        } else if is_a_suite && (keys.expects_an_output() || keys.exit.is_some()) {
+            "a suite is judged by its cases, so it takes no `stdout`, `stderr`, `creates` or `exit`"
+        } else if self.keys.interactor.is_some() && keys.is_more_than_an_input() {
+            "under an interactor, a test has only `stdin`, `args` and `files` to run with"
+        } else {
+            return Ok(());
+        };
+        Err(self.file.error(table, complaint))
+    }
+
+    /// The files of a suite leave `arguments` if they are built into it.
+    fn scenario(
+        &self,
+        table: &Spanned<TestTable>,
+        staff: &StaffRules,
+        arguments: &mut Vec<String>,
+    ) -> Result<Scenario> {
+        let keys = table.get_ref();
+        let mut scenario = Scenario {
+            files: self.files_of(keys)?,
+            exit: keys.exit.map(|exit| exit.0).unwrap_or_default(),
+            memory_check: keys.memory_check,
+            hint: keys.hint.clone(),
+            time_limit: keys.time_limit,
+            ..Scenario::at(self.file.place(table))
+        };
+        if let Some(line) = &keys.command {
+            scenario.command = Some(DeclaredCommand {
+                line: self.shell_line(line)?,
+                shell: Shell::Bash,
+                shown: None,
+                setup: None,
+            });
+        }
+        if keys.suite.is_some() || keys.report.is_some() {
+            scenario.exit = ExpectedExit::Any;
+            scenario.suite = Some(self.suite(table, staff, arguments, &mut scenario.files)?);
+            return Ok(scenario);
+        }
+
+        let mut outputs = BTreeMap::new();
+        for (channel, output) in [
+            (Channel::Stdout, &keys.stdout),
+            (Channel::Stderr, &keys.stderr),
+        ] {
+            if let Some(output) = output {
+                outputs.insert(channel, self.expected_output(output, keys)?);
+            }
+        }
+        for (name, output) in &keys.creates {
+            let channel = Channel::File(self.inner_path(output, name)?);
+            outputs.insert(channel, self.expected_output(output, keys)?);
+        }
+        let expects_nothing = outputs.is_empty() && keys.exit.is_none();
+        if expects_nothing && self.has_a_solver() && self.keys.interactor.is_none() {
+            outputs.insert(Channel::Stdout, self.output_of_reference(table));
+        }
+        Ok(Scenario {
+            outputs,
+            ..scenario
+        })
+    }
+
+    fn input(&self, keys: &TestTable) -> Result<Content> {
+        let Some(setting) = &keys.stdin else {
+            return Ok(Content::empty().verbatim());
+        };
+        match setting.get_ref() {
+            TextOr::Text(text) => Ok(Content::of_bytes(text.as_bytes()).verbatim()),
+            TextOr::Table(table) => self.content_of(setting, &table.file),
+        }
+    }
+
+    /// The file that `setting` gives as `path`.
+    pub(super) fn content_of<T>(&self, setting: &Spanned<T>, path: &str) -> Result<Content> {
+        let file = self.use_path(setting, path)?;
+        if !file.is_file() {
+            return Err(self.file.error(setting, format!("`{path}` is not a file")));
+        }
+        Ok(Content::of_file(file))
+    }
+
+    /// Also notes that it is used, so that it is not taken for a stored test.
+    pub(super) fn use_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
+        let full_path = self.existing_path(setting, path)?;
+        self.used_files.borrow_mut().push(full_path.clone());
+        Ok(full_path)
+    }
+
+    fn files_of(&self, keys: &TestTable) -> Result<ProvidedFiles> {
+        let mut provided = ProvidedFiles::new();
+        for setting in &keys.files {
+            let path = self.use_path(setting, setting.get_ref())?;
+            self.refuse_secrets_in(&path, setting)?;
+            let name = files::name_of(&path);
+            if provided.contains_key(&name) {
+                let error = self
+                    .file
+                    .error(setting, format!("two files would both be called `{name}`"));
+                return Err(error.with_help("name the folders that they lie in, or rename one"));
+            }
+            add_files_at(&path, &name, &mut provided)?;
+        }
+        Ok(provided)
+    }
+
+    pub(super) fn shell_line(&self, setting: &Spanned<String>) -> Result<Placed<String>> {
+        let line = setting.get_ref();
+        if line.trim().is_empty() || line.contains('\0') || line.len() > LONGEST_ARGUMENT {
+            return Err(self
+                .file
+                .error(setting, "this is no line that a shell could run"));
+        }
+        Ok(self.placed(setting))
+    }
+
+    /// A path in the folder of a build or a run, in its plainest spelling.
+    pub(super) fn inner_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<String> {
+        let parts = Path::new(path)
+            .components()
+            .filter(|part| *part != Component::CurDir);
+        let plain: PathBuf = parts.collect();
+        let is_inside = plain
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)));
+        if is_inside && plain.file_name().is_some() && !path.contains(['\0', '\\', '*']) {
+            return Ok(plain.display().to_string());
+        }
+        let error = Error::input(format!("`{path}` is not the name of one file"));
+        Err(error
+            .at(self.file.place(setting))
+            .with_help("write it like list.c or src/list.c"))
+    }
+}
+
+/// Adds a file under `name`, or a folder with all that is in it.
+pub fn add_files_at(path: &Path, name: &str, provided: &mut ProvidedFiles) -> Result<()> {
+    provided.insert(name.to_owned(), Provided::at(path)?);
+    if path.is_dir() {
+        for (inner, item) in Provided::below(path)? {
+            provided.insert(format!("{name}/{inner}"), item);
+        }
+    }
+    Ok(())
+}
+
+impl TestTable {
+    fn expects_an_output(&self) -> bool {
+        self.stdout.is_some() || self.stderr.is_some() || !self.creates.is_empty()
+    }
+
+    fn is_more_than_an_input(&self) -> bool {
+        self.expects_an_output()
+            || self.command.is_some()
+            || self.suite.is_some()
+            || self.memory_check
+    }
+}

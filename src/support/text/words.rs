@@ -1,0 +1,52 @@
+//! The words in a file's name, as a person reads them.
+
+/// No file system allows a longer name, and the work on one grows with the square of its length.
+const LONGEST_NAME: usize = 255;
+
+/// Only the letters and digits, in lower case: `Doe, J.` and `doej` are one name.
+pub fn squashed(text: &str) -> String {
+    text.chars()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// Whether some words of `name` in a row, run together, spell `wanted`.
+pub fn holds_words(name: &str, wanted: &str) -> bool {
+    let wanted = squashed(wanted);
+    let words = words_of(name);
+    !wanted.is_empty() && (0..words.len()).any(|start| spell(&words[start..], &wanted))
+}
+
+fn spell(words: &[String], wanted: &str) -> bool {
+    let mut rest = wanted;
+    for word in words {
+        match rest.strip_prefix(word.as_str()) {
+            Some("") => return true,
+            Some(shorter) => rest = shorter,
+            None => return false,
+        }
+    }
+    false
+}
+
+/// Splits at punctuation, between letters and digits, and before a capital: `hw1_TwoSum` has four
+/// words.
+fn words_of(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut word = String::new();
+    let mut previous = ' ';
+    for character in name.chars().take(LONGEST_NAME) {
+        let starts_word = !previous.is_alphanumeric()
+            || previous.is_numeric() != character.is_numeric()
+            || (previous.is_lowercase() && character.is_uppercase());
+        if starts_word {
+            words.push(squashed(&word));
+            word.clear();
+        }
+        word.push(character);
+        previous = character;
+    }
+    words.push(squashed(&word));
+    words
+}
