@@ -276,12 +276,12 @@ impl Builder {
             .language_id
             .as_deref()
             .and_then(|id| self.languages.get(id));
-        let Some(hello) = language.and_then(Source::hello) else {
+        let Some((language, hello)) = language.zip(language.and_then(Source::hello)) else {
             return Ok(None);
         };
         let hello = Source {
             sanitize: program.is_sanitized,
-            build_rules: Arc::new(program.source.staff_rules().only_flags()),
+            build_rules: Arc::new(program.source.staff_rules().only_flags_for(language)),
             ..hello
         };
         match self.build_staged(&hello, &self.stage(&hello)?) {

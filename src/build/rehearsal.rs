@@ -72,7 +72,7 @@ impl Builder {
         if language.is_c_or_cpp() {
             trivial.text = Some(SMALLEST_C_PROGRAM.into());
         }
-        trivial.build_rules = Arc::new(staff.only_flags());
+        trivial.build_rules = Arc::new(staff.only_flags_for(language));
         self.flag_trials.get_or_init(key, || {
             let built = self
                 .stage(&trivial)

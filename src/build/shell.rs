@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 
 use super::analysis::shell::ShellLine;
 use super::language::{LIBRARY_PATH_VARIABLE, Language, Toolchain, find_on_path};
+use super::script::Shebang;
 use super::{Builder, projects};
 use crate::model::command::{CommandTools, Shell, ShellCommand};
+use crate::model::content::Content;
 use crate::sandbox::{SYSTEM_PATH, ask_toolchain, is_system_path};
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Placed, Result};
@@ -54,15 +56,15 @@ impl Builder {
             shell,
             ..ShellCommand::default()
         };
+        if parsed.words.iter().any(|word| word == "pytest") {
+            command.tools = self.pytest.get_or_init((), || self.python_with_pytest())?;
+        }
         // A language's tool may also follow a word such as `timeout`.
         for word in &parsed.words {
             if let Some(language) = self.language_with_program(word)
                 && let Ok(tools) = self.tools_of(language)
             {
                 command.tools.extend(tools);
-            }
-            if word == "pytest" {
-                command.tools.extend(self.pytest()?);
             }
         }
         let finds_its_own = SIGNS_OF_OWN_SEARCH.iter().any(|sign| line.contains(sign));
@@ -151,20 +153,18 @@ impl Builder {
         Ok(tools)
     }
 
-    /// That of the Python which runs submissions, or else the one on PATH.
-    fn pytest(&self) -> Result<CommandTools> {
-        self.pytest.get_or_init((), || {
-            let language = self.languages.named("python")?;
-            let python = &language.toolchain(&self.cache)?.tool;
-            let mut tools = self.tools_of(language)?;
-            let Ok(reply) = ask_toolchain(python, &["-c".into(), FIND_PYTEST.into()]) else {
-                let help = format!(
-                    "install it, as in: {} -m pip install pytest",
-                    python.display()
-                );
-                let found = self.add_program("pytest", &mut tools);
-                return found.map(|()| tools).map_err(|error| error.with_help(help));
+    /// The Python that runs submissions if it has pytest, or else the one that `pytest` on PATH uses.
+    fn python_with_pytest(&self) -> Result<CommandTools> {
+        let language = self.languages.named("python")?;
+        let usual = language.toolchain(&self.cache)?;
+        let of_script = find_on_path("pytest").and_then(|script| interpreter_of(&script));
+        let other = of_script.map(|python| Toolchain::around(&python, &[], &self.cache));
+        for python in [usual].into_iter().chain(&other) {
+            let Ok(reply) = ask_toolchain(&python.tool, &["-c".into(), FIND_PYTEST.into()]) else {
+                continue;
             };
+            let mut tools = self.tools_of(language)?;
+            tools.extend(tools_of_toolchain(python));
             let modules = PathBuf::from(text::decode(reply.stdout.trim_ascii()).text.as_ref());
             let is_open = tools.readable.iter().any(|open| modules.starts_with(open));
             if !is_open && !is_system_path(&modules) {
@@ -173,10 +173,21 @@ impl Builder {
                     .insert("PYTHONPATH".into(), modules.display().to_string());
                 tools.readable.push(modules);
             }
-            let command = format!("{} -m pytest", start_of_command(python));
-            self.add_aliases(&[("pytest", command)], &mut tools)?;
-            Ok(tools)
-        })
+            let python = start_of_command(&python.tool);
+            let pytest = format!("{python} -m pytest");
+            let aliases = [
+                ("python", python.clone()),
+                ("python3", python),
+                ("pytest", pytest),
+            ];
+            self.add_aliases(&aliases, &mut tools)?;
+            return Ok(tools);
+        }
+        let help = format!(
+            "install it, as in: {} -m pip install pytest",
+            usual.tool.display()
+        );
+        Err(Error::host("pytest is not installed").with_help(help))
     }
 
     /// Whatever flags a Makefile gives, a memory check needs the lines of the source.
@@ -223,6 +234,13 @@ impl Builder {
         tools.readable.push(folder);
         Ok(())
     }
+}
+
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let start = Content::of_file(script).start(4096).ok()?;
+    let interpreter = PathBuf::from(Shebang::of(&start)?.interpreter);
+    (interpreter.is_absolute() && files::name_of(&interpreter).starts_with("python"))
+        .then_some(interpreter)
 }
 
 fn start_of_command(program: &Path) -> String {

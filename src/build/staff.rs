@@ -33,6 +33,9 @@ pub struct StaffRules {
     pub program_name: Option<String>,
     /// Whether commands may refer to the student's files, which must then keep their names.
     pub keeps_names: bool,
+    /// Whether only such commands use a submission, so that one with no `main` is left for them to
+    /// build.
+    pub may_be_a_library: bool,
 }
 
 /// How a submission is built.
@@ -135,14 +138,13 @@ impl StaffRules {
     }
 
     /// For a trivial program that tries the flags. Those may name the staff's headers.
-    pub(super) fn only_flags(&self) -> BuildRules {
-        let mut headers = Files::new();
-        if self.flags.is_some() {
-            headers = self.provided.clone();
-            headers.retain(|name, _| analysis::is_header(Path::new(name)) || name.ends_with(".a"));
+    pub(super) fn only_flags_for(&self, language: &Language) -> BuildRules {
+        if self.flags_for(language).is_empty() {
+            return BuildRules::default();
         }
+        let mut headers = self.provided.clone();
+        headers.retain(|name, _| analysis::is_header(Path::new(name)) || name.ends_with(".a"));
         let staff = Self {
-            languages: self.languages.clone(),
             flags: self.flags.clone(),
             provided: headers,
             ..Self::default()
@@ -186,6 +188,7 @@ impl Digestible for StaffRules {
             run,
             program_name,
             keeps_names,
+            may_be_a_library,
         } = self;
         for list in [languages, flags, run] {
             digest.add(list.as_ref().map(|list| &list.value));
@@ -201,5 +204,6 @@ impl Digestible for StaffRules {
         });
         digest.add(program_name);
         digest.add(keeps_names);
+        digest.add(may_be_a_library);
     }
 }

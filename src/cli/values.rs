@@ -7,7 +7,7 @@ use crate::model::settings::Credit;
 use crate::report::privacy::Detail;
 use crate::sandbox::Mode;
 use crate::workflow::course::Layout;
-use crate::workflow::scaffold::{Scope, Service};
+use crate::workflow::scaffold::{ProblemKind, Scope, Service};
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub enum MatcherValue {
@@ -157,6 +157,35 @@ impl From<ScopeValue> for Scope {
         match value {
             ScopeValue::Class => Self::Class,
             ScopeValue::Student => Self::Student,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum KindValue {
+    /// Standard input and output, with a generator and a validator
+    Contest,
+    /// A C program with arguments, files and exit codes
+    Arguments,
+    /// A program that prompts before it answers
+    Prompt,
+    /// The staff's main.cpp round a student's header, with a memory check
+    Driver,
+    /// A Java class under JUnit
+    Junit,
+    /// A Python module with a data file, under pytest
+    Pytest,
+}
+
+impl From<KindValue> for ProblemKind {
+    fn from(value: KindValue) -> Self {
+        match value {
+            KindValue::Contest => Self::Contest,
+            KindValue::Arguments => Self::Arguments,
+            KindValue::Prompt => Self::Prompt,
+            KindValue::Driver => Self::Driver,
+            KindValue::Junit => Self::Junit,
+            KindValue::Pytest => Self::Pytest,
         }
     }
 }

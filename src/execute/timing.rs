@@ -1,5 +1,6 @@
 //! Works out the time limit of a package that gives none, from its own solutions.
 
+use std::collections::HashSet;
 use std::fs;
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use super::scheduler::judge_each;
 use crate::host::Host;
 use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict;
-use crate::package::Expectation;
+use crate::package::{DeclaredTest, Expectation};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::Time;
@@ -68,9 +69,16 @@ pub fn slowest_required_run(
     expectation: &Expectation,
     result: &SubmissionResult,
 ) -> Option<TimedRun> {
+    let has_own_limit = |test: &&DeclaredTest| {
+        let mut scenario = test.rules.scenario.iter();
+        scenario.any(|scenario| scenario.time_limit.is_some() || scenario.suite.is_some())
+    };
+    let apart = executor.plan.tests.iter().filter(has_own_limit);
+    let apart: HashSet<&String> = apart.map(|test| &test.name).collect();
     result
         .tests
         .iter()
+        .filter(|test| !apart.contains(&test.name))
         .filter(|test| expectation.must_finish(&test.name) && test.verdict != Verdict::TimeLimit)
         .map(|test| TimedRun {
             time: executor.unscaled(result, test.cpu_ms()),

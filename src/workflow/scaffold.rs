@@ -13,6 +13,18 @@ use crate::support::files;
 use crate::support::text::shell_word;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/assignments");
+
+/// Which of the worked examples a problem starts from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ProblemKind {
+    Contest,
+    Arguments,
+    Prompt,
+    Driver,
+    Junit,
+    Pytest,
+}
 
 /// Where grading runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,14 +49,15 @@ pub struct Scaffold {
     pub warning: Option<&'static str>,
 }
 
-/// A file or folder in `templates/`, and its place in what is written.
+/// A file or folder that is embedded, and its place in what is written.
 struct Template {
-    source: &'static str,
+    folder: &'static Dir<'static>,
+    source: String,
     place: &'static str,
 }
 
 /// A bare name goes in the project's `problems/`, if there is one.
-pub fn start_problem(name: &str, config: &Config) -> Result<Scaffold> {
+pub fn start_problem(name: &str, kind: ProblemKind, config: &Config) -> Result<Scaffold> {
     let problems = config.root.join("problems");
     let is_bare_name = parse_file_name(name).is_ok();
     let folder = if problems.is_dir() && is_bare_name {
@@ -52,7 +65,7 @@ pub fn start_problem(name: &str, config: &Config) -> Result<Scaffold> {
     } else {
         PathBuf::from(name)
     };
-    let written = write_new(&folder, &[Template::new("problem", "")])?;
+    let written = write_new(&folder, &problem_templates(kind))?;
     // By way of its settings file, so that an empty name is shown as `.`.
     let shown = shell_word(&files::parent_of(&folder.join("problem.toml")).to_string_lossy());
     Ok(Scaffold {
@@ -60,6 +73,27 @@ pub fn start_problem(name: &str, config: &Config) -> Result<Scaffold> {
         next_steps: vec![format!("judge run {shown}"), format!("judge check {shown}")],
         warning: None,
     })
+}
+
+fn problem_templates(kind: ProblemKind) -> Vec<Template> {
+    let (example, problem) = match kind {
+        ProblemKind::Contest => return vec![Template::new("problem", "")],
+        ProblemKind::Arguments => ("arguments", "findword"),
+        ProblemKind::Prompt => ("prompt", "coins"),
+        ProblemKind::Driver => ("driver", "stack"),
+        ProblemKind::Junit => ("junit", "fraction"),
+        ProblemKind::Pytest => ("pytest", "rhymes"),
+    };
+    let part = |source: &str, place| Template {
+        folder: &EXAMPLES,
+        source: format!("{example}/{source}"),
+        place,
+    };
+    vec![
+        part(problem, ""),
+        part("class/right", "submissions/accepted"),
+        part("class/nearly", "submissions/partially_accepted"),
+    ]
 }
 
 pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Scaffold> {
@@ -141,18 +175,21 @@ fn course_templates(service: Service, scope: Scope) -> Vec<Template> {
 }
 
 impl Template {
-    fn new(source: &'static str, place: &'static str) -> Self {
-        Self { source, place }
+    fn new(source: &str, place: &'static str) -> Self {
+        Self {
+            folder: &TEMPLATES,
+            source: source.to_owned(),
+            place,
+        }
     }
 }
 
 /// Writes nothing if any of the files is there already.
 fn write_new(folder: &Path, parts: &[Template]) -> Result<Vec<PathBuf>> {
-    let templates = template_files(&TEMPLATES);
     let mut planned = Vec::new();
     for part in parts {
-        for template in &templates {
-            if let Ok(rest) = template.path().strip_prefix(part.source) {
+        for template in template_files(part.folder) {
+            if let Ok(rest) = template.path().strip_prefix(&part.source) {
                 // Collected anew, since joining an empty path leaves a slash at the end.
                 let path: PathBuf = folder.join(part.place).join(rest).components().collect();
                 planned.push((path, template.contents()));

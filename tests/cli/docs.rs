@@ -51,7 +51,7 @@ fn run_in_shell(world: &World, line: &str) -> Ran {
 }
 
 /// Runs a page's examples in order, and checks what each prints.
-fn follow(name: &str) {
+pub fn follow(name: &str) {
     needs!("gcc", "python3");
     let world = World::new();
     world.copy_from_project("examples", ".");
@@ -117,7 +117,11 @@ fn the_reference_lists_every_finding_and_setting() {
     names.extend(property_names(&problem));
     names.extend(property_names(&project["$defs"]["LanguageSettings"]));
 
-    let pages = project_file("docs/reference.md") + &project_file("docs/problems.md");
+    names.extend(property_names(&problem["$defs"]["TestTable"]));
+
+    let pages = ["reference", "problems", "assignments"]
+        .map(|page| project_file(&format!("docs/{page}.md")));
+    let pages = pages.concat();
     for name in names {
         // A key, a table or an array of tables.
         let spellings = [

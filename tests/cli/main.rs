@@ -4,6 +4,7 @@
 mod world;
 
 mod architecture;
+mod assignments;
 mod built_in;
 mod check;
 mod checkers;

@@ -47,7 +47,8 @@ impl Builder {
             files = files.into_iter().map(with_small_c).collect();
         }
         let included = self.included_files(source, &files)?;
-        if source.is_folder() || rules.shapes_the_files() || !included.is_empty() {
+        let is_joined_by_others = !included.is_empty() || source.variant.suite.is_some();
+        if source.is_folder() || rules.shapes_the_files() || is_joined_by_others {
             return self.stage_project(source, files, &included);
         }
         let (name, content) = files.pop_first().unwrap_or_default();

@@ -127,6 +127,9 @@ impl Builder {
     ) -> Result<Staged<'_>, BuildError> {
         let source = project.source;
         let entry = project.find()?;
+        if entry.is_none() && source.staff_rules().may_be_a_library {
+            return self.stage_as_sent(project, own_language);
+        }
         if let Some(entry) = entry.filter(|entry| entry.kind == Kind::Executable) {
             let mut staged = self.stage_ready_executable(source, entry.content.to_vec())?;
             staged.main_file = project.main_file(Some(entry));

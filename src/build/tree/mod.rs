@@ -174,7 +174,13 @@ impl Tree {
                 && (!is_makefile(&file_name) || *name == file_name);
             // Without a build of ours, files of one name in two folders do not meet.
             let may_meet = !matches!(rules.method, Method::AsSent);
-            provided.contains_key(name) || (is_rival && may_meet && !rules.submit.contains(name))
+            // Python imports a package in place of a module of the same name.
+            let package = name.strip_suffix("/__init__.py");
+            let hides_a_module =
+                package.is_some_and(|package| provided.contains_key(&format!("{package}.py")));
+            provided.contains_key(name)
+                || hides_a_module
+                || (is_rival && may_meet && !rules.submit.contains(name))
         };
         let replaced: Files = self
             .files

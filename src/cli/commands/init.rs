@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::values::{ScopeValue, ServiceValue};
+use crate::cli::values::{KindValue, ScopeValue, ServiceValue};
 use crate::cli::{Status, ui};
 use crate::host::config::Config;
 use crate::report::terminal::name;
@@ -11,7 +11,7 @@ use crate::workflow::scaffold;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  judge init problem sum\n  judge init course my-course --ci gitlab"
+    after_help = "Examples:\n  judge init problem sum\n  judge init problem lists --kind pytest\n  judge init course my-course --ci gitlab"
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -24,6 +24,9 @@ enum What {
     Problem {
         /// Its folder; a bare name goes in the project's problems/ if there is one
         name: String,
+        /// The worked example to start from
+        #[arg(long, default_value = "contest")]
+        kind: KindValue,
     },
     /// Write a working course: an assignment, its problem, example submissions and a pipeline
     Course {
@@ -40,7 +43,9 @@ enum What {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let scaffold = match &args.what {
-        What::Problem { name } => scaffold::start_problem(name, &Config::find(&[])?)?,
+        What::Problem { name, kind } => {
+            scaffold::start_problem(name, (*kind).into(), &Config::find(&[])?)?
+        }
         What::Course { dir, ci, whom } => {
             scaffold::start_course(dir, (*ci).into(), (*whom).into())?
         }

@@ -175,10 +175,10 @@ impl Lister<'_> {
         if has_a_pass && run.facts.stop.is_none() {
             return Ok(());
         }
-        let printed = [run.stdout.end(2048), run.stderr.end(2048)].concat();
-        let last_words = text::tail(&self.reference.in_users_terms(&printed), 6);
+        let printed = [run.stderr.start(2048), run.stdout.start(2048)].concat();
+        let first_words = text::head(self.reference.in_users_terms(&printed).trim_ascii(), 8);
         let message = format!(
-            "on the reference, this suite {} and passed no case\n{last_words}",
+            "on the reference, this suite {} and passed no case\n{first_words}",
             run.facts.ending()
         );
         let help = "see that `args` name its files; if it needs longer, raise `tool_time_limit`";

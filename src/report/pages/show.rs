@@ -93,8 +93,9 @@ fn group_rows(parent: &Group) -> String {
     let mut rows = String::new();
     for group in parent.subgroups() {
         let points = group.max_score.map_or_else(|| "any".to_owned(), number);
+        let unit = if points == "1" { "point" } else { "points" };
         rows += &format!(
-            "  {:20} {points:>4} points, {}",
+            "  {:20} {points:>4} {unit}, {}",
             name(&group.name),
             count(group.tests().len(), "test")
         );

@@ -206,7 +206,12 @@ impl Reader<'_> {
                 .error(build, "`build` needs `run`, to say what to start");
             return Err(error.with_help("write it like run = [\"./wgrep\"]"));
         }
-        if rules.builds_by_language() && !is_started && self.needs_no_build(rules, &scenarios) {
+        rules.may_be_a_library = has_written_commands && !is_started;
+        if rules.builds_by_language()
+            && !is_started
+            && !has_written_commands
+            && self.needs_no_build(rules, &scenarios)
+        {
             rules.method = Method::AsSent;
         }
         Ok(())

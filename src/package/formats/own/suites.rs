@@ -77,7 +77,9 @@ impl Reader<'_> {
         };
         let mut spellings = vec![path.clone()];
         if table.get_ref().suite == Some(Framework::Junit) {
-            spellings.push(format!("{}.java", path.replace('.', "/")));
+            // A class need not lie in the folder of its package.
+            let class = path.rsplit('.').next().unwrap_or_default();
+            spellings.extend([path.replace('.', "/"), class.to_owned()].map(|name| name + ".java"));
         }
         for spelling in &spellings {
             let mut at_hand = own_files.keys().chain(staff.provided.keys());
