@@ -143,6 +143,11 @@ fn a_mistake_in_the_list_is_an_error_at_its_line() {
     let world = World::new();
     for (test, cause) in [
         (r#"{ "name": "a" }"#, "missing field `run`"),
+        (r#"{ "name": "a", "run": ls }"#, "not valid JSON"),
+        (
+            r#"{ "name": "a", "run": "ls", "exit-code": "0" }"#,
+            "from 0 to 255",
+        ),
         (
             r#"{ "name": "a", "run": "ls", "ouput": "x" }"#,
             "unknown field `ouput`",

@@ -108,3 +108,14 @@ fn settings_may_stand_beside_them_and_a_missing_part_is_named() {
         .exits(2)
         .says("1.err: this file is missing");
 }
+
+#[test]
+fn tests_that_a_checkout_gave_crlf_are_refused_and_fail_nobody() {
+    let world = shout();
+    world.file("p/tests/2.err", "shout: no file\r\n");
+    let ran = world.try_script(SHOUT_SH);
+    ran.exits(2).says("2.err: this test's files have CRLF");
+    world.file("p/tests/2.run", "\n");
+    let ran = world.try_script(SHOUT_SH);
+    ran.exits(2).says("2.run:1: there is no command to run");
+}

@@ -80,6 +80,10 @@ impl Reader<'_> {
         let number = files::stem_of(line_file);
         let part = |extension: &str| line_file.with_extension(extension);
         let line = read_line(line_file)?;
+        if line.is_empty() {
+            return Err(Error::at_line(line_file, 1, "there is no command to run"));
+        }
+        refuse_converted_answers(line_file)?;
         let before = [
             read_if_there(&line_file.with_file_name("pre"))?,
             read_line_if_there(&part("pre"))?,
@@ -201,6 +205,32 @@ fn script_of(before: &str, line: &str, after: &str, number: &str) -> String {
         script += &format!("\nstatus=$?\n{{\n{after}\n}} >/dev/null 2>&1\nexit $status");
     }
     script
+}
+
+/// An answer may really have CRLF, but not if the exit code's file has it too.
+fn refuse_converted_answers(line_file: &Path) -> Result<()> {
+    const ENOUGH_BYTES: u64 = 64 * 1024;
+    let has_crlf = |path: &Path| -> Result<bool> {
+        if !path.is_file() {
+            return Ok(false);
+        }
+        let start = Content::of_file(path).verbatim().start(ENOUGH_BYTES)?;
+        Ok(start.windows(2).any(|pair| pair == b"\r\n"))
+    };
+    if !has_crlf(&line_file.with_extension("rc"))? {
+        return Ok(());
+    }
+    for extension in ["out", "err", "other"] {
+        let answer = line_file.with_extension(extension);
+        if has_crlf(&answer)? {
+            let message = "this test's files have CRLF line ends, so no right program would match \
+                           its answer byte for byte";
+            let help = "clone the tests again with `git -c core.autocrlf=false clone`, or run \
+                        `dos2unix` on them";
+            return Err(Error::in_file(&answer, message).with_help(help));
+        }
+    }
+    Ok(())
 }
 
 fn expected(path: &Path) -> Result<ExpectedOutput> {

@@ -42,6 +42,7 @@ pub struct TestKeys {
     pub output: Option<String>,
     pub expected_file: Option<String>,
     pub comparison: Option<String>,
+    #[serde(default, deserialize_with = "exit_code")]
     pub exit_code: Option<u8>,
     #[serde(default, deserialize_with = "amount")]
     pub timeout: Option<f64>,
@@ -141,11 +142,12 @@ impl Document<'_> {
         let without_position = message
             .rsplit_once(" at line ")
             .map_or(&*message, |(start, _)| start);
-        Error::at_line(
-            self.path,
-            self.line_of(part) + cause.line().saturating_sub(1),
-            without_position,
-        )
+        let line = self.line_of(part) + cause.line().saturating_sub(1);
+        if cause.is_data() {
+            return Error::at_line(self.path, line, without_position);
+        }
+        let message = format!("this is not valid JSON: {without_position}");
+        Error::at_line(self.path, line, message)
     }
 }
 
@@ -164,4 +166,9 @@ fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::
             "this must be a number from 0 to a billion",
         )),
     }
+}
+
+fn exit_code<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u8>, D::Error> {
+    Option::deserialize(deserializer)
+        .map_err(|_| de::Error::custom("this must be a whole number from 0 to 255"))
 }
