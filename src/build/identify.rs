@@ -9,6 +9,7 @@ use super::survey::{self, Kind};
 use super::{BuildError, Builder, Source};
 use crate::support::files;
 
+const ARCHIVE_ADVICE: &str = "unpack the archive, and give its folder";
 const NOTEBOOK_ADVICE: &str = "a notebook has to be saved as a .py file first, as `jupyter nbconvert \
                                --to script` does";
 
@@ -24,8 +25,11 @@ pub fn is_ready_executable(source: &Source, files: &Files, languages: &Languages
 
 /// What to do about these files, none of which is a program, if that is known.
 pub fn advice_on(mut names: impl Iterator<Item = impl AsRef<Path>>) -> Option<&'static str> {
-    let has_notebook = names.any(|name| files::extension_of(name.as_ref()) == "ipynb");
-    has_notebook.then_some(NOTEBOOK_ADVICE)
+    names.find_map(|name| match files::extension_of(name.as_ref()).as_str() {
+        "ipynb" => Some(NOTEBOOK_ADVICE),
+        "zip" | "tar" | "gz" | "tgz" => Some(ARCHIVE_ADVICE),
+        _ => None,
+    })
 }
 
 impl Builder {

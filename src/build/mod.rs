@@ -46,7 +46,7 @@ pub use self::identify::advice_on;
 use self::language::{Language, Languages};
 pub use self::program::{MEMORY_REPORT, Program, SourceLine};
 use self::read::IncludedFolders;
-pub use self::read::{Files, provided_files};
+pub use self::read::{Files, Folders, folders_in, make_folders, provided_files};
 pub use self::source::{Author, BuildRules, Source};
 pub use self::staff::{Method, StaffRules};
 use self::staged::Staged;

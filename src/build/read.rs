@@ -1,12 +1,14 @@
 //! Reads the files that make up a program.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::File;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use memchr::memmem;
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::analysis::{self, Analyser, Grammar};
 use super::language::Language;
@@ -22,6 +24,31 @@ const MOST_FILES: usize = 2000;
 
 /// Contents by relative path.
 pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// Relative paths. A Makefile may count on a folder such as `obj`, though no source lies in it.
+pub type Folders = BTreeSet<String>;
+
+/// None if `path` is a file.
+pub fn folders_in(path: &Path) -> Folders {
+    let is_wanted = |entry: &DirEntry| {
+        let is_clutter =
+            files::is_litter(&files::name_of(entry.path())) || files::is_tool_folder(entry.path());
+        entry.file_type().is_dir() && !is_clutter
+    };
+    let walk = WalkDir::new(path).min_depth(1).sort_by_file_name();
+    let entries = walk.into_iter().filter_entry(is_wanted).flatten();
+    entries
+        .take(MOST_FILES)
+        .map(|entry| files::relative(entry.path(), path))
+        .collect()
+}
+
+/// Passes over any folder that a file is in the way of.
+pub fn make_folders(folders: &Folders, root: &Path) {
+    for folder in folders {
+        let _ = fs::create_dir_all(root.join(folder));
+    }
+}
 
 /// The file or folder of a source, without anything that its problem adds.
 pub fn own_files(source: &Source) -> Result<Files, BuildError> {

@@ -39,6 +39,10 @@ const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 const FIND_PYTEST: &str = "import importlib.util, os; \
     print(os.path.dirname(os.path.dirname(importlib.util.find_spec('pytest').origin)))";
 
+/// pytest imports modules such as `random` as it starts, so the student's folder is searched last.
+const START_PYTEST: &str = "import os, sys; sys.path.append(os.path.abspath(sys.path.pop(0))); \
+    import pytest; sys.exit(pytest.main())";
+
 impl Builder {
     pub fn shell_command(&self, line: &Placed<String>, shell: Shell) -> Result<ShellCommand> {
         let command = self.read_line(&line.value, shell);
@@ -54,6 +58,7 @@ impl Builder {
             line: line.to_owned(),
             shown: line.to_owned(),
             shell,
+            program_names: parsed.own_programs(),
             ..ShellCommand::default()
         };
         if parsed.words.iter().any(|word| word == "pytest") {
@@ -69,9 +74,7 @@ impl Builder {
         }
         let finds_its_own = SIGNS_OF_OWN_SEARCH.iter().any(|sign| line.contains(sign));
         for name in parsed.commands.iter().map(|command| command.name()) {
-            if let Some(program) = name.strip_prefix("./") {
-                command.program_names.push(program.to_owned());
-            } else if !parsed.functions.iter().any(|function| function == name) {
+            if !parsed.functions.iter().any(|function| function == name) {
                 match self.add_program(name, &mut command.tools) {
                     Err(_) if finds_its_own => {}
                     outcome => outcome?,
@@ -174,7 +177,7 @@ impl Builder {
                 tools.readable.push(modules);
             }
             let python = start_of_command(&python.tool);
-            let pytest = format!("{python} -m pytest");
+            let pytest = format!("{python} -c {}", shell_word(START_PYTEST));
             let aliases = [
                 ("python", python.clone()),
                 ("python3", python),

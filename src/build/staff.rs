@@ -4,9 +4,12 @@ use std::path::Path;
 
 use super::language::{Language, Languages};
 use super::read::Files;
+use super::read::Folders;
+use super::survey;
 use super::{BuildRules, analysis};
 use crate::support::digest::{Digest, Digestible};
 use crate::support::error::{Error, Place, Placed, Result};
+use crate::support::files;
 
 #[derive(Debug, Clone, Default)]
 pub struct StaffRules {
@@ -16,6 +19,7 @@ pub struct StaffRules {
     pub submit: Vec<String>,
     /// Laid over the student's files.
     pub provided: Files,
+    pub provided_folders: Folders,
     /// Where the settings name the provided files.
     pub place_of_provided: Option<Place>,
     /// Added only where the student has no file of that name.
@@ -56,8 +60,7 @@ impl StaffRules {
             || !self.provided.is_empty()
             || self.entry.is_some()
             || self.run.is_some()
-            || self.keeps_names
-            || !self.builds_by_language()
+            || self.has_commands()
     }
 
     /// Whether a mistake in these rules could keep a right program from being built.
@@ -67,6 +70,21 @@ impl StaffRules {
             || self.flags.is_some()
             || self.run.is_some()
             || matches!(self.method, Method::Command(_))
+    }
+
+    /// Whether the problem's own commands see the submission's files.
+    pub(super) fn has_commands(&self) -> bool {
+        self.keeps_names || !self.builds_by_language()
+    }
+
+    /// The names of the provided Python files that hold tests, without their folders or endings.
+    pub fn pytest_modules(&self) -> Vec<String> {
+        let paths = self.provided.keys().map(Path::new);
+        let scripts = paths.filter(|path| files::extension_of(path) == "py");
+        scripts
+            .map(files::stem_of)
+            .filter(|stem| survey::is_named_like_a_test(stem))
+            .collect()
     }
 
     pub fn builds_by_language(&self) -> bool {
@@ -179,6 +197,7 @@ impl Digestible for StaffRules {
             languages,
             submit,
             provided,
+            provided_folders,
             place_of_provided: _,
             fallbacks,
             barred_names: _,
@@ -195,6 +214,7 @@ impl Digestible for StaffRules {
         }
         digest.add(submit);
         digest.add(provided);
+        digest.add(Vec::from_iter(provided_folders));
         digest.add(fallbacks);
         digest.add(entry.as_ref().map(|entry| &entry.value));
         digest.add(match method {

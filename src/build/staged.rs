@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::analysis::Grammar;
 use super::language::{Language, Toolchain};
 use super::read::Files;
+use super::read::{self, Folders};
 use super::{BuildRules, MemoryTool};
 use crate::model::command::{CommandTools, ShellCommand};
 use crate::sandbox::is_system_path;
@@ -22,6 +23,7 @@ pub struct Staged<'a> {
     pub language: Option<&'a Language>,
     pub toolchain: Option<Toolchain>,
     pub files: Files,
+    pub folders: Folders,
     /// The names of the files that the compiler is given.
     pub sources: Vec<String>,
     /// The file or class to start from, if that is known.
@@ -181,6 +183,7 @@ impl<'a> Staged<'a> {
         key.add(&self.spare_sources);
         key.add(&self.also_checked);
         key.add(Vec::from_iter(&self.provided));
+        key.add(Vec::from_iter(&self.folders));
         key.add(&self.data_files);
         key.add(&self.own_data_files);
         for (name, content) in &self.files {
@@ -200,6 +203,7 @@ impl<'a> Staged<'a> {
             files::write(&path, content)?;
             files::make_executable(&path)?;
         }
+        read::make_folders(&self.folders, folder);
         Ok(())
     }
 

@@ -105,6 +105,7 @@ impl<'a> Executor<'a> {
         &self,
         test: &Test,
         submission: &Program,
+        session: &Session,
     ) -> Result<Option<Arc<Program>>, BuildError> {
         let Some(code) = test.suite().and_then(|suite| suite.code()) else {
             return Ok(None);
@@ -113,7 +114,9 @@ impl<'a> Executor<'a> {
             suite: Some(code.clone()),
             ..Variant::default()
         };
-        self.host.builder.variant_of(submission, variant).map(Some)
+        let built = self.host.builder.variant_of(submission, variant)?;
+        session.keep_notes(&built, code);
+        Ok(Some(built))
     }
 
     /// A fault of the host or the problem gives JE, so the only error is an interruption.
@@ -133,7 +136,7 @@ impl<'a> Executor<'a> {
         test: &Test,
         is_unwanted: &dyn Fn() -> bool,
     ) -> Result<TestResult> {
-        let with_suite = match self.with_suite_of(test, submission) {
+        let with_suite = match self.with_suite_of(test, submission, session) {
             Ok(with_suite) => with_suite,
             Err(error) => return self.without_build(test, submission, error, session),
         };

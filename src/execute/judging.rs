@@ -323,7 +323,7 @@ impl<'a> Judging<'a> {
         {
             result.submission.clone_from(name);
         }
-        result.notes.clone_from(&self.program.notes);
+        result.notes = self.session.notes_with(&self.program);
         result.language.clone_from(&self.program.language);
         result.encoding = self.program.converted_from.map(String::from);
         result.time_limit_ms = executor.time_limit_for(&self.program).as_millis() as u64;

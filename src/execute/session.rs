@@ -1,9 +1,10 @@
 //! What one submission's tests share.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::suite::SuiteRun;
-use crate::build::MemoryTool;
+use crate::build::{MemoryTool, Program, SuiteCode};
 use crate::sandbox::{ParkedSlot, Sandbox, Slot};
 use crate::support::error::Result;
 use crate::support::parallel::{Memo, lock};
@@ -16,6 +17,8 @@ pub struct Session {
     pub clean_suites: Memo<(String, MemoryTool), bool>,
     /// What students may read of why a suite does not compile.
     pub compile_messages: OnceLock<String>,
+    /// What was decided for the student in building their files with a suite.
+    suite_notes: Mutex<BTreeSet<String>>,
     /// For tests that go on where the one before has stopped.
     folder: Mutex<Option<ParkedSlot>>,
 }
@@ -25,6 +28,24 @@ impl Session {
     pub fn has_run_through(&self, suite: &str) -> bool {
         let whole = self.suite_runs.get(&suite.to_owned()).and_then(Result::ok);
         whole.is_some_and(|whole| whole.run.facts.stop.is_none())
+    }
+
+    /// Students read the notes, so none may name a file of the suite.
+    pub fn keep_notes(&self, built: &Program, suite: &SuiteCode) {
+        let is_safe = |note: &&String| suite.files.keys().all(|name| !note.contains(name));
+        lock(&self.suite_notes).extend(built.notes.iter().filter(is_safe).cloned());
+    }
+
+    /// The submission's own notes, and then those that its suites have added.
+    pub fn notes_with(&self, submission: &Program) -> Vec<String> {
+        let mut notes = submission.notes.clone();
+        let of_suites = lock(&self.suite_notes).clone();
+        notes.extend(
+            of_suites
+                .into_iter()
+                .filter(|note| !submission.notes.contains(note)),
+        );
+        notes
     }
 
     pub fn take_folder<'a>(&self, sandbox: &'a Sandbox) -> Option<Slot<'a>> {

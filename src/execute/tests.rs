@@ -296,7 +296,7 @@ fn the_fingerprint_follows_the_contents_and_not_the_folder() {
 fn a_fingerprint_changes_only_with_its_version() {
     assert_eq!(
         Echo::with_settings(TWO_GROUPS).fingerprint(),
-        "d4ec1f7bf94f2393c2595f8c3f716597",
+        "1eaf6cd47eab366da57e6bee103405c0",
         "raise FINGERPRINT_VERSION from {FINGERPRINT_VERSION}, since saved shards hold the old one"
     );
 }

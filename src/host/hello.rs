@@ -107,6 +107,10 @@ fn failure(hello: &Program, run: &Run, limits: Limits) -> Error {
         return error
             .with_help("raise the limits, or the language's `time_factor` or `memory_allowance`");
     }
+    if let Some(place) = hello.place_of_added_flags() {
+        let help = "correct these `flags`, or say in `languages` which languages they are for";
+        return error.at(place).with_help(help);
+    }
     error.with_help(
         "`judge doctor` tries each toolchain; a language whose `run` is changed may need its own \
          `readable` or `hello`",

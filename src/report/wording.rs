@@ -14,8 +14,12 @@ pub fn score(earned: f64, most: f64) -> String {
     format!("{}/{}", number(earned), number(most))
 }
 
-/// Such as `3/12`.
+/// Such as `3/12`, or `?/12` where only the score may be shown.
 pub fn tests_passed(result: &SubmissionResult) -> String {
+    let has_run = !matches!(result.verdict, Verdict::CompileError | Verdict::JudgeError);
+    if has_run && result.tests.is_empty() && result.test_count > 0 {
+        return format!("?/{}", result.test_count);
+    }
     format!("{}/{}", result.passed(), result.test_count)
 }
 

@@ -59,7 +59,7 @@ impl TomlFile {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         // A newer file is likely to hold unknown keys too, but its version is the real cause.
         self.check_format()?;
-        toml::from_str(&self.text).map_err(|error| self.explain(&error))
+        toml::from_str(&self.text).map_err(|error| self.explain::<T>(&error))
     }
 
     /// An error about one value of this file.
@@ -118,13 +118,16 @@ impl TomlFile {
         Err(self.error(&format, message).with_help(help))
     }
 
-    fn explain(&self, error: &toml::de::Error) -> Error {
+    fn explain<T: DeserializeOwned>(&self, error: &toml::de::Error) -> Error {
         let offset = error.span().map_or(0, |span| span.start);
         let line = self.lines.line_at(offset);
         let message = error.message().trim();
         if let Some(unknown) = unknown_name_in_serde_message(message) {
             let message = format!("unknown {} `{}`", unknown.noun, unknown.name);
             let error = Error::at_line(&self.path, line, message);
+            if unknown.noun == "key" && is_key_of::<T>(unknown.name) {
+                return error.with_help("this key belongs above the file's first table");
+            }
             return error.suggest(unknown.name, unknown.allowed);
         }
         let source = self.text.lines().nth(line - 1).unwrap_or_default();
@@ -132,6 +135,13 @@ impl TomlFile {
         let error = Error::at_line(&self.path, line, format!("{message}\n  | {quoted}"));
         error.with_help(advice(message, &quoted))
     }
+}
+
+/// Whether the key is known at the top of such a file, whatever its type.
+fn is_key_of<T: DeserializeOwned>(key: &str) -> bool {
+    let table = toml::Table::from_iter([(key.to_owned(), toml::Value::Integer(0))]);
+    let error = table.try_into::<T>().err();
+    error.is_none_or(|error| unknown_name_in_serde_message(error.message()).is_none())
 }
 
 fn starts_key_or_value(kind: TokenKind) -> bool {

@@ -1,11 +1,20 @@
 //! Finds the commands in a shell line of a problem's settings.
 
 use std::ops::Range;
+use std::path::Path;
 
 use tree_sitter::Node;
 
 use super::Grammar;
 use super::syntax::{Syntax, walk};
+use crate::support::files;
+
+/// Each of these starts a program that one of its arguments names.
+const STARTERS: &str = "command env exec gdb ltrace nice nohup prlimit script setarch setsid stdbuf \
+    strace taskset time timeout unbuffer valgrind xargs";
+const SHELLS: [&str; 6] = ["bash", "sh", "dash", "eval", "source", "."];
+/// How a line may name the folder that it starts in, or come back to it.
+const WAYS_TO_OWN_FOLDER: [&str; 4] = ["./", "../", "$PWD/", "${PWD}/"];
 
 #[derive(Debug, Default)]
 pub struct ShellLine {
@@ -15,6 +24,8 @@ pub struct ShellLine {
     pub functions: Vec<String>,
     /// Every word, without its quotes, wherever it stands.
     pub words: Vec<String>,
+    /// The files that it reads with `<`.
+    pub inputs: Vec<String>,
     /// Whether the parser could not fit it together. Only a shell can tell whether it is wrong.
     pub is_doubtful: bool,
 }
@@ -46,6 +57,10 @@ impl ShellLine {
                     let name = syntax.text_of_field(node, "name");
                     parsed.functions.extend(name.map(String::from));
                 }
+                "file_redirect" if syntax.text_of(node).starts_with('<') => {
+                    let file = syntax.text_of_field(node, "destination");
+                    parsed.inputs.extend(file.map(unquoted));
+                }
                 "word" | "string" | "raw_string" | "concatenation" => {
                     parsed.words.push(unquoted(syntax.text_of(node)));
                 }
@@ -54,6 +69,44 @@ impl ShellLine {
         }
         parsed
     }
+
+    /// The files in its own folder that it starts, such as the `wcat` of `timeout 5 ./wcat`.
+    pub fn own_programs(&self) -> Vec<String> {
+        let commands = self.commands.iter();
+        commands
+            .flat_map(|command| own_programs_in(&command.words))
+            .collect()
+    }
+}
+
+fn own_programs_in(words: &[String]) -> Vec<String> {
+    let Some((name, arguments)) = words.split_first() else {
+        return Vec::new();
+    };
+    if let Some(program) = in_own_folder(name) {
+        return vec![program.to_owned()];
+    }
+    let name = files::name_of(Path::new(name));
+    if SHELLS.contains(&name.as_str()) {
+        // Its first operand is either a line of its own or a script.
+        let operand = arguments.iter().find(|word| !word.starts_with('-'));
+        return operand.map_or(Vec::new(), |line| ShellLine::parse(line).own_programs());
+    }
+    if !STARTERS.split(' ').any(|starter| starter == name) {
+        return Vec::new();
+    }
+    let starts_a_command =
+        |word: &String| in_own_folder(word).is_some() || SHELLS.contains(&word.as_str());
+    match arguments.iter().position(starts_a_command) {
+        Some(start) => own_programs_in(&arguments[start..]),
+        None => Vec::new(),
+    }
+}
+
+fn in_own_folder(word: &str) -> Option<&str> {
+    let mut ways = WAYS_TO_OWN_FOLDER.iter();
+    let rest = ways.find_map(|way| word.strip_prefix(way))?;
+    Some(rest.trim_start_matches("../")).filter(|rest| !rest.is_empty())
 }
 
 impl SimpleCommand {
@@ -95,6 +148,20 @@ mod tests {
         assert_eq!(line.commands[0].words, ["./kv", "a b"]);
         assert!(line.words.contains(&"in.txt".into()) && line.words.contains(&"x y".into()));
         assert!(!line.is_doubtful && ShellLine::parse("echo 'open").is_doubtful);
+    }
+
+    #[test]
+    fn a_program_is_found_behind_whatever_starts_it() {
+        for line in [
+            "timeout 5 ./calc ./missing",
+            "/usr/bin/time -v env A=1 ./calc",
+            "time ./calc",
+            "cd tests; ../calc > ./out",
+            "timeout 5 bash -c 'cat ./data | ./calc'",
+            "\"$PWD/calc\" && mkdir ./tmp",
+        ] {
+            assert_eq!(ShellLine::parse(line).own_programs(), ["calc"], "{line}");
+        }
     }
 
     proptest! {

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use super::Program;
 use crate::build::analysis;
+use crate::build::read::{self, Folders};
 use crate::build::staged::Staged;
 use crate::build::survey;
 use crate::model::command::ShellCommand;
@@ -26,6 +27,7 @@ pub struct Contents {
     pub code: Vec<String>,
     pub provided: BTreeSet<String>,
     data: Vec<DataFile>,
+    folders: Folders,
 }
 
 struct DataFile {
@@ -57,6 +59,7 @@ impl Contents {
             code: staged.files.keys().filter(is_code).cloned().collect(),
             provided: staged.provided.clone(),
             data,
+            folders: staged.folders.clone(),
         }
     }
 }
@@ -80,7 +83,13 @@ impl Program {
     ) -> Result<()> {
         if let Some(command) = self.command_for(invocation) {
             self.copy_build(folder, invocation)?;
-            return self.add_launchers(folder, command, limits);
+            self.add_launchers(folder, command, limits)?;
+            let mut folders = self.contents.folders.clone();
+            folders.retain(|name| {
+                !is_in_the_way(name, invocation) && !is_to_be_written(name, invocation)
+            });
+            read::make_folders(&folders, folder);
+            return Ok(());
         }
         for file in &self.contents.data {
             if is_in_the_way(&file.name, invocation)

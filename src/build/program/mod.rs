@@ -24,6 +24,7 @@ use crate::build::{BuildError, MemoryTool, Source, java};
 use crate::model::command::ShellCommand;
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;
+use crate::support::error::Place;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::parallel::Memo;
@@ -101,7 +102,12 @@ impl Program {
                 .filter_map(|name| staged.files.get(name))
         };
         let mut program = Self {
-            language: "executable".into(),
+            language: if staged.run.is_empty() {
+                "as sent"
+            } else {
+                "executable"
+            }
+            .into(),
             language_id: None,
             key: key
                 .with(&staged.run)
@@ -213,6 +219,10 @@ impl Program {
     pub fn added_flags(&self) -> Vec<String> {
         let flags = self.source.staff_rules().flags.iter();
         flags.flat_map(|flags| flags.value.clone()).collect()
+    }
+
+    pub fn place_of_added_flags(&self) -> Option<Place> {
+        Some(self.source.staff_rules().flags.as_ref()?.place.clone())
     }
 
     /// Whether one of the submission's own files of code has this name.

@@ -1,6 +1,10 @@
-//! Java: all the sources together, and then only those whose classes the entry reaches.
+//! Java: all the sources together, then only those whose classes the entry reaches, and then without
+//! a package that the staff's files do not know.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::may_be_mended;
 use crate::build::compile::Attempt;
@@ -11,6 +15,53 @@ use crate::support::error::Error;
 use crate::support::text::listed;
 
 pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<'a>, BuildError> {
+    let attempt = compile_what_is_needed(builder, staged)?;
+    if may_be_mended(&attempt)
+        && let Some((unpackaged, package)) = without_package(staged)
+        && let Ok(mut compilation) = compile_what_is_needed(builder, &unpackaged)?
+    {
+        let note = format!("left out `package {package}`, since the staff's files are in none");
+        compilation.notes.push(note);
+        return Ok(Ok(compilation));
+    }
+    Ok(attempt)
+}
+
+/// An IDE puts new classes in a package, where the staff's driver or tests cannot see them. Gives
+/// that package's name too. Every line keeps its number.
+fn without_package<'a>(staged: &Staged<'a>) -> Option<(Staged<'a>, String)> {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[ \t]*package[ \t]+([\w.]+)[ \t]*;").expect("a valid pattern")
+    });
+    let code_of = |name: &String| String::from_utf8_lossy(&staged.files[name]);
+    let is_a_plain_driver =
+        |root: &String| staged.provided.contains(root) && !DECLARATION.is_match(&code_of(root));
+    if staged.roots.is_empty() || !staged.roots.iter().all(is_a_plain_driver) {
+        return None;
+    }
+    let mut unpackaged = staged.variation();
+    let mut package = None;
+    for name in staged
+        .sources
+        .iter()
+        .filter(|name| !staged.provided.contains(*name))
+    {
+        let code = code_of(name);
+        if let Some(found) = DECLARATION.captures(&code) {
+            package = Some(found[1].to_owned());
+            let rest = DECLARATION.replace(&code, "");
+            unpackaged
+                .files
+                .insert(name.clone(), rest.as_bytes().to_vec());
+        }
+    }
+    Some((unpackaged, package?))
+}
+
+fn compile_what_is_needed<'a>(
+    builder: &'a Builder,
+    staged: &Staged<'_>,
+) -> Result<Attempt<'a>, BuildError> {
     let attempt = builder.compile(staged)?;
     if !may_be_mended(&attempt) || staged.roots.is_empty() {
         return Ok(attempt);
@@ -43,6 +94,14 @@ fn reached_sources<'s, 'a>(
     let sources = staged.sources.iter().filter_map(|name| survey.get(name));
     let (mut reached, mut left): (Vec<_>, Vec<_>) =
         sources.partition(|member| staged.roots.iter().any(|root| root == member.name));
+    if staged.is_a_suite {
+        // The suite's `@Test` does not mean a student's `Test.java`.
+        let submit = &staged.build_rules.staff.submit;
+        left.retain(|member| {
+            let is_asked_for = submit.iter().any(|name| name == member.name);
+            member.stem != "Test" || is_asked_for || staged.provided.contains(member.name)
+        });
+    }
     let classes_of = |member: &'s Member<'a>| &member.outline().classes.top_level;
     // The list grows while it is read, as each file brings in those that it names.
     let mut next = 0;

@@ -288,6 +288,7 @@ impl<'s, 'a> EntrySearch<'s, 'a> {
     pub(super) fn add_files_to(&self, staged: &mut Staged<'_>, entry: Option<&Member<'a>>) {
         let EntrySearch { source, tree, .. } = self;
         staged.files = tree.files.clone();
+        staged.folders = tree.folders.clone();
         staged.provided = tree.provided.clone();
         if source.is_folder() && source.build_rules.runs_among_own_files {
             staged.data_files = tree.files.keys().cloned().collect();

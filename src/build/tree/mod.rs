@@ -9,6 +9,7 @@ use std::path::Path;
 
 use super::language::Languages;
 use super::read::Files;
+use super::read::{self, Folders};
 use super::survey::{self, Kind};
 use super::{Author, Method, Source};
 use crate::support::error::Result;
@@ -26,6 +27,8 @@ pub struct Tree {
     pub files: Files,
     /// The names of those that are the staff's.
     pub provided: BTreeSet<String>,
+    /// Kept only for the problem's own commands.
+    pub folders: Folders,
     /// What the student called the files that have been moved.
     original_names: BTreeMap<String, String>,
     /// What was decided for the student.
@@ -60,8 +63,16 @@ impl Tree {
         if source.is_a_contestant_s() || rules.shapes_the_files() {
             let root = root::find(&tree.files, &matches, provided, rules, languages);
             let moves = tree.move_root(&root);
-            for submitted::Match { wanted, sent } in matches {
-                tree.take_as(&moves[&sent], &wanted, source, languages);
+            // One file may lie in the way of another's name, so all are read before any is moved.
+            let contents: Vec<Vec<u8>> = matches
+                .iter()
+                .map(|found| tree.files[&moves[&found.sent]].clone())
+                .collect();
+            for (submitted::Match { wanted, sent }, content) in matches.iter().zip(contents) {
+                tree.take_as(&moves[sent], wanted, content, source, languages);
+            }
+            if rules.has_commands() {
+                tree.add_folders(source, &root);
             }
         }
         tree.lay_over(provided, source, languages);
@@ -123,6 +134,15 @@ impl Tree {
         moves
     }
 
+    fn add_folders(&mut self, source: &Source, root: &Path) {
+        self.folders
+            .clone_from(&source.staff_rules().provided_folders);
+        if source.is_folder() {
+            self.folders
+                .extend(read::folders_in(&source.path.join(root)));
+        }
+    }
+
     /// Whether a file, or a folder, is in the way of a file of this name.
     pub fn is_taken(&self, name: &str) -> bool {
         let as_folder = format!("{name}/");
@@ -137,12 +157,18 @@ impl Tree {
         is_folder || Path::new(name).ancestors().any(is_file)
     }
 
-    fn take_as(&mut self, name: &str, wanted: &str, source: &Source, languages: &Languages) {
+    fn take_as(
+        &mut self,
+        name: &str,
+        wanted: &str,
+        content: Vec<u8>,
+        source: &Source,
+        languages: &Languages,
+    ) {
         if name == wanted {
             return;
         }
         let original = self.original_name(name).to_owned();
-        let content = self.files[name].clone();
         self.clear_way_for(wanted);
         self.files.insert(name.to_owned(), content.clone());
         self.rename(name, wanted);
@@ -229,5 +255,5 @@ fn is_makefile(name: &str) -> bool {
 
 /// An editor may have changed the line ends of a file that was only opened.
 fn is_same_text(one: &[u8], other: &[u8]) -> bool {
-    super::read::cleaned(one) == super::read::cleaned(other)
+    read::cleaned(one) == read::cleaned(other)
 }

@@ -29,7 +29,7 @@ pub fn find(
         let sent = Path::new(&first.sent);
         return above(sent, &first.wanted).unwrap_or_else(|| folder_of(sent).to_owned());
     }
-    let has_commands = rules.keeps_names || !rules.builds_by_language();
+    let has_commands = rules.has_commands();
     let marks_the_top = |name: &str| {
         MANIFESTS.contains(&name)
             || (has_commands && (MAKEFILES.contains(&name) || BUILD_FILES.contains(&name)))

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::folder::in_folder_of_test;
+use crate::build::StaffRules;
 use crate::execute::attempt::Attempt;
 use crate::execute::ruling::{Fault, Ruling};
 use crate::execute::suite::{self, CaseResult, Ending, SuiteRun};
@@ -91,7 +92,8 @@ fn run_counted(attempt: &mut Attempt<'_>) -> Result<Ruling> {
             &test.invocation,
             attempt.run_rules(),
         )?;
-        let SuiteRun { run, cases } = &suite_run;
+        let SuiteRun { run, mut cases } = suite_run;
+        keep_the_staff_s(&mut cases, &attempt.executor.plan.package.build_rules.staff);
         if let Some(fault) = attempt.check_run(&run.facts, &run.stderr) {
             return Ok(fault.into());
         }
@@ -117,6 +119,26 @@ fn run_counted(attempt: &mut Attempt<'_>) -> Result<Ruling> {
             ..Fault::new(first.verdict, message)
         }))
     })
+}
+
+/// pytest also collects the tests that a student has written. Those count only where the staff
+/// provide none.
+fn keep_the_staff_s(cases: &mut Vec<CaseResult>, staff: &StaffRules) {
+    let modules = staff.pytest_modules();
+    if modules.is_empty() {
+        return;
+    }
+    cases.retain(|case| {
+        // A module that cannot be imported is reported as a case with no class.
+        let place = if case.class.is_empty() {
+            &case.name
+        } else {
+            &case.class
+        };
+        place
+            .split('.')
+            .any(|part| modules.iter().any(|module| module == part))
+    });
 }
 
 /// Classroom 50 gives whole points, and never all of them while a case fails.

@@ -25,8 +25,7 @@ const REPORT_PREFIX: &str = ".judge-report";
 const LARGEST_REPORT: u64 = 16 << 20;
 const MOST_REPORTS: usize = 200;
 /// Without a root, the names of the cases would depend on which files are asked for.
-const PYTEST_OPTIONS: &str =
-    "-q -p no:cacheprovider --rootdir=. --tb=short --continue-on-collection-errors";
+const PYTEST_OPTIONS: &str = "-q -p no:cacheprovider --rootdir=. --tb=short";
 /// Only the suite's own classes are built, so their names need not say "Test".
 const JUNIT_OPTIONS: [&str; 3] = [
     "--disable-banner",
@@ -155,7 +154,10 @@ impl SuiteRun {
 
 fn reporting_options(framework: Framework, path: String) -> Vec<String> {
     match framework {
-        Framework::Pytest => vec![format!("--junitxml={path}")],
+        Framework::Pytest => vec![
+            format!("--junitxml={path}"),
+            "--continue-on-collection-errors".to_owned(),
+        ],
         Framework::Gtest => vec![format!("--gtest_output=xml:{path}")],
         Framework::Catch2 => vec!["-r".into(), "junit".into(), "-o".into(), path],
         Framework::Junit => {

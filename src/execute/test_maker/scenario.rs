@@ -1,15 +1,18 @@
 //! Makes the tests that are written out in settings.
 
 use super::TestMaker;
+use crate::build::analysis::shell::ShellLine;
 use crate::execute::suite;
 use crate::execute::test::Test;
 use crate::model::comparison::{self, Matcher};
 use crate::model::content::Content;
 use crate::model::invocation::{Channel, Invocation};
+use crate::model::provided::Provided;
 use crate::package::{DeclaredCommand, DeclaredTest, ExpectedOutput, Scenario, TestRules};
 use crate::sandbox::Exit;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
+use crate::support::text;
 
 impl TestMaker<'_> {
     pub(super) fn test_of_scenario(
@@ -30,6 +33,8 @@ impl TestMaker<'_> {
         {
             let mut command = builder.shell_command(line, *shell)?;
             command.shown = shown.clone().unwrap_or(command.shown);
+            let started_by_scripts = self.programs_in_scripts(&line.value, &invocation)?;
+            command.program_names.extend(started_by_scripts);
             invocation.command = Some(command);
             if let Some(line) = setup_line {
                 setup = Some(Invocation {
@@ -68,6 +73,26 @@ impl TestMaker<'_> {
             }
         }
         Ok(test)
+    }
+
+    /// Those that are started by the staff's shell scripts which `line` names.
+    fn programs_in_scripts(&self, line: &str, invocation: &Invocation) -> Result<Vec<String>> {
+        const LARGEST_SCRIPT: u64 = 64 * 1024;
+        let provided = &self.plan.package.build_rules.staff.provided;
+        let mut programs = Vec::new();
+        for word in ShellLine::parse(line).words {
+            let name = word.trim_start_matches("./");
+            let of_test = invocation.files.get(name).and_then(Provided::content);
+            let script = match (of_test, provided.get(name)) {
+                (Some(content), _) => content.start(LARGEST_SCRIPT)?,
+                (None, Some(bytes)) => Content::of_bytes(&bytes[..]).start(LARGEST_SCRIPT)?,
+                (None, None) => continue,
+            };
+            if name.ends_with(".sh") || script.starts_with(b"#!") {
+                programs.extend(ShellLine::parse(&text::decode(&script).text).own_programs());
+            }
+        }
+        Ok(programs)
     }
 
     fn answer_on(

@@ -112,7 +112,7 @@ impl Mismatch {
             MismatchKind::TooManyNumbers => {
                 format!("{} no more numbers, {found}", wording.expected)
             }
-            MismatchKind::Absent => format!("{expected}, which is nowhere in the output"),
+            MismatchKind::Absent => format!("{expected}, which the output does not hold"),
             MismatchKind::NoMatch => format!("nothing matches the expression {}", self.expected),
         }
     }

@@ -1,6 +1,23 @@
 //! Picks the numbers out of a text.
 
 use std::iter;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// The text without colours, and with each minus as a hyphen right before its number.
+pub fn with_plain_signs(text: &[u8]) -> Vec<u8> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*[A-Za-z]").expect("a valid pattern"));
+    let mut text = String::from_utf8_lossy(text).replace('−', "-");
+    if text.contains('\x1b') {
+        text = COLOUR.replace_all(&text, "").into_owned();
+    }
+    for currency in ['$', '€', '£', '¥', '₹'] {
+        text = text.replace(&format!("-{currency}"), "-");
+    }
+    text.into_bytes()
+}
 
 /// Each number as it is written, such as `-1.5` or `2e9`.
 pub fn numbers_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -6,7 +6,7 @@ use fancy_regex::{Regex, RegexBuilder};
 use memchr::memmem;
 
 use super::explain::{self, Explanation, Mismatch, MismatchKind};
-use super::numbers::numbers_in;
+use super::numbers::{numbers_in, with_plain_signs};
 use super::stream::is_space;
 use super::{Case, Comparison, Matcher, with_unix_line_ends};
 use crate::support::text;
@@ -17,6 +17,8 @@ const PROMPT_ENDS: [&str; 5] = [":", "?", ">", "=", "："];
 const MOST_TOKENS_COMPARED: usize = 500_000_000;
 const MOST_BACKTRACKING: usize = 100_000_000;
 
+const PUNCTUATION_TOUCHES: &str =
+    "the text is there, but punctuation is joined to it; a `regex` would allow that";
 const LINES_SHOWN: usize = 6;
 const LINE_WIDTH: usize = 72;
 const BYTES_SHOWN: usize = 4096;
@@ -46,13 +48,20 @@ impl Comparison {
             ..*self
         };
         let is_only_case = ignoring_case.partial_mismatch(answer, output)?.is_none();
+        let is_within_tokens = matches!(self.matcher, Matcher::Contains | Matcher::Ending)
+            && is_followed_by_punctuation(answer.trim_ascii(), output);
+        let hint = if is_only_case {
+            Some(explain::CASE_DIFFERS)
+        } else {
+            is_within_tokens.then_some(PUNCTUATION_TOUCHES)
+        };
         let shown_output = match self.matcher {
             Matcher::Ending => last_lines(output),
             _ => first_lines(output),
         };
         Ok(Some(Explanation {
             mismatch,
-            hint: is_only_case.then(|| explain::CASE_DIFFERS.to_owned()),
+            hint: hint.map(String::from),
             diff: explain::diff(&first_lines(answer), &shown_output),
         }))
     }
@@ -97,8 +106,9 @@ impl Comparison {
             absolute: self.absolute.or(Some(0.0)),
             ..*self
         };
-        let mut printed = numbers_in(output);
-        for (position, expected) in (1..).zip(numbers_in(answer)) {
+        let (answer, output) = (with_plain_signs(answer), with_plain_signs(output));
+        let mut printed = numbers_in(&output);
+        for (position, expected) in (1..).zip(numbers_in(&answer)) {
             let got = printed.next().unwrap_or_default();
             if !by_value.same_token(expected, got) {
                 let kind = match got {
@@ -170,6 +180,19 @@ impl Comparison {
                 })
         })
     }
+}
+
+/// As `prime` is in `7 is prime.`
+fn is_followed_by_punctuation(answer: &[u8], output: &[u8]) -> bool {
+    memmem::find_iter(output, answer).any(|offset| {
+        let starts_a_token = output[..offset].last().is_none_or(|&byte| is_space(byte));
+        let ends_in_a_mark = match output[offset + answer.len()..] {
+            [mark] => mark.is_ascii_punctuation(),
+            [mark, next, ..] => mark.is_ascii_punctuation() && is_space(next),
+            [] => false,
+        };
+        starts_a_token && ends_in_a_mark
+    })
 }
 
 pub(super) fn tokens(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
@@ -244,6 +267,24 @@ mod tests {
             "9007199254740993",
             "9007199254740992"
         ));
+    }
+
+    #[test]
+    fn a_minus_counts_however_it_is_printed_and_a_colour_is_no_number() {
+        for output in ["-$5", "\u{2212}5", "\x1b[31m-5\x1b[0m"] {
+            assert!(passes(Matcher::Numbers, "-5", output), "{output}");
+            assert!(!passes(Matcher::Numbers, "5", output), "{output}");
+        }
+    }
+
+    #[test]
+    fn punctuation_that_fails_an_output_is_named() {
+        let hint = |output: &str| {
+            let told = Comparison::by(Matcher::Contains).search(b"is 7", output.as_bytes());
+            told.unwrap().unwrap().hint
+        };
+        assert_eq!(hint("it is 7.\n").as_deref(), Some(PUNCTUATION_TOUCHES));
+        assert_eq!(hint("it is 7.5\n"), None);
     }
 
     #[test]

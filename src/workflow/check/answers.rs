@@ -4,9 +4,12 @@ use std::path::Path;
 
 use super::file_of;
 use crate::execute::Plan;
+use crate::execute::Test;
 use crate::model::content::Content;
 use crate::model::finding::{Code, Finding};
+use crate::model::invocation::Channel;
 use crate::package::DeclaredTest;
+use crate::package::ExpectedExit;
 use crate::support::error::Result;
 
 /// A soft hyphen, a zero-width space, two marks of direction, a word joiner and a stray BOM.
@@ -56,6 +59,23 @@ pub fn lax_comparison(
     Ok(Some(
         finding.with_help("compare in another way, or change the test"),
     ))
+}
+
+/// That is often because the test has not given it a file that it needs.
+pub fn silent_reference(test: &Test) -> Option<Finding> {
+    let scenario = test.scenario.as_ref()?;
+    let is_left_to_reference = scenario.outputs.get(&Channel::Stdout)?.text.is_none();
+    let checks_more = scenario.outputs.len() > 1 || scenario.exit != ExpectedExit::Zero;
+    if !is_left_to_reference || checks_more || scenario.memory_check || test.answer.size() > 0 {
+        return None;
+    }
+    let message = format!(
+        "the reference prints nothing on `{}`, so a program that does nothing passes it",
+        test.name
+    );
+    let mut finding = Finding::new(Code::LaxComparison, &scenario.place.path, message);
+    finding.line = scenario.place.line;
+    Some(finding.with_help("see that it has its `files`, or write stdout = \"\" if that is meant"))
 }
 
 fn is_compared(plan: &Plan) -> bool {

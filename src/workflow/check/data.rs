@@ -172,7 +172,9 @@ impl<'a> Examination<'a> {
         let declared = self.declared;
         // It may well be meant to be invalid, and the reference is tried on it later.
         if declared.rules.scenario.is_some() {
-            self.test = Some(maker.test(declared)?);
+            let test = maker.test(declared)?;
+            self.findings.extend(answers::silent_reference(&test));
+            self.test = Some(test);
             return Ok(());
         }
         let input = maker.input(declared)?;

@@ -115,6 +115,22 @@ pub fn doubt_if_all_fail_alike(mut marks: Vec<&mut Mark>) -> Option<String> {
     Some(error)
 }
 
+/// Whether several programs were run on this test, and all failed it with one message.
+pub fn all_fail_alike(marks: &[&Mark], test: &str) -> bool {
+    let mut endings = Vec::new();
+    for mark in marks {
+        if let Mark::Judged(record) = mark
+            && let Some(run) = record.result.tests.iter().find(|run| run.name == test)
+        {
+            endings.push((run.verdict, &run.message));
+        }
+    }
+    let is_a_failure = |verdict| !matches!(verdict, Verdict::Accepted | Verdict::JudgeError);
+    endings.len() >= 2
+        && is_a_failure(endings[0].0)
+        && endings.iter().all(|ending| *ending == endings[0])
+}
+
 /// The line of the compiler's that says most.
 fn compile_error_in(mark: &Mark) -> Option<String> {
     let Mark::Judged(record) = mark else {

@@ -19,7 +19,7 @@ use crate::model::results::{
 };
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::parallel::{lock, unlock};
 use crate::workflow::{Observer, Stage};
 
@@ -231,6 +231,7 @@ impl<'a> Grading<'a> {
             Ok(())
         })?;
         self.doubt_equal_compile_errors(observer);
+        self.warn_of_tests_that_all_fail_alike(observer);
         if let Some(budget) = counterexample_budget {
             self.find_counterexamples(budget, &stage, observer)?;
         }
@@ -279,6 +280,32 @@ impl<'a> Grading<'a> {
                      files, or give it a `reference` to show that they work",
                     problem.id
                 ));
+            }
+        }
+    }
+
+    /// Where no reference has passed a written test, such a failure may be the test's own.
+    fn warn_of_tests_that_all_fail_alike(&self, observer: &dyn Observer) {
+        let marks = lock(&self.marks);
+        for part in 0..self.course.problems.len() {
+            let Some(program) = self.programs.iter().find(|program| program.part == part) else {
+                continue;
+            };
+            if program.task.executor.reference_as_student().is_some() {
+                continue;
+            }
+            let of_part: Vec<&Mark> = marks.iter().filter_map(|row| row.get(part)).collect();
+            for test in program.task.tests {
+                if let Some(scenario) = &test.scenario
+                    && grades::all_fail_alike(&of_part, &test.name)
+                {
+                    let doubt = Error::input("every program fails this test in the same way");
+                    observer.warning(&format!(
+                        "{}\nhelp: see that the test is right, or give the problem a `reference` \
+                         that passes it",
+                        doubt.at(scenario.place.clone()).message()
+                    ));
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ use super::class::{Class, Classmate};
 use super::collect::Collector;
 use super::layout::Layout;
 use super::listed;
-use crate::build::Files;
+use crate::build;
 use crate::host::Host;
 use crate::model::results::Student;
 use crate::support::error::{ErrorKind, Result};
@@ -94,13 +94,13 @@ impl<'a> Intake<'a> {
             for choice in
                 choose::choose(&sent.files, &sent.others, self.assignment, languages, notes)
             {
-                solutions.push(self.solution(choice, &sent.files)?);
+                solutions.push(self.solution(choice, &sent)?);
             }
         }
         Ok(HandedIn { student, solutions })
     }
 
-    fn solution(&self, choice: Choice<'_>, sent: &Files) -> Result<Solution> {
+    fn solution(&self, choice: Choice<'_>, sent: &Collector<'_>) -> Result<Solution> {
         let (names, candidates) = match choice {
             Choice::Missing => return Ok(Solution::Missing),
             Choice::Unclear(reason) => return Ok(Solution::Unclear(reason)),
@@ -108,10 +108,13 @@ impl<'a> Intake<'a> {
         };
         let folder = self.host.scratch.folder()?;
         for name in &names {
-            if files::write(&folder.join(name), &sent[*name]).is_err() {
+            if files::write(&folder.join(name), &sent.files[*name]).is_err() {
                 let reason = format!("{} cannot be copied under that name", listed([name]));
                 return Ok(Solution::Unclear(reason));
             }
+        }
+        if names.len() > 1 {
+            build::make_folders(&sent.folders, &folder);
         }
         Ok(Solution::Program(CopiedProgram {
             name: candidates.first().unwrap_or(&names[0]).to_string(),

@@ -139,6 +139,44 @@ fn classroom_50_s_list_keeps_its_meaning() {
 }
 
 #[test]
+fn only_the_staff_s_cases_count_in_a_python_test() {
+    needs!("pytest");
+    let world = World::new();
+    let test = json!({ "name": "unit", "type": "python", "run": "pytest", "points": 4 });
+    let cases = "from ops import N\ndef test_a(one): assert N >= one\ndef test_b(): assert N == 2";
+    world.files(
+        "p",
+        &[
+            ("tests.json", &json!([test]).to_string()),
+            ("tests/test_ops.py", cases),
+            (
+                "tests/conftest.py",
+                "import pytest\n@pytest.fixture\ndef one(): return 1",
+            ),
+        ],
+    );
+    world.files(
+        "class",
+        &[
+            ("draft/ops.py", "N = 2"),
+            ("draft/test_scratch.py", "input()"),
+            ("padded/ops.py", "N = 1"),
+            (
+                "padded/test_more.py",
+                "def test_c(): pass\ndef test_d(): pass",
+            ),
+            ("steered/ops.py", "N = 1"),
+            (
+                "steered/conftest.py",
+                "def pytest_collection_modifyitems(items): del items[1:]",
+            ),
+        ],
+    );
+    let ran = world.judge("grade p class --json -");
+    assert_eq!(grades(&ran), ["draft=4", "padded=2", "steered=2"]);
+}
+
+#[test]
 fn a_mistake_in_the_list_is_an_error_at_its_line() {
     let world = World::new();
     for (test, cause) in [

@@ -34,6 +34,17 @@ fn assert_refused(settings: &str, line: usize, cause: &str) {
 fn in_a_test() {
     for (keys, line, cause) in [
         ("stdot = 'x'", 2, "did you mean `stdout`?"),
+        (
+            "languages = ['c']",
+            2,
+            "belongs above the file's first table",
+        ),
+        ("command = './a < a.txt'", 2, "no run is given `a.txt`"),
+        (
+            "files = ['data']\nstdout = { file = 'data/a.txt' }",
+            2,
+            "`data/a.txt`, which is a hidden test's",
+        ),
         ("stdout = 4", 2, "a text in quotes"),
         ("stdout = { endng = '4' }", 2, "did you mean `ending`?"),
         ("stdout = { ending = '4', regex = '4' }", 2, "in one way"),
@@ -178,4 +189,42 @@ fn one_compile_error_for_the_whole_class_is_doubted() {
     assert_eq!(grades(ran.exits(1)), ["a=null", "b=null"]);
     ran.says("warning: p: every program fails to build")
         .says("did not make `prgo`");
+}
+
+#[test]
+fn the_words_of_run_are_given_one_by_one() {
+    assert_refused(
+        &format!("run = ['sh a.sh']\n{PASSES}"),
+        1,
+        "not one program",
+    );
+}
+
+#[test]
+fn flags_that_keep_an_interpreter_from_starting_are_named() {
+    needs!("python3");
+    let world = problem(&format!("flags = ['-lm']\n{PASSES}"));
+    let ran = world.file("a.py", "pass").judge("run p a.py");
+    ran.exits(3).says("problem.toml:1: a trivial program");
+}
+
+#[test]
+fn a_test_that_any_program_passes_is_a_warning() {
+    let world = with_usual_files("[[tests]]\nstdin = '1 2'\n");
+    let ran = world.judge("grade p class");
+    ran.says("problem.toml:1: this test checks no output");
+    world.file("p/problem.toml", "reference = 'right.sh'\n[[tests]]\n");
+    world.judge("check p").never_says("lax-comparison");
+    let ran = world.file("p/right.sh", "true").judge("check p");
+    ran.says("the reference prints nothing on `test 1`");
+}
+
+#[test]
+fn a_test_that_the_whole_class_fails_alike_is_a_warning() {
+    let world = problem("[[tests]]\nstdout = '4'\n");
+    world.files("class", &[("a.sh", "echo 3"), ("b.sh", "echo  3")]);
+    let ran = world.judge("grade p class");
+    ran.says("problem.toml:1: every program fails this test");
+    let ran = world.file("class/b.sh", "echo 2").judge("grade p class");
+    ran.never_says("every program fails");
 }

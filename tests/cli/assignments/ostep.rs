@@ -119,3 +119,10 @@ fn tests_that_a_checkout_gave_crlf_are_refused_and_fail_nobody() {
     let ran = world.try_script(SHOUT_SH);
     ran.exits(2).says("2.run:1: there is no command to run");
 }
+
+#[test]
+fn a_line_may_leave_the_folder_and_name_another_test_s_input() {
+    let world = shout();
+    add_test(&world, 3, "cd tests; ../shout 10a.in", ["C\n", "", "0"]);
+    world.try_script(SHOUT_SH).exits(0);
+}

@@ -2,6 +2,7 @@
 
 use super::problem;
 use crate::course::{assert_reason, grades, student};
+use crate::course_downloads::zipped;
 use crate::world::{SUM_SH, World};
 
 const PRINTS_THREE: &str = "[[tests]]\nstdout = '3'\n";
@@ -217,4 +218,47 @@ fn the_files_that_a_problem_asks_for_go_to_it_in_an_assignment() {
         grades(&world.judge("grade week class --json -")),
         ["both=11", "ending=11", "one=10"]
     );
+}
+
+#[test]
+fn a_build_and_a_command_find_the_folders_in_which_no_source_lies() {
+    needs!("tar");
+    let world = problem(
+        "provide = 'staff'\nbuild = 'cp a.sh obj/ && cp obj/a.sh bin/prog'\n\
+         [[tests]]\ncommand = 'sh bin/prog > out/3 && cat out/3'\nstdout = '3'\n",
+    );
+    world.files("p/staff", &[("bin/.gitkeep", ""), ("note.txt", "")]);
+    world.files(
+        "class/kept/hw",
+        &[("a.sh", "echo 3"), ("b.txt", ""), ("obj/old.o", "\0")],
+    );
+    std::fs::create_dir(world.path("class/kept/hw/out")).unwrap();
+    world
+        .run("tar", &["czf", "class/packed.tgz", "class/kept/hw"])
+        .exits(0);
+    let entries: [(&str, &[u8]); 4] = [
+        ("a.sh", b"echo 3"),
+        ("b.txt", b""),
+        ("obj/.gitkeep", b""),
+        ("out/.gitkeep", b""),
+    ];
+    world.file("class/zipped.zip", zipped(&entries));
+    world.file("class/without.sh", "echo 3");
+    let ran = world.judge("grade p class --json -");
+    assert_eq!(
+        grades(&ran),
+        ["kept=1", "packed=1", "without=0", "zipped=1"]
+    );
+    world.judge("run p class/kept").exits(0);
+    world
+        .judge("run p class/packed.tgz")
+        .exits(2)
+        .says("unpack the archive");
+}
+
+#[test]
+fn a_submitted_file_may_lie_in_a_folder_that_has_another_s_name() {
+    let world = problem("submit = ['notes', 'a.sh']\n[[tests]]\nstdout = '3'\n");
+    world.files("sent", &[("notes/a.sh", "echo 3"), ("x/notes", "")]);
+    world.judge("run p sent").exits(0);
 }

@@ -150,6 +150,46 @@ fn junit_gives_a_row_for_each_case() {
         .says("StringIndexOutOfBoundsException");
 }
 
+#[test]
+fn a_student_s_package_or_scratch_test_does_not_hide_a_class_from_junit() {
+    needs!("javac");
+    if !has_junit() {
+        return;
+    }
+    let world = problem(
+        "submit = ['Ops.java']\nreference = 'Ops.java'\n[[tests]]\nsuite = 'junit'\nargs = ['OpsChecks.java']\n",
+    );
+    let ops = "public class Ops { static int one() { return 1; } }";
+    let checks = "import org.junit.jupiter.api.*;\n\
+        class OpsChecks { @Test void one() { Assertions.assertEquals(1, Ops.one()); } }";
+    world.files("p", &[("Ops.java", ops), ("OpsChecks.java", checks)]);
+    world.files(
+        "class/a/src/hw3",
+        &[
+            ("Ops.java", &format!("package hw3;\n{ops}")),
+            ("Test.java", "package hw3;\npublic class Test { }"),
+        ],
+    );
+    let ran = world.judge("grade p class --json -");
+    assert_eq!(grades(&ran), ["a=1"]);
+    ran.says("left out `package hw3`");
+}
+
+#[test]
+fn a_stray_module_does_not_take_the_place_of_one_that_pytest_needs() {
+    needs!("pytest");
+    let world = pytest_problem();
+    world.files(
+        "sent",
+        &[
+            ("ops.py", "def same(n): return n"),
+            ("random.py", "input()"),
+            ("code.py", "input()"),
+        ],
+    );
+    world.judge("run p sent").exits(0);
+}
+
 const TEST_GTEST: &str = r#"
 #include <gtest/gtest.h>
 extern "C" int same(int);

@@ -300,3 +300,19 @@ fn gen_says_which_tests_it_cannot_write() {
     assert_eq!(world.entries("out").len(), 2);
     world.judge("check p").exits(0);
 }
+
+#[test]
+fn a_command_finds_the_program_behind_a_wrapper_and_inside_a_script() {
+    let test =
+        |line: &str| format!("[[tests]]\ncommand = \"{line}\"\nfiles = ['t.sh']\nstdout = '3'\n");
+    let lines = [
+        "timeout 5 ./calc",
+        "bash -c 'exec ./calc'",
+        "bash t.sh",
+        "mkdir ./d && cd d && ../calc",
+    ];
+    let world = problem(&lines.map(test).concat());
+    world.file("p/t.sh", "env A=1 ./other");
+    assert_eq!(verdicts_of_tests(&world.try_script("echo 3")), ["AC"; 4]);
+    world.judge("run p a.sh --detail score").says("?/4 passed");
+}

@@ -154,7 +154,7 @@ impl Reader<'_> {
             let file_name = files::name_of(path);
             let owner: String = file_name.chars().take_while(char::is_ascii_digit).collect();
             if !PRIVATE_EXTENSIONS.contains(&files::extension_of(path).as_str()) {
-                if owner.is_empty() || owner == number || is_named(&name) {
+                if owner.is_empty() || owner == number || is_named(&name) || is_named(&file_name) {
                     add_files_at(path, &name, &mut provided)?;
                 }
             } else if words.contains(&name) {

@@ -43,7 +43,7 @@ pub fn add_files(root: &Path, answers: &[PathBuf], held: &mut HeldTests) -> Resu
             {
                 continue;
             }
-            if survey::is_named_like_a_test(&name) {
+            if survey::is_named_like_a_test(&name) || path.ends_with("conftest.py") {
                 held.provided.insert(name, content);
             } else if !is_code_or_document(&path)
                 && !analysis::is_header(&path)

@@ -5,6 +5,7 @@ mod groups;
 mod keys;
 mod outputs;
 mod programs;
+mod slips;
 mod staff;
 mod suites;
 mod test_keys;
@@ -57,6 +58,9 @@ pub fn load(root: &Path) -> Result<Package> {
     package.invalid_inputs = reader.invalid_inputs()?;
     let mut staff = reader.staff_rules()?;
     let mut written = reader.written_tests(&staff)?;
+    package
+        .findings
+        .extend(reader.look_for_slips(&written, &staff)?);
     if let Some(held) = reader.held_tests()? {
         written.splice(..0, reader.adopt(held, &mut package, &mut staff));
     }

@@ -46,6 +46,7 @@ impl Reader<'_> {
             let folder = self.use_path(setting, setting.get_ref())?;
             self.refuse_secrets_in(&folder, setting)?;
             rules.provided = build::provided_files(&folder)?;
+            rules.provided_folders = build::folders_in(&folder);
             rules.place_of_provided = Some(self.file.place(setting));
             if rules.provided.is_empty() {
                 return Err(self.file.error(setting, "this folder holds no files"));
@@ -63,6 +64,17 @@ impl Reader<'_> {
             }
             if !rules.submit.contains(&name) {
                 rules.submit.push(name);
+            }
+        }
+        if let Some(setting) = &keys.run {
+            let program = setting.get_ref()[0].trim_start_matches("./");
+            if program.contains(' ') && !rules.provided.contains_key(program) {
+                let error = self
+                    .file
+                    .error(setting, format!("`{program}` is not one program"));
+                return Err(
+                    error.with_help("give each word by itself, as in [\"python3\", \"a.py\"]")
+                );
             }
         }
         if let Some(setting) = &keys.entry {
@@ -183,10 +195,13 @@ impl Reader<'_> {
                 .as_ref()
                 .is_some_and(|suite| suite.framework() == Some(Framework::Pytest))
         };
-        if scenarios.iter().any(is_pytest)
-            && !scenarios.iter().any(|scenario| scenario.shares_folder)
-        {
-            rules.barred_names = PYTEST_SETTINGS;
+        if scenarios.iter().any(is_pytest) {
+            if !scenarios.iter().any(|scenario| scenario.shares_folder) {
+                rules.barred_names = PYTEST_SETTINGS;
+            } else if !rules.pytest_modules().is_empty() {
+                // A Classroom project may need its other settings to be built.
+                rules.barred_names = &["conftest.py"];
+            }
         }
         let has_written_commands = self
             .keys

@@ -25,7 +25,7 @@ pub(super) struct TopItem {
     pub pieces: Vec<TopPiece>,
 }
 
-/// The whole of an item on disk, or one file of an item in a zip.
+/// The whole of an item on disk, or one file or folder of an item in a zip.
 pub(super) struct TopPiece {
     /// Its path below the item, which is empty for the item itself.
     pub below: String,
@@ -87,7 +87,7 @@ impl ClassListing {
         if entry.is_folder || !below.is_empty() {
             item.is_folder = true;
         }
-        if !entry.is_folder {
+        if !entry.is_folder || !below.is_empty() {
             item.pieces.push(TopPiece {
                 below: below.join("/"),
                 whereabouts: Whereabouts::Zipped(entry),

@@ -15,6 +15,7 @@ use super::class::{Upload, Whereabouts};
 use super::layout::without_copy_number;
 use super::{Assignment, listed};
 use crate::build::Files;
+use crate::build::Folders;
 use crate::build::language::Languages;
 use crate::build::survey::{self, Kind};
 use crate::support::archive::{Archive, ZipEntry};
@@ -43,6 +44,8 @@ pub struct Collector<'a> {
     scratch: &'a Path,
     cancel: &'a Cancel,
     pub files: Files,
+    /// Also those in which no file was kept.
+    pub folders: Folders,
     /// The names of files that were not read, or that no program needs.
     pub others: Vec<String>,
     pub notes: Vec<String>,
@@ -61,6 +64,7 @@ impl<'a> Collector<'a> {
             scratch,
             cancel,
             files: Files::new(),
+            folders: Folders::new(),
             others: Vec::new(),
             notes: Vec::new(),
             files_seen: 0,
@@ -119,7 +123,9 @@ impl<'a> Collector<'a> {
                     depth: 0,
                     storage: Storage::Disk(entry.path()),
                 })?;
-            } else if !entry.file_type().is_dir() {
+            } else if entry.file_type().is_dir() {
+                self.add_folder(Path::new(&name));
+            } else {
                 if name.is_empty() {
                     name = files::name_of(root);
                 }
@@ -142,7 +148,8 @@ impl<'a> Collector<'a> {
         if entry.safe_path().is_none() || name.split('/').any(|part| part == "..") {
             return self.pass_over(&entry.name, "leads outside its zip");
         }
-        if Path::new(name).ancestors().any(is_clutter) {
+        self.add_folder_of(name, entry.is_folder);
+        if entry.is_folder || Path::new(name).ancestors().any(is_clutter) {
             return Ok(());
         }
         if entry.is_link {
@@ -154,6 +161,23 @@ impl<'a> Collector<'a> {
             depth,
             storage: Storage::Zip(zip, entry),
         })
+    }
+
+    /// An archive need not list a folder, and may show it only by a file such as `.gitkeep`.
+    fn add_folder_of(&mut self, entry_name: &str, is_folder: bool) {
+        let path = Path::new(entry_name);
+        self.add_folder(if is_folder {
+            path
+        } else {
+            files::parent_of(path)
+        });
+    }
+
+    fn add_folder(&mut self, folder: &Path) {
+        let is_inner = folder.is_relative() && folder.file_name().is_some();
+        if is_inner && self.folders.len() < MOST_FILES && !folder.ancestors().any(is_clutter) {
+            self.folders.insert(folder.display().to_string());
+        }
     }
 
     fn pass_over(&mut self, name: &str, why: &str) -> Result<()> {
@@ -252,7 +276,7 @@ impl<'a> Collector<'a> {
             .to_string();
         let mut zip = Archive::open(path, MOST_ZIP_ENTRIES, self.cancel)?;
         for entry in std::mem::take(&mut zip.entries) {
-            if entry.is_folder {
+            if entry.is_folder && entry.safe_path().is_none() {
                 continue;
             }
             let inner_name = match entry.safe_path() {

@@ -65,7 +65,7 @@ impl Collector<'_> {
             }
             let mut entry = entry.map_err(damaged)?;
             let kind = entry.header().entry_type();
-            if kind.is_dir() || kind.is_pax_global_extensions() {
+            if kind.is_pax_global_extensions() {
                 continue;
             }
             let stored_name = text::decode(&entry.path_bytes()).text.into_owned();
@@ -74,7 +74,8 @@ impl Collector<'_> {
                 continue;
             };
             let name = joined(folder, &inner.display().to_string());
-            if inner.ancestors().any(is_clutter) {
+            self.add_folder_of(&name, kind.is_dir());
+            if kind.is_dir() || inner.ancestors().any(is_clutter) {
                 continue;
             }
             if !kind.is_file() {
