@@ -30,11 +30,8 @@ pub type Folders = BTreeSet<String>;
 
 /// None if `path` is a file.
 pub fn folders_in(path: &Path) -> Folders {
-    let is_wanted = |entry: &DirEntry| {
-        let is_clutter =
-            files::is_litter(&files::name_of(entry.path())) || files::is_tool_folder(entry.path());
-        entry.file_type().is_dir() && !is_clutter
-    };
+    let is_wanted =
+        |entry: &DirEntry| entry.file_type().is_dir() && !files::is_clutter(entry.path());
     let walk = WalkDir::new(path).min_depth(1).sort_by_file_name();
     let entries = walk.into_iter().filter_entry(is_wanted).flatten();
     entries

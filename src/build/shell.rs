@@ -109,15 +109,7 @@ impl Builder {
     fn add_program(&self, name: &str, tools: &mut CommandTools) -> Result<()> {
         let is_plain = |character: char| character.is_alphanumeric() || "_-+.".contains(character);
         let is_built_in = BUILT_INS.split(' ').any(|built_in| built_in == name);
-        let mut folders = tools
-            .path
-            .iter()
-            .cloned()
-            .chain(env::split_paths(SYSTEM_PATH));
-        if is_built_in
-            || !name.chars().all(is_plain)
-            || folders.any(|folder| folder.join(name).exists())
-        {
+        if is_built_in || !name.chars().all(is_plain) || find_for_run(name, tools).is_some() {
             return Ok(());
         }
         let Some(found) = find_on_path(name) else {
@@ -198,15 +190,7 @@ impl Builder {
         let flags = "-g -gdwarf-4 -O0 -w -fdebug-prefix-map=\"$HOME\"=.";
         let mut scripts = Vec::new();
         for name in COMPILERS {
-            let folders = tools
-                .path
-                .iter()
-                .cloned()
-                .chain(env::split_paths(SYSTEM_PATH));
-            if let Some(real) = folders
-                .map(|folder| folder.join(name))
-                .find(|path| path.exists())
-            {
+            if let Some(real) = find_for_run(name, tools) {
                 scripts.push((name, format!("{} \"$@\" {flags}", start_of_command(&real))));
             }
         }
@@ -237,6 +221,18 @@ impl Builder {
         tools.readable.push(folder);
         Ok(())
     }
+}
+
+/// On the PATH of a run that has these tools.
+fn find_for_run(name: &str, tools: &CommandTools) -> Option<PathBuf> {
+    let folders = tools
+        .path
+        .iter()
+        .cloned()
+        .chain(env::split_paths(SYSTEM_PATH));
+    folders
+        .map(|folder| folder.join(name))
+        .find(|path| path.exists())
 }
 
 fn interpreter_of(script: &Path) -> Option<PathBuf> {

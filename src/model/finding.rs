@@ -7,6 +7,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::support::error::Place;
 use crate::support::text;
 
 const EXCERPT_WIDTH: usize = 100;
@@ -106,6 +107,13 @@ impl Finding {
             message: message.to_string(),
             excerpt: None,
             help: None,
+        }
+    }
+
+    pub(crate) fn in_place(code: Code, place: &Place, message: impl Display) -> Self {
+        Self {
+            line: place.line,
+            ..Self::new(code, &place.path, message)
         }
     }
 

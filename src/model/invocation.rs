@@ -7,6 +7,7 @@ use super::content::Content;
 use super::provided::ProvidedFiles;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
+use crate::support::text::shell_word;
 
 #[derive(Debug, Clone, Default)]
 pub struct Invocation {
@@ -45,6 +46,17 @@ impl fmt::Display for Channel {
 }
 
 impl Invocation {
+    /// How a person would repeat it, leaving its input aside. `program` is what starts the program.
+    pub fn as_typed(&self, program: &str) -> String {
+        let start = self
+            .command
+            .as_ref()
+            .map_or(program, |command| &command.shown);
+        let mut words = vec![start.to_owned()];
+        words.extend(self.arguments.iter().map(|word| shell_word(word)));
+        words.join(" ")
+    }
+
     pub fn with_arguments(arguments: Vec<String>) -> Self {
         Self {
             arguments,

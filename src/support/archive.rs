@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::symlink;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 use zip::result::ZipResult;
@@ -88,18 +88,7 @@ impl ZipEntry {
 
     /// The entry's place below the folder it is unpacked into, unless it points outside.
     pub fn safe_path(&self) -> Option<PathBuf> {
-        if self.name.contains('\0') {
-            return None;
-        }
-        let mut path = PathBuf::new();
-        for part in Path::new(&self.name).components() {
-            match part {
-                Component::Normal(name) => path.push(name),
-                Component::CurDir => {}
-                Component::ParentDir | Component::RootDir | Component::Prefix(_) => return None,
-            }
-        }
-        Some(path)
+        files::inner_path(&self.name)
     }
 }
 

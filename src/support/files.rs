@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::Access;
 use walkdir::os::unix::MetadataExt;
@@ -52,6 +52,27 @@ pub fn is_tool_folder(path: &Path) -> bool {
         "target/release",
     ];
     FOLDERS.iter().any(|folder| path.ends_with(folder))
+}
+
+/// What is never read among a student's files.
+pub fn is_clutter(path: &Path) -> bool {
+    is_litter(&name_of(path)) || is_tool_folder(path)
+}
+
+/// The path in its plainest spelling, unless it leads out of the folder that it starts from.
+pub fn inner_path(name: &str) -> Option<PathBuf> {
+    if name.contains('\0') {
+        return None;
+    }
+    let mut path = PathBuf::new();
+    for part in Path::new(name).components() {
+        match part {
+            Component::Normal(name) => path.push(name),
+            Component::CurDir => {}
+            Component::ParentDir | Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(path)
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -187,19 +187,9 @@ fn samples(maker: &TestMaker<'_>) -> Result<Vec<Sample>> {
 
 /// There is no submission yet, so the program has the name that the problem gives it.
 fn command_of(invocation: &Invocation, staff: &StaffRules) -> Option<String> {
-    let mut words = match &invocation.command {
-        Some(command) => vec![command.shown.clone()],
-        None if invocation.arguments.is_empty() => return None,
-        None => vec![format!(
-            "./{}",
-            staff.program_name.as_deref().unwrap_or("program")
-        )],
-    };
-    words.extend(
-        invocation
-            .arguments
-            .iter()
-            .map(|word| text::shell_word(word)),
-    );
-    Some(words.join(" "))
+    if invocation.command.is_none() && invocation.arguments.is_empty() {
+        return None;
+    }
+    let name = staff.program_name.as_deref().unwrap_or("program");
+    Some(invocation.as_typed(&format!("./{name}")))
 }

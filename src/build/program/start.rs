@@ -163,14 +163,7 @@ impl Program {
         }
     }
 
-    /// How a person would repeat a run, leaving its input aside.
     pub fn show_command(&self, invocation: &Invocation) -> String {
-        let start = match &invocation.command {
-            Some(command) => &command.shown,
-            None => &self.shown_command,
-        };
-        let arguments = invocation.arguments.iter().map(|word| shell_word(word));
-        let words: Vec<String> = [start.clone()].into_iter().chain(arguments).collect();
-        words.join(" ")
+        invocation.as_typed(&self.shown_command)
     }
 }

@@ -73,8 +73,7 @@ pub fn silent_reference(test: &Test) -> Option<Finding> {
         "the reference prints nothing on `{}`, so a program that does nothing passes it",
         test.name
     );
-    let mut finding = Finding::new(Code::LaxComparison, &scenario.place.path, message);
-    finding.line = scenario.place.line;
+    let finding = Finding::in_place(Code::LaxComparison, &scenario.place, message);
     Some(finding.with_help("see that it has its `files`, or write stdout = \"\" if that is meant"))
 }
 

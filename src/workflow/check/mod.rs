@@ -199,12 +199,8 @@ fn finding_of(code: Code, error: &Error, plan: &Plan) -> Finding {
     let place = error
         .place()
         .unwrap_or(Place::file(&plan.package.settings_file));
-    let mut finding = Finding::new(
-        code,
-        &place.path,
-        error.clone().without_place(&place).message(),
-    );
-    finding.line = place.line;
+    let message = error.clone().without_place(&place).message();
+    let mut finding = Finding::in_place(code, &place, message);
     finding.help = error.help().map(String::from);
     finding
 }

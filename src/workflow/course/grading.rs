@@ -10,7 +10,7 @@ use super::grade::GradeObserver;
 use super::grades::{self, Mark};
 use super::intake::{CopiedProgram, Intake, Solution};
 use super::journal::{Journal, Record};
-use super::{counterexample, shard};
+use super::{counterexample, doubts, shard};
 use crate::build::{BuildError, Source};
 use crate::execute::{self, Event, Executor, Task, TaskOutcome, Test};
 use crate::host::Host;
@@ -19,7 +19,7 @@ use crate::model::results::{
 };
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::parallel::{lock, unlock};
 use crate::workflow::{Observer, Stage};
 
@@ -230,8 +230,7 @@ impl<'a> Grading<'a> {
             }
             Ok(())
         })?;
-        self.doubt_equal_compile_errors(observer);
-        self.warn_of_tests_that_all_fail_alike(observer);
+        self.doubt_the_problems(observer);
         if let Some(budget) = counterexample_budget {
             self.find_counterexamples(budget, &stage, observer)?;
         }
@@ -261,51 +260,12 @@ impl<'a> Grading<'a> {
         Ok(())
     }
 
-    /// Where no reference has shown that a problem can be built, one and the same compile error for
-    /// everybody is the problem's own.
-    fn doubt_equal_compile_errors(&self, observer: &dyn Observer) {
+    fn doubt_the_problems(&self, observer: &dyn Observer) {
         let mut marks = lock(&self.marks);
         for (part, problem) in self.course.problems.iter().enumerate() {
-            let Some(program) = self.programs.iter().find(|program| program.part == part) else {
-                continue;
-            };
-            let executor = program.task.executor;
-            let is_unproven = executor.plan.package.build_rules.staff.bears_on_the_build()
-                && executor.reference_as_student().is_none();
-            let of_part = marks.iter_mut().filter_map(|row| row.get_mut(part));
-            if is_unproven && let Some(error) = grades::doubt_if_all_fail_alike(of_part.collect()) {
-                observer.warning(&format!(
-                    "{}: every program fails to build in the same way, so the fault may be the \
-                     problem's, and nobody has a grade: {error}\nhelp: correct its settings or \
-                     files, or give it a `reference` to show that they work",
-                    problem.id
-                ));
-            }
-        }
-    }
-
-    /// Where no reference has passed a written test, such a failure may be the test's own.
-    fn warn_of_tests_that_all_fail_alike(&self, observer: &dyn Observer) {
-        let marks = lock(&self.marks);
-        for part in 0..self.course.problems.len() {
-            let Some(program) = self.programs.iter().find(|program| program.part == part) else {
-                continue;
-            };
-            if program.task.executor.reference_as_student().is_some() {
-                continue;
-            }
-            let of_part: Vec<&Mark> = marks.iter().filter_map(|row| row.get(part)).collect();
-            for test in program.task.tests {
-                if let Some(scenario) = &test.scenario
-                    && grades::all_fail_alike(&of_part, &test.name)
-                {
-                    let doubt = Error::input("every program fails this test in the same way");
-                    observer.warning(&format!(
-                        "{}\nhelp: see that the test is right, or give the problem a `reference` \
-                         that passes it",
-                        doubt.at(scenario.place.clone()).message()
-                    ));
-                }
+            if let Some(program) = self.programs.iter().find(|program| program.part == part) {
+                let of_part = marks.iter_mut().filter_map(|row| row.get_mut(part));
+                doubts::doubt_problem(&problem.id, &program.task, of_part.collect(), observer);
             }
         }
     }

@@ -11,6 +11,7 @@ mod claims;
 mod class;
 mod collect;
 mod counterexample;
+mod doubts;
 mod grade;
 mod gradebook;
 mod grades;

@@ -166,9 +166,7 @@ impl Reader<'_> {
 
     /// Such a pattern is likely to be misspelt.
     fn unmatched<T>(&self, setting: &Spanned<T>, message: String) -> Finding {
-        let mut finding = Finding::new(Code::UnmatchedPattern, &self.file.path, message);
-        finding.line = self.file.place(setting).line;
-        finding
+        Finding::in_place(Code::UnmatchedPattern, &self.file.place(setting), message)
     }
 
     fn statement(&self) -> Option<PathBuf> {

@@ -76,8 +76,7 @@ impl Reader<'_> {
             return None;
         }
         let message = "this test checks no output, so any program that does not crash passes it";
-        let mut finding = Finding::new(Code::LaxComparison, &scenario.place.path, message);
-        finding.line = scenario.place.line;
+        let finding = Finding::in_place(Code::LaxComparison, &scenario.place, message);
         Some(finding.with_help("give it `stdout`, or write `exit = 0` if that is all it asks"))
     }
 

@@ -1,7 +1,7 @@
 //! Turns the `[[tests]]` of `problem.toml` into tests.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -201,14 +201,10 @@ impl Reader<'_> {
 
     /// A path in the folder of a build or a run, in its plainest spelling.
     pub(super) fn inner_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<String> {
-        let parts = Path::new(path)
-            .components()
-            .filter(|part| *part != Component::CurDir);
-        let plain: PathBuf = parts.collect();
-        let is_inside = plain
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)));
-        if is_inside && plain.file_name().is_some() && !path.contains(['\0', '\\', '*']) {
+        if let Some(plain) = files::inner_path(path)
+            && plain.file_name().is_some()
+            && !path.contains(['\\', '*'])
+        {
             return Ok(plain.display().to_string());
         }
         let error = Error::input(format!("`{path}` is not the name of one file"));

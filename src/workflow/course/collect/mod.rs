@@ -112,7 +112,7 @@ impl<'a> Collector<'a> {
             .follow_root_links(false)
             .sort_by_file_name()
             .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry.path()));
+            .filter_entry(|entry| entry.depth() == 0 || !files::is_clutter(entry.path()));
         for entry in entries {
             let entry = entry.reading(root)?;
             let mut name = joined(root_name, &files::relative(entry.path(), root));
@@ -149,7 +149,7 @@ impl<'a> Collector<'a> {
             return self.pass_over(&entry.name, "leads outside its zip");
         }
         self.add_folder_of(name, entry.is_folder);
-        if entry.is_folder || Path::new(name).ancestors().any(is_clutter) {
+        if entry.is_folder || Path::new(name).ancestors().any(files::is_clutter) {
             return Ok(());
         }
         if entry.is_link {
@@ -175,7 +175,8 @@ impl<'a> Collector<'a> {
 
     fn add_folder(&mut self, folder: &Path) {
         let is_inner = folder.is_relative() && folder.file_name().is_some();
-        if is_inner && self.folders.len() < MOST_FILES && !folder.ancestors().any(is_clutter) {
+        if is_inner && self.folders.len() < MOST_FILES && !folder.ancestors().any(files::is_clutter)
+        {
             self.folders.insert(folder.display().to_string());
         }
     }
@@ -292,10 +293,6 @@ impl<'a> Collector<'a> {
         }
         Ok(())
     }
-}
-
-fn is_clutter(path: &Path) -> bool {
-    files::is_litter(&files::name_of(path)) || files::is_tool_folder(path)
 }
 
 fn joined(folder: &str, name: &str) -> String {

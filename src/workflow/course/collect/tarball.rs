@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
 use super::sent_file::{SentFile, Storage};
-use super::{Collector, MOST_ZIP_ENTRIES, is_clutter, joined};
+use super::{Collector, MOST_ZIP_ENTRIES, joined};
 use crate::support::archive::LONGEST_PATH;
 use crate::support::error::{Context, Error, Result};
+use crate::support::files;
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
@@ -69,13 +70,14 @@ impl Collector<'_> {
                 continue;
             }
             let stored_name = text::decode(&entry.path_bytes()).text.into_owned();
-            let Some(inner) = below_folder(&stored_name) else {
+            let inner = files::inner_path(&stored_name);
+            let Some(inner) = inner.filter(|_| stored_name.len() <= LONGEST_PATH) else {
                 self.pass_over(&stored_name, "leads outside its archive")?;
                 continue;
             };
             let name = joined(folder, &inner.display().to_string());
             self.add_folder_of(&name, kind.is_dir());
-            if kind.is_dir() || inner.ancestors().any(is_clutter) {
+            if kind.is_dir() || inner.ancestors().any(files::is_clutter) {
                 continue;
             }
             if !kind.is_file() {
@@ -107,15 +109,4 @@ fn open(path: &Path) -> Result<Box<dyn Read>> {
     } else {
         Box::new(file)
     })
-}
-
-fn below_folder(name: &str) -> Option<PathBuf> {
-    let parts = Path::new(name)
-        .components()
-        .filter(|part| *part != Component::CurDir);
-    let path: PathBuf = parts.collect();
-    let is_inside = path
-        .components()
-        .all(|part| matches!(part, Component::Normal(_)));
-    (is_inside && name.len() <= LONGEST_PATH && !name.contains('\0')).then_some(path)
 }

@@ -199,10 +199,8 @@ impl Reader<'_> {
             let message = "this line needs the network, which no run has";
             let help = "install what it fetches on this machine; where that cannot be confirmed, a \
                         submission that fails gets no grade";
-            let mut finding =
-                Finding::new(Code::NeedsNetwork, &place.path, message).with_help(help);
-            finding.line = place.line;
-            self.findings.push(finding);
+            let finding = Finding::in_place(Code::NeedsNetwork, place, message);
+            self.findings.push(finding.with_help(help));
         }
         for download in downloads {
             if self.downloads.iter().all(|known| known.value != download) {

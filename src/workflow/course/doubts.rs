@@ -1,0 +1,89 @@
+//! Looks for a failure that the whole class shares. Where no reference has shown that the problem
+//! works, that is more likely the problem's fault than everybody's.
+
+use super::grades::Mark;
+use crate::execute::Task;
+use crate::model::verdict::Verdict;
+use crate::support::error::Error;
+use crate::workflow::Observer;
+
+/// `task` is any student's for this problem, and `marks` are the whole class's.
+pub fn doubt_problem(
+    id: &str,
+    task: &Task<'_>,
+    mut marks: Vec<&mut Mark>,
+    observer: &dyn Observer,
+) {
+    if task.executor.reference_as_student().is_some() {
+        return;
+    }
+    marks.retain(|mark| matches!(mark, Mark::Judged(_)));
+    let staff = &task.executor.plan.package.build_rules.staff;
+    if staff.bears_on_the_build()
+        && let Some(error) = shared_compile_error(&marks)
+    {
+        for mark in marks {
+            *mark = Mark::Unclear(format!("no program of the class builds: {error}"));
+        }
+        observer.warning(&format!(
+            "{id}: every program fails to build in the same way, so the fault may be the \
+             problem's, and nobody has a grade: {error}\nhelp: correct its settings or \
+             files, or give it a `reference` to show that they work"
+        ));
+        return;
+    }
+    for test in task.tests {
+        if let Some(scenario) = &test.scenario
+            && all_fail_alike(&marks, &test.name)
+        {
+            let doubt = Error::input("every program fails this test in the same way");
+            observer.warning(&format!(
+                "{}\nhelp: see that the test is right, or give the problem a `reference` that \
+                 passes it",
+                doubt.at(scenario.place.clone()).message()
+            ));
+        }
+    }
+}
+
+fn shared_compile_error(marks: &[&mut Mark]) -> Option<String> {
+    shared_by(marks.iter().map(|mark| compile_error_in(mark)))?
+}
+
+/// Whether several programs were run on this test, and all failed it with one message.
+fn all_fail_alike(marks: &[&mut Mark], test: &str) -> bool {
+    let runs = marks.iter().filter_map(|mark| match &**mark {
+        Mark::Judged(record) => record.result.tests.iter().find(|run| run.name == test),
+        _ => None,
+    });
+    shared_by(runs.map(|run| (run.verdict, &run.message)))
+        .is_some_and(|(verdict, _)| !matches!(verdict, Verdict::Accepted | Verdict::JudgeError))
+}
+
+/// The one value, if there are at least two and all are equal.
+fn shared_by<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    let (first, second) = (values.next()?, values.next()?);
+    (second == first && values.all(|value| value == first)).then_some(first)
+}
+
+/// The line of the compiler's that says most.
+fn compile_error_in(mark: &Mark) -> Option<String> {
+    let Mark::Judged(record) = mark else {
+        return None;
+    };
+    let result = &record.result;
+    let messages = result
+        .message
+        .as_ref()
+        .filter(|_| result.verdict == Verdict::CompileError)?;
+    let is_telling = |line: &&str| {
+        ["error", "undefined", "***"]
+            .iter()
+            .any(|word| line.contains(word))
+    };
+    let line = messages
+        .lines()
+        .find(is_telling)
+        .or(messages.lines().next())?;
+    Some(line.to_owned())
+}
