@@ -23,7 +23,7 @@ const GROUPS_OF_ROWS: [(&str, Measure); 7] = [
     ("compare", comparison::huge_output),
     ("solvers", built_in::solvers),
     ("stress", built_in::stress),
-    ("class", class::thousand_students),
+    ("class", class::large_classes),
     ("peers", peers::compare),
 ];
 

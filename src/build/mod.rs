@@ -7,6 +7,7 @@
 //! `entry` find the one to start from, and `projects` builds it as its author's tools would.
 
 pub mod analysis;
+mod code;
 mod command;
 mod compile;
 mod crashes;
@@ -36,6 +37,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::code::{MOST_CODE_SHOWN, code_files, files_of_tool, submitted_code};
 use self::crashes::CrashHooks;
 pub use self::download::{Download, without_downloads};
 pub use self::entry::{Candidate, names_of};

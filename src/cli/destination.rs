@@ -68,17 +68,26 @@ fn prepare_one(path: &Path, config: &Config) -> Result<()> {
         return Err(error
             .with_help("the word after a report's option is its file; - means standard output"));
     }
-    if path.is_file() && (belongs_to_a_problem(path) || is_named_twice(path)) {
-        let error = Error::in_file(
-            path,
-            "a report cannot be written over a file that judge reads",
-        );
-        return Err(error.with_help("give the report another name"));
+    if path.is_file() && belongs_to_a_problem(path) {
+        return Err(would_be_lost(path));
     }
+    refuse_if_named_twice(path)?;
     if !is_stream(path) {
         files::ensure_writable(files::parent_of(path))?;
     }
     Ok(())
+}
+
+pub fn refuse_if_named_twice(path: &Path) -> Result<()> {
+    if path.is_file() && is_named_twice(path) {
+        return Err(would_be_lost(path));
+    }
+    Ok(())
+}
+
+fn would_be_lost(path: &Path) -> Error {
+    let message = "a report cannot be written over a file that judge reads";
+    Error::in_file(path, message).with_help("give the report another name")
 }
 
 fn belongs_to_a_problem(path: &Path) -> bool {

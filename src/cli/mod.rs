@@ -4,7 +4,7 @@
 mod commands;
 mod destination;
 mod gradescope;
-mod handouts;
+mod hand_back;
 mod options;
 mod outputs;
 mod ui;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::destination::{self, deliver, is_stream};
-use super::values::DetailValue;
+use super::values::{DetailValue, VisibilityValue};
 use super::{gradescope, ui};
 use crate::host::config::Config;
 use crate::model::results::{Report, SubmissionResult};
@@ -62,6 +62,9 @@ pub struct Outputs {
     /// Write Gradescope's results.json, and keep it current after each test
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
+    /// When Gradescope shows the score and the hidden tests [default: the assignment's, else visible]
+    #[arg(long, value_name = "WHEN", requires = "gradescope")]
+    visibility: Option<VisibilityValue>,
     /// What the terminal and reports other than JSON and CSV reveal [default: samples for
     /// Gradescope, GitHub and feedback; else full]
     #[arg(long, value_name = "LEVEL")]
@@ -148,10 +151,18 @@ impl Outputs {
             && !is_stream(path)
         {
             // Any error comes up again when the final report is written, after the others are safe.
-            let _ = gradescope::update(path, || {
-                ResultsFile::of(&report(), self.detail().unwrap_or_default())
-            });
+            let _ = gradescope::update(path, || self.for_gradescope(&report()));
         }
+    }
+
+    fn for_gradescope(&self, report: &Report) -> Result<ResultsFile> {
+        let visibility = self.visibility.map(Into::into);
+        ResultsFile::of(report, self.detail().unwrap_or_default(), visibility)
+    }
+
+    /// Whether some report would show the submissions' code.
+    pub fn shows_code(&self) -> bool {
+        self.html.is_some()
     }
 
     /// One that fails does not keep the others from being written.
@@ -171,9 +182,7 @@ impl Outputs {
             outcomes.push(deliver(path, |out| format(shown, out)));
         }
         if let Some(path) = &self.gradescope {
-            outcomes.push(gradescope::update(path, || {
-                ResultsFile::of(report, self.detail().unwrap_or_default())
-            }));
+            outcomes.push(gradescope::update(path, || self.for_gradescope(report)));
         }
         if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             // Findings are for whoever sets the problem. Anything else may be in a student's

@@ -3,10 +3,12 @@
 use clap::ValueEnum;
 
 use crate::model::comparison::Matcher;
+use crate::model::results::Visibility;
 use crate::model::settings::Credit;
 use crate::report::privacy::Detail;
 use crate::sandbox::Mode;
 use crate::workflow::course::Layout;
+use crate::workflow::export::ExportFormat;
 use crate::workflow::scaffold::{ProblemKind, Scope, Service};
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -91,6 +93,10 @@ pub enum LayoutValue {
     Moodle,
     /// ASSIGNMENT_USER_attempt_TIME_FILE
     Blackboard,
+    /// ID-NUMBER - NAME - TIME - FILE
+    Brightspace,
+    /// EMAIL_VERSION_FILE
+    Autolab,
 }
 
 impl From<LayoutValue> for Layout {
@@ -100,6 +106,8 @@ impl From<LayoutValue> for Layout {
             LayoutValue::Canvas => Self::Canvas,
             LayoutValue::Moodle => Self::Moodle,
             LayoutValue::Blackboard => Self::Blackboard,
+            LayoutValue::Brightspace => Self::Brightspace,
+            LayoutValue::Autolab => Self::Autolab,
         }
     }
 }
@@ -120,6 +128,40 @@ impl From<DetailValue> for Detail {
             DetailValue::Score => Self::Score,
             DetailValue::Samples => Self::Samples,
             DetailValue::Full => Self::Full,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum VisibilityValue {
+    Visible,
+    AfterDueDate,
+    AfterPublished,
+    Hidden,
+}
+
+impl From<VisibilityValue> for Visibility {
+    fn from(value: VisibilityValue) -> Self {
+        match value {
+            VisibilityValue::Visible => Self::Visible,
+            VisibilityValue::AfterDueDate => Self::AfterDueDate,
+            VisibilityValue::AfterPublished => Self::AfterPublished,
+            VisibilityValue::Hidden => Self::Hidden,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum FormatValue {
+    /// For students: the public tests, with no reference and no hidden file
+    Handout,
+}
+
+impl From<FormatValue> for ExportFormat {
+    fn from(value: FormatValue) -> Self {
+        match value {
+            FormatValue::Handout => Self::Handout,
         }
     }
 }

@@ -271,6 +271,7 @@ impl Attempt<'_> {
             evidence,
             self.program,
             self.test,
+            fault.mismatch.map(|mismatch| mismatch.answer_line),
         )));
         Attempted {
             result,

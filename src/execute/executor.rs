@@ -316,6 +316,7 @@ impl<'a> Executor<'a> {
             test_count: self.plan.tests.len(),
             groups: Vec::new(),
             tests: Vec::new(),
+            code: None,
         }
     }
 }

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use super::executor::Executor;
 use super::session::Session;
 use super::test::Test;
-use crate::build::{BuildError, Program, Source};
-use crate::model::results::{Skipped, State, SubmissionResult, TestResult};
+use crate::build::{self, BuildError, Program, Source};
+use crate::model::results::{Skipped, State, SubmissionResult, SubmittedCode, TestResult};
 use crate::model::scoring::{self, Outcome, Standing, Tally};
 use crate::model::verdict::Verdict;
 use crate::package::{Expectation, JurySubmission};
@@ -81,6 +81,13 @@ impl<'a> Task<'a> {
                 .executor
                 .result_without_tests(&self.name, Verdict::JudgeError, None)
         }
+    }
+
+    /// With at most `most_bytes` of its text.
+    pub fn code(&self, most_bytes: usize) -> Option<SubmittedCode> {
+        let languages = &self.executor.host.builder.languages;
+        let files = build::code_files(&self.source, languages);
+        build::submitted_code(&files, &self.name, languages, most_bytes)
     }
 
     /// For one of a problem's own submissions that this host cannot build.

@@ -27,6 +27,8 @@ pub struct Test {
     /// Whether contestants may see it.
     pub is_sample: bool,
     pub invocation: Invocation,
+    /// Where a person finds its input, if that is stored.
+    pub(super) input_path: Option<PathBuf>,
     /// The first that rejects gives the verdict.
     pub(super) checks: Checks,
     /// Empty where the problem has no answers.
@@ -48,6 +50,11 @@ pub struct Test {
 impl Test {
     pub fn input(&self) -> &Content {
         &self.invocation.input
+    }
+
+    /// What a run must write there.
+    pub fn answer_for(&self, channel: &Channel) -> &Content {
+        self.other_answers.get(channel).unwrap_or(&self.answer)
     }
 
     pub(super) fn suite(&self) -> Option<&Suite> {
@@ -99,6 +106,7 @@ impl Test {
             name,
             is_sample,
             invocation,
+            input_path: _,
             checks,
             answer,
             interactor_arguments,

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
 use toml::Spanned;
 
+use super::assignment_keys::AssignmentTable;
 use crate::build::language::{LanguageSettings, Languages};
-use crate::model::settings::{Credit, Settings, settings_file};
+use crate::model::settings::{Settings, settings_file};
 use crate::sandbox::Mode;
 use crate::support::error::{Context, Result};
 use crate::support::quantities::{MIB, Size, Time};
@@ -40,32 +39,6 @@ settings_file! {
         #[schemars(with = "BTreeMap<String, AssignmentTable>")]
         assignments: BTreeMap<String, Spanned<AssignmentTable>>,
     }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct AssignmentTable {
-    #[schemars(with = "Vec<AssignedTable>")]
-    pub problems: Vec<Spanned<AssignedTable>>,
-    /// For problems that do not say.
-    pub credit: Option<Credit>,
-    /// A regular expression for the names in the class, with the groups `id` and, if wanted,
-    /// `name`, `file` and `late`.
-    #[schemars(with = "Option<String>")]
-    pub student_pattern: Option<Spanned<String>>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct AssignedTable {
-    /// A path from this file's folder, a name in `problems/`, or a built-in.
-    pub problem: String,
-    /// What its full score adds to a grade; by default that score.
-    pub weight: Option<f64>,
-    /// Patterns for a student's file or folder; by default any name that holds the problem's.
-    #[serde(default)]
-    pub files: Vec<String>,
-    pub credit: Option<Credit>,
 }
 
 pub struct Config {

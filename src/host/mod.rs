@@ -1,6 +1,7 @@
 //! This machine as a command uses it: the settings, the cache, and the means to build and run
 //! programs.
 
+pub mod assignment_keys;
 pub mod config;
 mod hello;
 mod run;

@@ -2,9 +2,12 @@
 
 pub mod command;
 pub mod comparison;
+pub mod compiler_messages;
 pub mod content;
+mod final_grade;
 pub mod finding;
 pub mod invocation;
+pub mod mistakes;
 pub mod protection;
 pub mod protocol;
 pub mod provided;

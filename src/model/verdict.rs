@@ -39,6 +39,19 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::WrongAnswer => "wrong answer",
+            Self::OutputLimit => "output limit exceeded",
+            Self::TimeLimit => "time limit exceeded",
+            Self::MemoryLimit => "memory limit exceeded",
+            Self::RunTimeError => "run-time error",
+            Self::CompileError => "compile error",
+            Self::JudgeError => "judge error, not the submission's fault",
+        }
+    }
+
     /// Whether it is AC.
     pub fn is_accepted(self) -> bool {
         self == Self::Accepted

@@ -16,7 +16,7 @@ pub use self::bare::copies::mark_folder as mark_as_copies;
 pub use self::bare::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};
-pub use self::formats::ProblemFile;
+pub use self::formats::{CaseTable, ProblemFile};
 pub use self::formats::{load_tests, settings_files};
 pub use self::library::{Listing, Location, default_problems, find, list, load};
 pub use self::pattern::Pattern;

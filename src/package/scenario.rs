@@ -72,6 +72,8 @@ pub struct Suite {
     /// Whether there is no reference to list its cases, so that it stays one test and earns the share
     /// of them that pass.
     pub is_counted: bool,
+    /// Its cases, if the settings list them. Otherwise a run of the reference does.
+    pub listed_cases: Vec<SuiteCase>,
 }
 
 #[derive(Debug, Clone)]

@@ -3,13 +3,13 @@
 
 use std::io::{self, Write};
 
-use super::grades::{self, ResultsByStudent};
+use super::grades::ResultsByStudent;
 use super::terminal::name;
 use super::wording;
 use crate::model::finding::Finding;
 use crate::model::results::{Course, Report, Skipped, Student, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::support::text::number;
+use crate::support::text::{defused, number};
 
 type Table<'a> = csv::Writer<&'a mut dyn Write>;
 
@@ -69,15 +69,6 @@ fn cell(text: &str) -> String {
     }
 }
 
-fn defused(text: &str) -> String {
-    let start = text.trim_start_matches([' ', '"']);
-    if start.starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text.to_owned()
-    }
-}
-
 fn write_gradebook(
     course: &Course,
     results: &ResultsByStudent<'_>,
@@ -88,10 +79,27 @@ fn write_gradebook(
         headings.push(cell(&problem.id));
     }
     headings.push("reason".into());
+    let any_student = |is_meant: fn(&Student) -> bool| course.students.iter().any(is_meant);
+    let has_teams = any_student(|student| student.team.is_some());
+    if has_teams {
+        headings.push("team".into());
+    }
+    let has_changes = course.deadline.is_some() || any_student(|student| student.change.is_some());
+    if has_changes {
+        headings.extend(["grade_before".into(), "change".into()]);
+    }
     table.write_record(headings)?;
 
     for student in &course.students {
-        table.write_record(student_row(student, course, results))?;
+        let mut row = student_row(student, course, results);
+        if has_teams {
+            row.push(student.team.as_deref().map_or(BLANK, cell));
+        }
+        if has_changes {
+            row.push(student.grade_from_tests().map_or(BLANK, number));
+            row.push(cell(&wording::grade_change(student).unwrap_or_default()));
+        }
+        table.write_record(row)?;
     }
     Ok(())
 }
@@ -101,7 +109,7 @@ fn student_row(student: &Student, course: &Course, results: &ResultsByStudent<'_
         cell(&student.id),
         cell(&student.name),
         student.grade.map_or(BLANK, number),
-        number(grades::max_grade(course)),
+        number(course.max_grade()),
         if student.late { "late".into() } else { BLANK },
     ];
     for problem in &course.problems {

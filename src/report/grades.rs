@@ -49,10 +49,6 @@ impl<'a> ResultsByStudent<'a> {
     }
 }
 
-pub fn max_grade(course: &Course) -> f64 {
-    course.problems.iter().map(|problem| problem.weight).sum()
-}
-
 /// The grades of the students who have one.
 pub fn given(course: &Course) -> Vec<f64> {
     let students = course.students.iter();

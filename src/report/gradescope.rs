@@ -9,11 +9,14 @@ use super::grades::ResultsByStudent;
 use super::privacy::{Detail, is_judge_fault};
 use super::terminal::name;
 use super::wording;
-use crate::model::results::{AssignedProblem, Course, Report, State, Student, SubmissionResult};
+use crate::model::results::{
+    AssignedProblem, Course, Report, State, Student, SubmissionResult, Visibility,
+};
 use crate::model::verdict::Verdict;
 use crate::support::error::{Error, Result};
 use crate::support::text::{count, printable, to_hundredths};
 
+const FOR_THE_STAFF: &str = "For the course staff";
 const NOT_STARTED: &str =
     "Grading stopped before the first test had run. Submit again, or tell the course staff.";
 const UNFINISHED: &str =
@@ -33,6 +36,8 @@ pub struct ResultsFile {
     output_format: TextFormat,
     test_output_format: TextFormat,
     test_name_format: TextFormat,
+    /// Of all that tells the score, or tells of a hidden test.
+    visibility: Visibility,
     stdout_visibility: Visibility,
     tests: Vec<TestEntry>,
 }
@@ -62,14 +67,6 @@ enum TextFormat {
 enum EntryStatus {
     Passed,
     Failed,
-}
-
-/// Whether the student sees something. The staff see everything.
-#[derive(PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Visibility {
-    Visible,
-    Hidden,
 }
 
 impl EntryStatus {
@@ -107,6 +104,7 @@ impl ResultsFile {
             output_format: TextFormat::Text,
             test_output_format: TextFormat::Text,
             test_name_format: TextFormat::Text,
+            visibility: Visibility::Visible,
             // The log shows hidden tests.
             stdout_visibility: Visibility::Hidden,
             tests: Vec::new(),
@@ -120,9 +118,12 @@ impl ResultsFile {
         results
     }
 
-    pub fn of(report: &Report, detail: Detail) -> Result<Self> {
+    /// Without a `visibility`, the assignment's counts.
+    pub fn of(report: &Report, detail: Detail, visibility: Option<Visibility>) -> Result<Self> {
         let report = report.for_students(detail);
         let mut results = Self::blank();
+        let of_assignment = report.course.as_ref().and_then(|course| course.visibility);
+        results.visibility = visibility.or(of_assignment).unwrap_or_default();
         if let Some(course) = &report.course {
             let student = only_student(course)?;
             results.add_assignment(course, student, &ResultsByStudent::of(&report));
@@ -139,10 +140,7 @@ impl ResultsFile {
 
     /// Notes that the command failed. Points that were earned before then stay.
     pub fn add_error(&mut self, error: &Error, may_be_shown: bool) {
-        let has_results = self
-            .tests
-            .iter()
-            .any(|entry| entry.visibility == Visibility::Visible);
+        let has_results = self.tests.iter().any(|entry| entry.name != FOR_THE_STAFF);
         // Running out of time is no fault for the staff to mend, and must not hide the total.
         if has_results && error.is_interruption() {
             if !self.output.contains(UNFINISHED) {
@@ -177,17 +175,40 @@ impl ResultsFile {
             if let Some(test) = student.counterexamples.get(&problem.id) {
                 let title = format!("{}: a generated input", problem.id);
                 let output = wording::test_in_full(test);
-                let entry = TestEntry::new(&title, EntryStatus::Failed, &output);
-                self.tests.push(entry);
+                self.add_telling(TestEntry::new(&title, EntryStatus::Failed, &output));
             }
         }
         for note in &student.notes {
             self.tell_student(&format!("note: {note}"));
         }
-        // Until there is a grade, the score is the sum of the points so far.
-        if let Some(grade) = student.grade {
-            self.score = grade;
+        // Until there is a grade, the score is what the points so far would come to.
+        let of_tests = self.score;
+        let mut so_far = Student {
+            grade: Some(of_tests),
+            change: None,
+            ..student.clone()
+        };
+        so_far.settle_grade(course.deadline.as_ref());
+        self.score = student.grade.or(so_far.grade).unwrap_or(of_tests);
+        if let Some(change) = wording::grade_change(student) {
+            let difference = to_hundredths(self.score - of_tests);
+            let status = if difference < 0.0 {
+                EntryStatus::Failed
+            } else {
+                EntryStatus::Passed
+            };
+            let mut entry = TestEntry::new("Lateness and adjustments", status, &change);
+            entry.set_score(difference, 0.0);
+            self.add_telling(entry);
         }
+    }
+
+    /// Adds an entry that gives away the score, or something of a hidden test.
+    fn add_telling(&mut self, entry: TestEntry) {
+        self.tests.push(TestEntry {
+            visibility: self.visibility,
+            ..entry
+        });
     }
 
     fn add_problem(&mut self, result: &SubmissionResult, weight: f64) {
@@ -198,13 +219,22 @@ impl ResultsFile {
             entry.set_score(points, weight);
             self.score += points;
         }
-        self.tests.push(entry);
+        // A student must learn in time that their program does not compile.
+        if result.verdict == Verdict::CompileError {
+            self.tests.push(entry);
+        } else {
+            self.add_telling(entry);
+        }
 
         for test in &result.tests {
             let title = format!("{}: {}", result.problem, test.name);
             let output = wording::test_in_full(test);
             let entry = TestEntry::new(&title, EntryStatus::of(test.verdict), &output);
-            self.tests.push(entry);
+            if test.sample {
+                self.tests.push(entry);
+            } else {
+                self.add_telling(entry);
+            }
         }
     }
 
@@ -219,6 +249,9 @@ impl ResultsFile {
 
     /// Says so if the score is not the whole grade. There is no `student` outside a course.
     fn warn_if_not_final(&mut self, judged: &[SubmissionResult], student: Option<&Student>) {
+        if student.is_some_and(|student| student.grade.is_some()) {
+            return;
+        }
         if judged.iter().any(is_judge_fault) {
             self.withhold_total(JUDGE_FAILED);
         } else if judged
@@ -227,10 +260,8 @@ impl ResultsFile {
         {
             self.tell_student(UNFINISHED);
         } else if let Some(student) = student {
-            if student.grade.is_none() {
-                let reason = student.reason.as_deref();
-                self.withhold_total(reason.unwrap_or("Tell the course staff."));
-            }
+            let reason = student.reason.as_deref();
+            self.withhold_total(reason.unwrap_or("Tell the course staff."));
         } else if judged.is_empty() {
             self.withhold_total("No submission was judged.");
         }
@@ -249,7 +280,7 @@ impl ResultsFile {
     }
 
     fn tell_staff(&mut self, text: &str) {
-        let mut entry = TestEntry::new("For the course staff", EntryStatus::Failed, text);
+        let mut entry = TestEntry::new(FOR_THE_STAFF, EntryStatus::Failed, text);
         entry.visibility = Visibility::Hidden;
         self.tests.push(entry);
     }

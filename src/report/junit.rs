@@ -12,7 +12,7 @@ use super::wording;
 use crate::model::finding::{Finding, Severity};
 use crate::model::results::{Report, Skipped, Student, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
-use crate::support::text::printable;
+use crate::support::text::{number, printable};
 
 /// GitLab refuses a file of 30 MB.
 const LARGEST: usize = 29_000_000;
@@ -120,6 +120,7 @@ fn suites(report: &Report, verbosity: Verbosity) -> impl Iterator<Item = Suite> 
     }
     if let Some(course) = &report.course {
         first.extend(course.students.iter().filter_map(student_suite));
+        first.extend(course.students.iter().filter_map(grade_change_suite));
     }
     let results = report.results.iter();
     let results = results.map(move |result| result_suite(result, verbosity));
@@ -156,6 +157,19 @@ fn student_suite(student: &Student) -> Option<Suite> {
         case,
         outcome,
         student.reason.clone(),
+    ))
+}
+
+fn grade_change_suite(student: &Student) -> Option<Suite> {
+    let change = wording::grade_change(student)?;
+    let grade = student.grade.map_or("none".into(), number);
+    let body = format!("grade {grade}: {change}");
+    let suite = format!("grade {}", student.id);
+    Some(single_case(
+        &suite,
+        "change",
+        CaseOutcome::Passed,
+        Some(body),
     ))
 }
 

@@ -14,6 +14,7 @@ use crate::support::text::{count, number, printable};
 /// GitHub drops the whole of a step summary that is over 1 MiB.
 pub const LARGEST: usize = 1_000_000;
 const FAILURES_IN_FULL: usize = 3;
+const MOST_MISTAKES: usize = 10;
 const LONGEST_REASON: usize = 200;
 const NOTICE_OF_CUT: &str =
     "\n**The rest is cut to fit the size limit.** `--json` and `--html` hold everything.\n";
@@ -87,6 +88,7 @@ impl Document {
         let has_only_findings = report.findings.is_some() && report.results.is_empty();
         if let Some(course) = &report.course {
             self.add_class_table(course, &ResultsByStudent::of(report))?;
+            self.add_mistakes(course)?;
         } else if !has_only_findings {
             self.add_results_table(report)?;
         }
@@ -121,7 +123,7 @@ impl Document {
         let students = count(course.students.len(), "student");
         self.add(&format!("## {title}: {graded} of {students} graded\n\n"))?;
 
-        let grade = format!("Grade (of {})", number(grades::max_grade(course)));
+        let grade = format!("Grade (of {})", number(course.max_grade()));
         let mut headings = vec!["Student".into(), "Name".into(), grade];
         for problem in &course.problems {
             headings.push(code_span(&problem.id));
@@ -131,6 +133,29 @@ impl Document {
 
         for student in &course.students {
             self.add_row(&student_row(student, course, results))?;
+        }
+        Ok(())
+    }
+
+    fn add_mistakes(&mut self, course: &Course) -> Result<(), NoRoom> {
+        let mut shared = course
+            .mistakes
+            .iter()
+            .filter(|mistake| mistake.size > 1)
+            .peekable();
+        if shared.peek().is_none() {
+            return Ok(());
+        }
+        self.add("\n### Common mistakes\n\n")?;
+        self.start_table(&["Students", "Problem", "Verdict", "Mistake", "Tests"])?;
+        for mistake in shared.take(MOST_MISTAKES) {
+            self.add_row(&[
+                mistake.size.to_string(),
+                code_span(&mistake.problem),
+                mistake.verdict.to_string(),
+                code_span(&mistake.summary),
+                code_span(&wording::failed_tests(mistake)),
+            ])?;
         }
         Ok(())
     }
@@ -164,10 +189,11 @@ fn student_row(student: &Student, course: &Course, results: &ResultsByStudent<'_
     for problem in &course.problems {
         row.push(problem_cell(student, problem, results));
     }
-    row.push(match &student.reason {
-        Some(reason) => code_span(&wording::shortened(reason, LONGEST_REASON)),
-        None => BLANK,
-    });
+    let mut remarks = Vec::from_iter(wording::grade_change(student));
+    if let Some(reason) = &student.reason {
+        remarks.push(wording::shortened(reason, LONGEST_REASON));
+    }
+    row.push(code_span(&remarks.join("; ")));
     row
 }
 

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::model::finding::Finding;
-use crate::model::results::{Course, Report, SubmissionResult, TestResult};
+use crate::model::results::{Adjustment, Course, Report, Student, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 
 const JUDGE_FAULT: &str =
@@ -113,6 +113,14 @@ fn redact_course(
     aliases: &Aliases<'_>,
 ) -> Course {
     let mut course = course.clone();
+    // These tell of hidden tests, and of what one student has in common with another.
+    course.mistakes.clear();
+    course.identical.clear();
+    if course.students.len() > 1 {
+        for student in &mut course.students {
+            withhold_circumstances(student);
+        }
+    }
     for problem in &mut course.problems {
         if detail == Detail::Score {
             problem.tests.clear();
@@ -140,6 +148,22 @@ fn redact_course(
     course
 }
 
+/// Why somebody has had an extension, or lost points, is between them and the staff.
+fn withhold_circumstances(student: &mut Student) {
+    student.submitted = None;
+    student.due = None;
+    if let Some(change) = &mut student.change {
+        change.extended_until = None;
+    }
+    if let Some(adjustment) = &mut student.adjustment {
+        **adjustment = Adjustment {
+            points: adjustment.points,
+            grade: adjustment.grade,
+            ..Adjustment::default()
+        };
+    }
+}
+
 fn redact_result(
     result: &SubmissionResult,
     detail: Detail,
@@ -150,6 +174,7 @@ fn redact_result(
         unmet: None,
         groups: Vec::new(),
         tests: Vec::new(),
+        code: None,
         ..result.clone()
     };
     if result.unmet.is_some() {
@@ -191,7 +216,12 @@ fn public_message(result: &SubmissionResult, detail: Detail) -> Option<String> {
 
 fn redact_test(test: &TestResult, problem: &str, aliases: &Aliases<'_>) -> TestResult {
     if test.sample {
-        return test.clone();
+        let mut sample = test.clone();
+        // It would show how the staff's folders are laid out.
+        if let Some(evidence) = &mut sample.evidence {
+            evidence.path.clear();
+        }
+        return sample;
     }
     TestResult {
         name: aliases.public_name(problem, &test.name),

@@ -273,8 +273,8 @@ fn first_failure(result: &SubmissionResult) -> String {
         .find(|test| test.verdict == result.verdict);
     let text = if let Some(test) = decisive {
         format!("{}: {}", test.name, test.message.as_deref().unwrap_or(""))
-    } else if let Some(message) = &result.message {
-        message.clone()
+    } else if let Some(line) = wording::line_of_message(result) {
+        line.to_owned()
     } else {
         return String::new();
     };

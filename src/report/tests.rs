@@ -97,7 +97,7 @@ fn gradescope_of(id: &str) -> Value {
         .retain(|result| result.student.as_deref() == Some(id));
     let course = report.course.as_mut().unwrap();
     course.students.retain(|student| student.id == id);
-    json!(gradescope::ResultsFile::of(&report, Detail::Samples).unwrap())
+    json!(gradescope::ResultsFile::of(&report, Detail::Samples, None).unwrap())
 }
 
 #[test]
@@ -191,7 +191,7 @@ fn gradescope_shows_no_total_where_there_is_no_grade() {
             "{file}"
         );
     }
-    assert!(gradescope::ResultsFile::of(&small_class(), Detail::Samples).is_err());
+    assert!(gradescope::ResultsFile::of(&small_class(), Detail::Samples, None).is_err());
 }
 
 #[test]

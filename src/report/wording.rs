@@ -1,11 +1,14 @@
 //! The plain sentences that several formats share. Each format escapes them in its own way.
 
 use super::terminal::seconds;
+use crate::model::compiler_messages;
 use crate::model::finding::{Finding, Severity};
-use crate::model::results::{Course, Excerpt, GroupResult, State, SubmissionResult, TestResult};
+use crate::model::results::{
+    Course, Excerpt, GroupResult, Mistake, State, Student, SubmissionResult, TestResult,
+};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Size;
-use crate::support::text::number;
+use crate::support::text::{count, number};
 
 const LONGEST_CAUSE: usize = 200;
 
@@ -39,21 +42,8 @@ pub fn title(course: &Course) -> String {
     title
 }
 
-fn meaning(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::WrongAnswer => "wrong answer",
-        Verdict::OutputLimit => "output limit exceeded",
-        Verdict::TimeLimit => "time limit exceeded",
-        Verdict::MemoryLimit => "memory limit exceeded",
-        Verdict::RunTimeError => "run-time error",
-        Verdict::CompileError => "compile error",
-        Verdict::JudgeError => "judge error, not the submission's fault",
-    }
-}
-
 fn verdict_with_meaning(verdict: Verdict) -> String {
-    format!("{verdict} ({})", meaning(verdict))
+    format!("{verdict} ({})", verdict.meaning())
 }
 
 /// The student if there is one, or else the submission.
@@ -80,15 +70,70 @@ pub fn headline(result: &SubmissionResult) -> String {
 pub fn cause(result: &SubmissionResult) -> String {
     let text = if let Some(unmet) = &result.unmet {
         unmet.clone()
-    } else if let Some(message) = &result.message {
-        message.clone()
+    } else if let Some(line) = line_of_message(result) {
+        line.to_owned()
     } else if let Some(test) = result.failures().next() {
-        let message = test.message.as_deref().unwrap_or(meaning(test.verdict));
+        let message = test.message.as_deref().unwrap_or(test.verdict.meaning());
         format!("{}: {message}", test.name)
     } else {
         return String::new();
     };
     shortened(first_line(&text), LONGEST_CAUSE)
+}
+
+/// The one that says most.
+pub fn line_of_message(result: &SubmissionResult) -> Option<&str> {
+    let message = result.message.as_deref()?;
+    Some(match result.verdict {
+        Verdict::JudgeError => first_line(message),
+        _ => compiler_messages::first_error(message),
+    })
+}
+
+/// How a student's grade came from that of the tests, if anything else bears on it.
+pub fn grade_change(student: &Student) -> Option<String> {
+    let change = student.change.as_deref()?;
+    let mut steps = vec![match change.before {
+        Some(before) => format!("{} from the tests", number(before)),
+        None => "no grade from the tests".to_owned(),
+    }];
+    if let Some(date) = change.extended_until {
+        steps.push(format!("extension until {}", date.for_people()));
+    }
+    let mut lateness = Vec::new();
+    if let Some(time) = student.time_of_submission() {
+        lateness.push(format!("sent {}", time.for_people()));
+    }
+    if change.days_late > 0 {
+        lateness.push(format!("{} late", count(change.days_late as usize, "day")));
+    }
+    if change.penalty > 0.0 {
+        lateness.push(format!("which costs {}", number(change.penalty)));
+    }
+    if !lateness.is_empty() {
+        steps.push(lateness.join(", "));
+    }
+
+    let adjustment = student.adjustment.as_deref().cloned().unwrap_or_default();
+    match adjustment.points {
+        Some(points) if points < 0.0 => steps.push(format!("{} taken off", number(-points))),
+        Some(points) => steps.push(format!("{} added", number(points))),
+        None => {}
+    }
+    if let Some(grade) = adjustment.grade {
+        steps.push(format!("set to {} by the staff", number(grade)));
+    }
+    steps.extend(adjustment.note);
+    Some(steps.join("; "))
+}
+
+/// Such as `fails test secret/3` or `fails 4 tests`. It is empty for a compile error.
+pub fn failed_tests(mistake: &Mistake) -> String {
+    match &mistake.tests[..] {
+        [] => String::new(),
+        [only] => format!("fails test {only}"),
+        several => format!("fails {} tests", several.len()),
+    }
 }
 
 /// What concerns the submission as a whole.

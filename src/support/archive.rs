@@ -142,6 +142,18 @@ impl Archive {
         }
     }
 
+    /// At most `length` bytes of one entry.
+    pub fn start_of(&mut self, entry: &ZipEntry, length: u64) -> Result<Vec<u8>> {
+        let path = &self.path;
+        let content = self
+            .zip
+            .by_index(entry.index)
+            .map_err(|cause| damaged(path, cause))?;
+        let mut start = Vec::new();
+        content.take(length).read_to_end(&mut start).reading(path)?;
+        Ok(start)
+    }
+
     /// Unpacks a whole zip. Links are kept only if they lead to something inside it.
     pub fn unpack(path: &Path, folder: &Path, budget: Budget, cancel: &Cancel) -> Result<()> {
         let mut archive = Self::open(path, budget.entries, cancel)?;

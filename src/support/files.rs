@@ -75,6 +75,10 @@ pub fn inner_path(name: &str) -> Option<PathBuf> {
     Some(path)
 }
 
+pub fn is_named_like_a_zip(path: &Path) -> bool {
+    extension_of(path).eq_ignore_ascii_case("zip") && !path.is_dir()
+}
+
 pub fn name_of(path: &Path) -> String {
     lossy(path.file_name().unwrap_or(path.as_os_str()))
 }

@@ -6,6 +6,7 @@ pub mod cancel;
 pub mod digest;
 pub mod error;
 pub mod files;
+pub mod moment;
 pub mod parallel;
 pub mod quantities;
 pub mod scratch;

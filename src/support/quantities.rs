@@ -11,7 +11,7 @@ use serde_untagged::UntaggedEnumVisitor;
 
 use crate::support::digest::{Digest, Digestible};
 
-const KIB: u64 = 1 << 10;
+pub const KIB: u64 = 1 << 10;
 pub const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 

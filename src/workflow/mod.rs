@@ -6,6 +6,7 @@
 pub mod check;
 pub mod course;
 pub mod doctor;
+pub mod export;
 pub mod generate;
 pub mod harden;
 mod observer;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::preparation::{self, Snapshot};
 use super::{Judge, Observer, Progress, Stage, settle, warn_of_deviations};
-use crate::build::{BuildError, Source};
+use crate::build::{self, BuildError, Source};
 use crate::execute::{self, Event, Executor, Plan, Task, TaskOutcome, Test};
 use crate::host::Host;
 use crate::model::results::{Report, Skipped, SubmissionResult};
@@ -23,6 +23,8 @@ pub struct RunRequest<'a> {
     pub(crate) submissions: Submissions,
     pub(crate) building: BuildOptions,
     pub(crate) run_all: bool,
+    /// Whether each result is to hold the text of its submission.
+    pub(crate) keeps_code: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -67,6 +69,7 @@ impl<'a> RunRequest<'a> {
             submissions: Submissions::Given(submissions.into_iter().map(Into::into).collect()),
             building: BuildOptions::default(),
             run_all: false,
+            keeps_code: false,
         }
     }
 
@@ -156,7 +159,7 @@ impl Judge {
         for (executor, tests) in &problems {
             tasks.extend(tasks_for(request, &host, executor, tests));
         }
-        Ok(judge_in_order(&tasks, observer))
+        Ok(judge_in_order(&tasks, request.keeps_code, observer))
     }
 }
 
@@ -193,7 +196,11 @@ fn tasks_for<'a>(
     tasks
 }
 
-fn judge_in_order(tasks: &[Task<'_>], observer: &dyn RunObserver) -> RunOutcome {
+pub(super) fn judge_in_order(
+    tasks: &[Task<'_>],
+    keeps_code: bool,
+    observer: &dyn RunObserver,
+) -> RunOutcome {
     let stage = Stage::with_steps(observer, tasks.iter().map(|task| task.tests.len()).sum());
     let tests_run: Vec<AtomicUsize> = tasks.iter().map(|_| AtomicUsize::new(0)).collect();
     let sequencer = Mutex::new(Sequencer::new(tasks, observer));
@@ -216,7 +223,10 @@ fn judge_in_order(tasks: &[Task<'_>], observer: &dyn RunObserver) -> RunOutcome 
                 stage.doing(&format!("running {}", task.name));
                 stage.advance(1);
             }
-            Event::Finished(outcome) => {
+            Event::Finished(mut outcome) => {
+                if let (Ok(result), true) = (outcome.as_mut(), keeps_code) {
+                    result.code = task.code(build::MOST_CODE_SHOWN);
+                }
                 stage.advance(task.tests.len() - tests_run[index].load(Ordering::Relaxed));
                 if let Ok(result) = outcome.as_ref() {
                     checkpoint(index, &|| result.clone());

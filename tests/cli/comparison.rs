@@ -55,7 +55,9 @@ fn the_three_modes_treat_white_space_as_documented() {
         for (output, verdict) in outputs.iter().zip(verdicts) {
             let ran = compare("1 2\n", output, options);
             assert_eq!(ran.verdicts(), [verdict], "{output:?} {options}");
-            let blames_white_space = ran.stderr.contains("only white space differs");
+            let blames_white_space = ["white space", "a space at the end", "newline"]
+                .iter()
+                .any(|cause| ran.stderr.contains(cause));
             assert_eq!(blames_white_space, verdict == "WA", "{ran}");
         }
     }

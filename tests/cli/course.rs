@@ -2,6 +2,12 @@
 
 mod choice;
 mod feedback;
+mod hand_back;
+mod handout;
+mod lateness;
+mod mistakes;
+mod rows;
+mod teams;
 
 use serde_json::{Value, json};
 
@@ -35,6 +41,15 @@ pub fn student(ran: &Ran, id: &str) -> Value {
     let students = items(&report["course"]["students"]);
     let found = students.iter().find(|student| student["id"] == id);
     found.expect(id).clone()
+}
+
+/// Grades `class` on `sum` into a gradebook with this text, and gives the filled one.
+pub fn fill_gradebook(world: &World, export: &str, options: &str) -> (Ran, String) {
+    world.file("export.csv", export);
+    world.file("filled.csv", "");
+    let files = "--gradebook export.csv --gradebook-out filled.csv";
+    let ran = world.judge(&format!("grade sum class {files} {options}"));
+    (ran, world.read("filled.csv"))
 }
 
 #[track_caller]

@@ -1,9 +1,10 @@
 //! Classes as Canvas, Moodle and Blackboard hand them over, and the zips that students make.
 
-use std::io::{Cursor, Write};
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Write};
 
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::course::{HALF_SH, WRONG_SH, assert_reason, grades, student, two_tests};
 use crate::world::{Ran, SUM_SH, World};
@@ -26,6 +27,18 @@ pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
         }
     }
     zip.finish().unwrap().into_inner()
+}
+
+/// The names and the texts in a zip.
+pub fn unzipped(bytes: Vec<u8>) -> BTreeMap<String, String> {
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let mut texts = BTreeMap::new();
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).unwrap();
+        let name = String::from_utf8(entry.name_raw().to_vec()).unwrap();
+        texts.insert(name, io::read_to_string(&mut entry).unwrap());
+    }
+    texts
 }
 
 fn grade_zip(world: &World, class: Vec<u8>) -> Ran {

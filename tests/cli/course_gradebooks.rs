@@ -70,7 +70,7 @@ fn a_canvas_gradebook_keeps_every_other_byte() {
         fill(&world, dialect.save(&canvas_sheet("", "1.00")), "")
             .exits(1)
             .says("out of 15 (scaled from 100); 1 in place of a different one")
-            .says("excused (EX), and left so: 14");
+            .says("excused (EX), and left so: dstudent (14)");
         let filled = world.read_bytes("filled.csv");
         let expected = dialect.save(&canvas_sheet("15", "7.5"));
         assert_eq!(

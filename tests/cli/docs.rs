@@ -59,8 +59,18 @@ pub fn follow(name: &str) {
     let page = project_file(name);
     let examples = examples_of(&page);
     assert!(!examples.is_empty());
+    let mut folder = ".";
     for example in examples {
-        let ran = run_in_shell(&world, example.command);
+        // A `cd` by itself holds for the rest of the page.
+        if let Some(target) = example
+            .command
+            .strip_prefix("cd ")
+            .filter(|rest| !rest.contains(' '))
+        {
+            folder = target;
+            continue;
+        }
+        let ran = run_in_shell(&world, &format!("cd {folder}; {}", example.command));
         ran.exits(example.exit_code());
         let mut unread = ran.stdout.as_str();
         for piece in example.output.iter().flat_map(|line| line.split("...")) {
@@ -91,6 +101,11 @@ fn the_setters_guide() {
 fn the_course_guide() {
     needs!("parallel");
     follow("docs/courses.md");
+}
+
+#[test]
+fn the_walk_through_a_week() {
+    follow("docs/week.md");
 }
 
 #[test]

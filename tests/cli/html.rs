@@ -6,10 +6,10 @@ use crate::html_browser::{Browser, DOWN, END, ENTER, ESCAPE, TAB};
 use crate::reports::{WRONG_SH, hostile_world};
 use crate::world::{SUM_SH, World};
 
-const NAMES: &str = "tbody .name";
+pub const NAMES: &str = "tbody .name";
 
 /// Opens the world's `page.html`.
-fn open_page(world: &World) -> Browser {
+pub fn open_page(world: &World) -> Browser {
     let browser = Browser::start(world);
     browser.open(&world.path("page.html"));
     browser

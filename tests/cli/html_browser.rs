@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::world::{World, is_root};
+use crate::world::{World, as_text, is_root};
 
 // WebDriver's codes for keys.
 pub const TAB: &str = "\u{e004}";
@@ -129,6 +129,58 @@ impl Browser {
 
     pub fn open(&self, page: &Path) {
         self.send("url", json!({"url": format!("file://{}", page.display())}));
+    }
+
+    pub fn address(&self) -> String {
+        as_text(&self.evaluate("location.href"))
+    }
+
+    /// Loads an address afresh, as somebody does to whom it has been sent.
+    pub fn visit(&self, address: &str) {
+        self.send("url", json!({"url": "about:blank"}));
+        self.send("url", json!({"url": address}));
+    }
+
+    /// `button` is `back`, `forward` or `refresh`.
+    pub fn navigate(&self, button: &str) {
+        self.send(button, json!({}));
+        // The page hears of the new address only after the driver has.
+        let wait = "requestAnimationFrame(() => setTimeout(arguments[0]))";
+        self.send("execute/async", json!({"script": wait, "args": []}));
+    }
+
+    pub fn print(&self) {
+        self.send("print", json!({}));
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let screen =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": true});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": screen});
+        self.send("goog/cdp/execute", command);
+    }
+
+    /// Presses the mouse at one point of the window, and lets go of it at another.
+    pub fn drag(&self, from: [i64; 2], to: [i64; 2]) {
+        let move_to = |[x, y]: [i64; 2]| json!({"type": "pointerMove", "x": x, "y": y});
+        let steps = [
+            move_to(from),
+            json!({"type": "pointerDown", "button": 0}),
+            move_to(to),
+            json!({"type": "pointerUp", "button": 0}),
+        ];
+        let mouse = json!({"type": "pointer", "id": "mouse", "actions": steps});
+        self.send("actions", json!({"actions": [mouse]}));
+    }
+
+    /// The left, top, right and bottom of the first element that matches.
+    #[track_caller]
+    pub fn edges(&self, selector: &str) -> [i64; 4] {
+        let element = format!("document.querySelector({})", json!(selector));
+        let sides = "['left', 'top', 'right', 'bottom']";
+        let edges =
+            format!("{sides}.map((side) => Math.round({element}.getBoundingClientRect()[side]))");
+        serde_json::from_value(self.evaluate(&edges)).unwrap()
     }
 
     #[track_caller]

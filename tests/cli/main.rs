@@ -26,6 +26,7 @@ mod hints;
 mod host_faults;
 mod html;
 mod html_browser;
+mod html_class;
 mod input_limits;
 mod kattis;
 mod kattis_rules;

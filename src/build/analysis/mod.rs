@@ -12,6 +12,7 @@ pub mod shell;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod without_grammar;
 
 use std::cell::Cell;
@@ -25,6 +26,7 @@ pub use self::grammar::Grammar;
 pub use self::imports::Include;
 pub use self::syntax::Syntax;
 use self::syntax::Token;
+pub use self::tokens::{TokenKind, fingerprint, tokens_of};
 use super::read;
 use crate::support::files;
 use crate::support::text;

@@ -56,7 +56,13 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         plans: plans.iter().collect(),
         depth,
     };
-    let report = judge.check(&request, &Terminal, cancel)?;
+    let mut report = judge.check(&request, &Terminal, cancel)?;
+    // JSON often lands in a log, where the solutions have no place unasked.
+    if !args.outputs.shows_code() {
+        for result in &mut report.results {
+            result.code = None;
+        }
+    }
 
     let has_failed = report.count_findings(Severity::Error) > 0
         || (args.strict && report.count_findings(Severity::Warning) > 0);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::handouts::Handouts;
+use crate::cli::hand_back::HandBack;
 use crate::cli::options::{ProblemOptions, Running};
 use crate::cli::outputs::Outputs;
 use crate::cli::ui::{self, Terminal};
@@ -21,7 +21,8 @@ use crate::workflow::{Observer, Progress};
 #[command(after_help = "\
 Examples:
   judge grade bishop2 class/ --csv grades.csv            a file or folder for each student
-  judge grade week1 submissions.zip --feedback out/      a Canvas, Moodle or Blackboard download
+  judge grade week1 submissions.zip --feedback out/      a learning platform's download
+  judge grade week1 submissions.zip --adjust late.csv    with extensions and overrides
   judge grade week1 class/ --shard 2/4 --json 2.json     one of four parts; `judge report` merges them
 
 Exit status: 0 everyone has a grade; 1 someone has none, and their row says why; 3 a JE or a missing compiler.")]
@@ -44,6 +45,9 @@ pub struct Args {
         value_parser = clap::builder::NonEmptyStringValueParser::new()
     )]
     student: Option<String>,
+    /// Grade only the student or team with this id or name
+    #[arg(long, value_name = "ID", conflicts_with_all = ["student", "shard"])]
+    only: Option<String>,
     /// Where partial credit comes from [default: groups if the problem has points, else tests]
     #[arg(long, value_name = "FROM")]
     credit: Option<CreditValue>,
@@ -60,6 +64,9 @@ pub struct Args {
     /// For feedback, search this long for a small input that a program fails, such as 5s
     #[arg(long, value_name = "TIME")]
     counterexamples: Option<Time>,
+    /// Write the judged code here, a folder for each student, for JPlag, MOSS or Dolos
+    #[arg(long, value_name = "DIR", conflicts_with = "shard")]
+    sources: Option<PathBuf>,
     /// Exit with 1 if any grade is below this
     #[arg(long, value_name = "POINTS")]
     pass_mark: Option<f64>,
@@ -70,17 +77,19 @@ pub struct Args {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
-    handouts: Handouts,
+    hand_back: HandBack,
 }
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     refuse_missing_class(args)?;
-    let judge = open_judge(std::slice::from_ref(&args.class), &args.running, cancel)?;
+    let untrusted = std::slice::from_ref(&args.class);
+    let judge = open_judge(untrusted, &args.running, cancel)?;
     args.outputs.prepare(judge.config())?;
     let overrides = args.overrides.overrides();
     let credit = args.credit.map(Into::into);
-    let assignment =
-        judge.load_assignment(&args.assignment, &args.class, &overrides, credit, cancel)?;
+    let assignment = judge
+        .load_assignment(&args.assignment, &overrides, credit, cancel)
+        .map_err(|error| course::explain_ignored_settings(error, untrusted))?;
     let class = ClassRequest {
         path: &args.class,
         student: args.student.as_deref(),
@@ -88,18 +97,20 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         roster: args.roster.as_deref(),
     };
     let class = judge.open_class(&class, &assignment, &Terminal, cancel)?;
-    let gradebook = args.handouts.prepare(&assignment.name)?;
+    let gradebook = args.hand_back.prepare(&assignment.name)?;
 
     let request = GradeRequest {
         assignment: &assignment,
-        class,
         class_path: &args.class,
         shard: args.shard,
+        only: args.only.as_deref(),
+        sources: args.sources.as_deref(),
+        review: args.hand_back.review_request(gradebook.as_ref()),
         resume: args.resume,
         run_all: args.all,
         counterexample_budget: args.counterexamples.map(|time| time.0),
     };
-    let outcome = judge.grade(request, &Checkpoints(&args.outputs), cancel)?;
+    let outcome = judge.grade(&request, class, &Checkpoints(&args.outputs), cancel)?;
     if let Some(error) = outcome.stop {
         keep_what_was_finished(&outcome.report, &args.outputs);
         return Err(error);
@@ -108,7 +119,7 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         return Ok(Status::JudgeFault);
     };
     let status =
-        args.handouts
+        args.hand_back
             .deliver(&outcome.report, course, gradebook.as_ref(), &args.outputs)?;
     Ok(status.max(status_by_pass_mark(course, args.pass_mark)))
 }

@@ -1,7 +1,9 @@
 //! One file for each command. It turns arguments into a request, and the report into output.
 
 mod check;
+mod clean;
 mod doctor;
+mod export;
 mod generate;
 mod grade;
 mod harden;
@@ -46,9 +48,13 @@ pub enum Command {
     /// Print the manual page
     Man(manual::ManArgs),
     /// Grade a folder or zip of students
-    Grade(grade::Args),
+    Grade(Box<grade::Args>),
     /// Merge saved results and write them in any format
     Report(report::Args),
+    /// Write a copy of a problem or an assignment for students, with its public tests only
+    Export(export::Args),
+    /// Delete the journals in which `grade` keeps students' results
+    Clean(clean::Args),
     /// Start a problem or a course
     Init(init::Args),
 }
@@ -67,6 +73,8 @@ impl Command {
             Self::Doctor(args) => doctor::run(&args, cancel),
             Self::Grade(args) => grade::run(&args, cancel),
             Self::Report(args) => report::run(&args, cancel),
+            Self::Export(args) => export::run(&args, cancel),
+            Self::Clean(args) => clean::run(&args, cancel),
             Self::Init(args) => init::run(&args),
             Self::Schema(args) => Ok(schema::run(&args)),
             Self::Completions(args) => Ok(manual::completions(&args)),

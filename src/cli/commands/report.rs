@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::handouts::Handouts;
+use crate::cli::hand_back::HandBack;
 use crate::cli::options::Running;
 use crate::cli::outputs::Outputs;
 use crate::cli::ui::{self, Terminal};
@@ -18,6 +18,7 @@ use crate::workflow::course;
 Examples:
   judge report shard-*.json --csv grades.csv    merge the parts of a class; all must be there
   judge report results.json --junit junit.xml   another format, without judging again
+  judge report results.json --adjust late.csv   apply extensions and overrides to saved grades
 
 The exit status is that of the command that gave the results.")]
 pub struct Args {
@@ -27,22 +28,27 @@ pub struct Args {
     #[command(flatten)]
     outputs: Outputs,
     #[command(flatten)]
-    handouts: Handouts,
+    hand_back: HandBack,
 }
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &Running::default(), cancel)?;
     args.outputs.prepare(judge.config())?;
-    let report = course::merge(&args.results, &Terminal)?;
+    let mut report = course::merge(&args.results, &Terminal)?;
+    let mut gradebook = None;
     if let Some(course) = &report.course {
-        let gradebook = args.handouts.prepare(&course.assignment)?;
+        gradebook = args.hand_back.prepare(&course.assignment)?;
+        let request = args.hand_back.review_request(gradebook.as_ref());
+        judge.review_saved(&mut report, request, &Terminal)?;
+    }
+    if let Some(course) = &report.course {
         return args
-            .handouts
+            .hand_back
             .deliver(&report, course, gradebook.as_ref(), &args.outputs);
     }
-    if args.handouts.are_wanted() {
+    if args.hand_back.is_wanted() {
         let message =
-            "these results have no students, so there is no gradebook or feedback to write";
+            "these results have no students, so there are no grades or feedback to hand back";
         return Err(Error::input(message).with_help("give results of `judge grade`"));
     }
     args.outputs.write(&report)?;

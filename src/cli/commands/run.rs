@@ -15,6 +15,7 @@ use crate::report::{pages, terminal};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::text::shell_word;
+use crate::workflow::course::{self, Assignment, PracticeRequest};
 use crate::workflow::run::{RunObserver, RunOutcome, RunRequest, Submissions};
 use crate::workflow::{Judge, Observer, Progress};
 
@@ -23,10 +24,11 @@ use crate::workflow::{Judge, Observer, Progress};
 Examples:
   judge run bishop2 a.cpp                       one program on a built-in problem
   judge run tests/ a.py b.py --time-limit 1s    two programs on a plain folder of tests
+  judge run week1 my-work/                      a student's files on an assignment in judge.toml
   judge run package.zip                         a Kattis or Polygon package's own submissions
   judge run                                     those of every problem in the project")]
 pub struct Args {
-    /// A problem folder, a folder of tests, a package, a zip, or a name from `judge list`
+    /// A problem folder, a folder of tests, a package, a zip, a name from `judge list`, or an assignment
     problem: Option<String>,
     /// Source files, folders of sources or executables [default: the problem's own]
     #[arg(value_name = "SUBMISSION")]
@@ -47,29 +49,41 @@ pub struct Args {
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&args.submissions, &args.running, cancel)?;
     args.outputs.prepare(judge.config())?;
-    let plans = load_plans(args, &judge, cancel)?;
     let building = args.building.build_options();
+    let assignment = load_assignment(args, &judge, cancel)?;
+    let plans = load_plans(args, assignment.as_ref(), &judge, cancel)?;
     judge
         .verify_submissions(&args.submissions, &building)
         .map_err(gradescope::for_the_student)?;
 
-    let submissions = if args.submissions.is_empty() {
-        Submissions::Jury
-    } else {
-        Submissions::Given(args.submissions.clone())
+    let printer = Printer::new(args, &plans, assignment.is_some());
+    let outcome = match &assignment {
+        Some(assignment) if !args.submissions.is_empty() => {
+            let request = PracticeRequest {
+                assignment,
+                files: &args.submissions,
+                building,
+                run_all: args.all,
+                keeps_code: args.outputs.shows_code(),
+            };
+            judge.practise(&request, &printer, cancel)?
+        }
+        _ => {
+            let request = RunRequest {
+                plans: plans.iter().collect(),
+                submissions: args.submissions(),
+                building,
+                run_all: args.all,
+                keeps_code: args.outputs.shows_code(),
+            };
+            judge.run_as_far_as_possible(&request, &printer, cancel)?
+        }
     };
-    let request = RunRequest {
-        plans: plans.iter().collect(),
-        submissions,
-        building,
-        run_all: args.all,
-    };
-    let printer = Printer::new(args, &plans);
     let RunOutcome {
         report,
         refusals,
         stop,
-    } = judge.run_as_far_as_possible(&request, &printer, cancel)?;
+    } = outcome;
 
     // What was finished before an interruption is still worth having.
     if stop.is_none() || !report.results.is_empty() {
@@ -78,20 +92,59 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     if let Some(error) = stop {
         return Err(error);
     }
-    if args.submissions.len() != 1 {
+    if args.submissions.is_empty() || report.results.len() + refusals.len() > 1 {
         ui::say(pages::run::summary(&report));
     }
     ui::fail_with_all(refusals).map_err(gradescope::for_the_student)?;
     Ok(Status::of_results(&report))
 }
 
+impl Args {
+    fn submissions(&self) -> Submissions {
+        if self.submissions.is_empty() {
+            Submissions::Jury
+        } else {
+            Submissions::Given(self.submissions.clone())
+        }
+    }
+}
+
+/// Nothing if the name is that of a problem, which comes first here.
+fn load_assignment(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Option<Assignment>> {
+    let Some(name) = args
+        .problem
+        .as_ref()
+        .filter(|name| judge.names_only_an_assignment(name))
+    else {
+        return Ok(None);
+    };
+    let overrides = args.overrides.overrides();
+    let loaded = judge.load_assignment(name, &overrides, None, cancel);
+    loaded.map(Some)
+}
+
 /// Those that have something to judge. There is at least one.
-fn load_plans(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Vec<Plan>> {
+fn load_plans(
+    args: &Args,
+    assignment: Option<&Assignment>,
+    judge: &Judge,
+    cancel: &Cancel,
+) -> Result<Vec<Plan>> {
     let names = match &args.problem {
         Some(name) => vec![name.clone()],
         None => package::default_problems(judge.config())?,
     };
-    let mut plans = args.overrides.load_all(judge, &names, cancel)?;
+    let mut plans = match assignment {
+        Some(assignment) => assignment
+            .parts
+            .iter()
+            .map(|part| part.plan.clone())
+            .collect(),
+        None => args
+            .overrides
+            .load_all(judge, &names, cancel)
+            .map_err(|error| course::explain_ignored_settings(error, &args.submissions))?,
+    };
     if args.submissions.is_empty() {
         plans.retain(|plan| !plan.package.submissions.is_empty());
     }
@@ -119,12 +172,13 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(args: &'a Args, plans: &[Plan]) -> Self {
+    fn new(args: &'a Args, plans: &[Plan], is_assignment: bool) -> Self {
         let submissions = plans.iter().flat_map(|plan| &plan.package.submissions);
+        let has_generators = plans.iter().any(|plan| !plan.tools.families().is_empty());
         Self {
             args,
             width: pages::width_of(submissions.map(|submission| &submission.name)),
-            can_stress: plans.iter().any(|plan| !plan.tools.families().is_empty()),
+            can_stress: has_generators && !is_assignment,
             has_printed: AtomicBool::new(false),
         }
     }

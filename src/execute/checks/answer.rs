@@ -66,10 +66,7 @@ impl MatchesAnswer {
     }
 
     fn answer_of(&self, test: &Test) -> Content {
-        let answer = test
-            .other_answers
-            .get(&self.channel)
-            .unwrap_or(&test.answer);
+        let answer = test.answer_for(&self.channel);
         answer.clone().verbatim_if(self.is_verbatim)
     }
 

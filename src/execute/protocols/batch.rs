@@ -4,12 +4,17 @@ use super::folder::in_folder_of_test;
 use crate::execute::attempt::Attempt;
 use crate::execute::diagnosis;
 use crate::execute::ruling::Ruling;
+use crate::execute::test::Test;
 use crate::host::run_in_place;
 use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
 use crate::sandbox::Slot;
 use crate::support::error::Result;
 use crate::support::text;
+
+const EXCERPT_BYTES: u64 = 4096;
+const EXCERPT_LINES: usize = 6;
+const EXCERPT_WIDTH: usize = 72;
 
 pub fn run(attempt: &mut Attempt<'_>, invocation: &Invocation) -> Result<Ruling> {
     in_folder_of_test(attempt, invocation, |attempt, slot| {
@@ -37,8 +42,10 @@ fn run_in(
         if fault.verdict == Verdict::RunTimeError {
             fault.hint = file_hint().or(fault.hint);
         }
-        if attempt.test.scenario.is_some() {
-            attempt.evidence.output = text::tail(&output.end(4096), 6);
+        // How far it had come shows at the end of its output.
+        attempt.evidence.output = text::tail(&output.end(EXCERPT_BYTES), EXCERPT_LINES);
+        if fault.verdict == Verdict::RunTimeError {
+            attempt.evidence.answer = answer_excerpt(attempt.test);
         }
         return Ok(fault.into());
     }
@@ -56,7 +63,16 @@ fn run_in(
         Err(_) => true,
     };
     if shows_output {
-        attempt.evidence.output = text::excerpt(&output.start(4096), 6, 72);
+        attempt.evidence.output = excerpt(&output.start(EXCERPT_BYTES));
+        attempt.evidence.answer = answer_excerpt(attempt.test);
     }
     ruling
+}
+
+fn answer_excerpt(test: &Test) -> String {
+    excerpt(&test.answer.start(EXCERPT_BYTES).unwrap_or_default())
+}
+
+fn excerpt(start: &[u8]) -> String {
+    text::excerpt(start, EXCERPT_LINES, EXCERPT_WIDTH)
 }

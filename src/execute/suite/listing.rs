@@ -45,6 +45,13 @@ pub fn with_cases_listed(host: &Host, plan: &Plan) -> Result<Plan> {
 }
 
 fn cases_of(maker: &TestMaker<'_>, declared: &DeclaredTest, test: &Test) -> Result<Vec<SuiteCase>> {
+    if let Some(suite) = test.suite().filter(|suite| !suite.listed_cases.is_empty()) {
+        let in_this_suite = |case: &SuiteCase| SuiteCase {
+            suite: test.name.clone(),
+            ..case.clone()
+        };
+        return Ok(suite.listed_cases.iter().map(in_this_suite).collect());
+    }
     let (Some(suite), Some(source)) = (test.suite(), &maker.plan.package.reference) else {
         return Err(Error::input(format!(
             "`{}` needs a reference solution",

@@ -115,6 +115,7 @@ impl<'a> TestMaker<'a> {
         };
         Ok(Test {
             is_sample: declared.is_sample,
+            input_path: Some(input),
             ..self.assemble(&declared.name, invocation, answer, &declared.rules)
         })
     }
@@ -253,6 +254,7 @@ impl<'a> TestMaker<'a> {
             setup: None,
             scenario: rules.scenario.clone(),
             case: rules.case.clone(),
+            input_path: None,
             missing_download: None,
         }
     }

@@ -37,7 +37,7 @@ pub struct Mismatch {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum MismatchKind {
     /// All the tokens match.
-    OnlySpacing,
+    OnlySpacing(SpacingFault),
     NoOutput,
     EndsEarly,
     GoesOn,
@@ -52,6 +52,42 @@ pub(super) enum MismatchKind {
     Absent,
     /// The regular expression is not found.
     NoMatch,
+}
+
+/// How white space differs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum SpacingFault {
+    NoFinalNewline,
+    ExtraAtTheEnd,
+    SpaceAtLineEnd,
+    CarriageReturn,
+    Other,
+}
+
+impl SpacingFault {
+    /// Each of the two is the text from the first difference on.
+    fn between(answer: &[u8], output: &[u8]) -> Self {
+        let spaces = output.iter().take_while(|&&byte| byte == b' ').count();
+        match (answer, output) {
+            (b"\n", b"") => Self::NoFinalNewline,
+            (b"", _) => Self::ExtraAtTheEnd,
+            ([b'\n', ..], [b'\r', ..]) => Self::CarriageReturn,
+            ([b'\n', ..], [b' ', ..]) if output[spaces..].starts_with(b"\n") => {
+                Self::SpaceAtLineEnd
+            }
+            _ => Self::Other,
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::NoFinalNewline => "the final newline is missing",
+            Self::ExtraAtTheEnd => "there is white space after the end of the answer",
+            Self::SpaceAtLineEnd => "there is a space at the end of the line",
+            Self::CarriageReturn => "the line ends in \\r\\n, not in \\n",
+            Self::Other => "only white space differs",
+        }
+    }
 }
 
 /// The words that introduce the two tokens in a message.
@@ -90,7 +126,7 @@ impl Mismatch {
         let expected = format!("{} {}", wording.expected, self.expected);
         let found = format!("{} {}", wording.found, self.found);
         match self.kind {
-            MismatchKind::OnlySpacing => format!("line {line}: only white space differs"),
+            MismatchKind::OnlySpacing(fault) => format!("line {line}: {}", fault.describe()),
             MismatchKind::NoOutput => format!("printed nothing; {expected}"),
             MismatchKind::EndsEarly => format!(
                 "the output stops early: {expected} on line {}",
@@ -137,14 +173,14 @@ pub(super) fn explain<A: BufRead, O: BufRead>(
             .is_none();
 
     let kind = if only_spacing {
-        MismatchKind::OnlySpacing
+        MismatchKind::OnlySpacing(SpacingFault::between(answer.rest(), output.rest()))
     } else if Stream::new(open_output()).only_space_remains()? {
         MismatchKind::NoOutput
     } else {
         kind_of(&answer, &output)
     };
     let hint = match kind {
-        MismatchKind::OnlySpacing | MismatchKind::NoOutput | MismatchKind::EndsEarly => None,
+        MismatchKind::OnlySpacing(_) | MismatchKind::NoOutput | MismatchKind::EndsEarly => None,
         _ => likely_cause(comparison, &answer, &output),
     };
     let hint = match hint {

@@ -21,6 +21,7 @@ use serde::Deserialize;
 
 pub use self::explain::{Explanation, Mismatch, Wording};
 pub use self::partial::compile_regex;
+pub use self::prompt::PROMPT_HINT;
 use self::tolerance::number;
 use crate::support::digest::{Digest, Digestible};
 

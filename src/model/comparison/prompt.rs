@@ -1,4 +1,5 @@
-//! Tells whether a prompt or a label is all that fails an output, and which matcher allows it.
+//! Tells whether an output holds the answer, and fails only by what it adds: a prompt, a label, or
+//! the answer once more.
 
 use std::collections::HashSet;
 use std::io::{self, BufRead};
@@ -6,12 +7,14 @@ use std::io::{self, BufRead};
 use super::partial::tokens;
 use super::{Comparison, Matcher, read_all};
 
+pub const PROMPT_HINT: &str = "the answer is there, but with a prompt or label";
+
 /// A program that talks to its user prints less than this.
 const LARGEST_OUTPUT: u64 = 64 * 1024;
 /// The strictest first.
 const TOLERANT_MATCHERS: [Matcher; 3] = [Matcher::Ending, Matcher::Numbers, Matcher::Contains];
 
-/// A hint that names the setting under which the output would pass.
+/// For a prompt, the hint names the setting under which the output would pass.
 pub fn hint(
     comparison: Comparison,
     answer: impl BufRead,
@@ -20,6 +23,11 @@ pub fn hint(
     let answer = read_all(answer.take(LARGEST_OUTPUT))?;
     let output = read_all(output.take(LARGEST_OUTPUT))?;
     let is_cut = answer.len().max(output.len()) as u64 == LARGEST_OUTPUT;
+    if let Some(times) = repetitions(&answer, &output).filter(|_| !is_cut) {
+        return Ok(Some(format!(
+            "the right answer is printed {times} times; print it once, after any loop"
+        )));
+    }
     if is_cut || !has_words_of_its_own(&output, &answer) {
         return Ok(None);
     }
@@ -34,12 +42,20 @@ pub fn hint(
         if !would_hide_a_fault && tolerant.partial_mismatch(&answer, &output)?.is_none() {
             let name = matcher.name();
             return Ok(Some(format!(
-                "the answer is there, but with a prompt or label; print only the answer, or allow \
-                 that with compare = \"{name}\" (--compare {name})"
+                "{PROMPT_HINT}; print only the answer, or allow that with \
+                 compare = \"{name}\" (--compare {name})"
             )));
         }
     }
     Ok(None)
+}
+
+/// How often the output has the answer, if it has nothing else and that more than once.
+fn repetitions(answer: &[u8], output: &[u8]) -> Option<usize> {
+    let answer: Vec<&[u8]> = tokens(answer).collect();
+    let output: Vec<&[u8]> = tokens(output).collect();
+    let times = output.len().checked_div(answer.len())?;
+    (times > 1 && output == answer.repeat(times)).then_some(times)
 }
 
 /// An answer that is printed twice, or that comes with more numbers, has no prompt. Nor has `NO YES`

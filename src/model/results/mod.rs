@@ -1,12 +1,16 @@
 //! What judging gives, as it is saved in JSON. Fields may be added, but never changed or removed.
 
+mod adjustment;
 mod course;
+mod mistake;
 mod test;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-pub use self::course::{AssignedProblem, Course, FINGERPRINT_VERSION, Shard, Student};
+pub use self::adjustment::{Adjustment, Deadline, Extension, GradeChange};
+pub use self::course::{AssignedProblem, Course, FINGERPRINT_VERSION, Shard, Student, Visibility};
+pub use self::mistake::{IdenticalWork, Mistake};
 pub use self::test::{Evidence, Excerpt, TestResult, Usage};
 use crate::model::finding::{Finding, Severity};
 use crate::model::protection::Protection;
@@ -98,6 +102,29 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     /// Those that were run, in the problem's order.
     pub tests: Vec<TestResult>,
+    /// From `grade`, and for an HTML report: its code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) code: Option<SubmittedCode>,
+}
+
+/// The source files of a submission.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SubmittedCode {
+    /// A hash of the whole of it that leaves out comments, spacing and the files' names.
+    pub fingerprint: String,
+    /// The file that it starts from comes first.
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SourceFile {
+    pub name: String,
+    /// The id of its language. Empty if that is not known.
+    pub language: String,
+    pub text: String,
+    /// Whether `text` is only the start of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut: bool,
 }
 
 /// Whether a result is final.

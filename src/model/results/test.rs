@@ -67,10 +67,19 @@ pub struct Evidence {
     /// The start of the input.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
+    /// The lines of a long input that seem to belong to the first wrong line, with their numbers.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub near: String,
+    /// The file that holds the input, where `input` is not all of it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub path: String,
+    /// The start of the answer, where there is no diff.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub answer: String,
     /// Lines that start with two spaces, with `- ` for the answer or with `+ ` for the output.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub diff: String,
-    /// The start of the output, where a checker judged it; or a unit test's account of its failure.
+    /// Some of the output, where there is no diff; or a unit test's account of its failure.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
     /// The end of an interaction: what the submission `sent:` and `got:`.
@@ -87,6 +96,9 @@ pub enum Excerpt {
     Command,
     Files,
     Input,
+    Near,
+    Path,
+    Answer,
     Diff,
     Output,
     Dialogue,
@@ -109,6 +121,9 @@ impl Evidence {
             command,
             files,
             input,
+            near,
+            path,
+            answer,
             diff,
             output,
             dialogue,
@@ -118,7 +133,10 @@ impl Evidence {
             (Excerpt::Command, command.as_str()),
             (Excerpt::Files, files),
             (Excerpt::Input, input),
+            (Excerpt::Near, near),
+            (Excerpt::Path, path),
             (Excerpt::Diff, diff),
+            (Excerpt::Answer, answer),
             (Excerpt::Output, output),
             (Excerpt::Dialogue, dialogue),
             (Excerpt::Stderr, stderr),
@@ -134,6 +152,9 @@ impl Excerpt {
             Self::Command => "command",
             Self::Files => "files",
             Self::Input => "input",
+            Self::Near => "near",
+            Self::Path => "path",
+            Self::Answer => "answer",
             Self::Diff => "diff",
             Self::Output => "output",
             Self::Dialogue => "dialogue",

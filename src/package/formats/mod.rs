@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use self::foreign::ForeignFormat;
 pub use self::held::root_of_held_tests;
-pub use self::own::ProblemFile;
+pub use self::own::{CaseTable, ProblemFile};
 use super::accounting::UnusedFiles;
 use super::{DeclaredTest, Package, bare};
 use crate::build::Author;

@@ -2,76 +2,56 @@
 
 use anstream::adapter::strip_str;
 
-use super::label;
 use crate::model::results::{Course, Report, Student, SubmissionResult, TestResult};
-use crate::report::grades::{self, ResultsByStudent};
+use crate::report::grades::ResultsByStudent;
 use crate::report::privacy::Detail;
 use crate::report::terminal::{self, hanging, name};
 use crate::report::wording;
-use crate::support::digest::Digest;
-use crate::support::text::number;
+use crate::support::text::{as_file_name, number};
 
-const LONGEST_FILE_STEM: usize = 48;
-const HASH_DIGITS: usize = 8;
 const NOTE_LABEL: &str = "Note: ";
 const MESSAGE_MARGIN: &str = "  ";
 
-pub struct Feedback {
-    pub file_name: String,
-    pub text: String,
-}
-
-/// The name and the text of each student's file.
-pub fn feedback<'a>(
-    report: &'a Report,
-    course: &'a Course,
+pub struct Feedback<'a> {
+    results: ResultsByStudent<'a>,
+    /// The course with nobody in it.
+    assignment: Course,
     detail: Detail,
-) -> impl Iterator<Item = Feedback> + 'a {
-    let results = ResultsByStudent::of(report);
-    let assignment = Course {
-        students: Vec::new(),
-        ..course.clone()
-    };
-    course.students.iter().map(move |student| {
-        let own = report_on(student, &assignment, &results).for_students(detail);
-        let text = strip_str(&page(&own, detail)).to_string();
-        Feedback {
-            file_name: file_name(&student.id),
-            text,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn of(report: &'a Report, course: &Course, detail: Detail) -> Self {
+        Self {
+            results: ResultsByStudent::of(report),
+            assignment: Course {
+                assignment: course.assignment.clone(),
+                problems: course.problems.clone(),
+                ..Course::default()
+            },
+            detail,
         }
-    })
-}
-
-/// A report of a class that has only this student in it.
-fn report_on(student: &Student, assignment: &Course, results: &ResultsByStudent<'_>) -> Report {
-    let own_results = results.all(student).iter().copied().cloned().collect();
-    let mut report = Report::of(own_results);
-    report.course = Some(Course {
-        students: vec![student.clone()],
-        ..assignment.clone()
-    });
-    report
-}
-
-/// The id if that is safe on any file system. Otherwise a hash keeps it apart from ids that look
-/// alike.
-fn file_name(id: &str) -> String {
-    let mut stem = String::new();
-    for character in id.to_lowercase().chars().take(LONGEST_FILE_STEM) {
-        let is_safe = character.is_alphanumeric() || "-_.@".contains(character);
-        stem.push(if is_safe { character } else { '_' });
     }
-    let stem = stem.trim_start_matches(['.', '-']);
-    if stem == id {
-        return format!("{id}.txt");
+
+    pub fn file_name(student: &Student) -> String {
+        format!("{}.txt", as_file_name(&student.id))
     }
-    let hash = Digest::default().with(id).hex();
-    format!("{stem}+{}.txt", &hash[..HASH_DIGITS])
+
+    /// It is made from a report of a class that has only this student in it.
+    pub fn text_for(&self, student: &Student) -> String {
+        let own_results = self.results.all(student).iter().copied().cloned();
+        let mut report = Report::of(own_results.collect());
+        report.course = Some(Course {
+            students: vec![student.clone()],
+            ..self.assignment.clone()
+        });
+        let page = page(&report.for_students(self.detail), self.detail);
+        strip_str(&page).to_string()
+    }
 }
 
 /// `report` holds one student, and nothing that they may not see.
 fn page(report: &Report, detail: Detail) -> String {
-    let course = report.course.as_ref().expect("`report_on` gives a course");
+    let course = report.course.as_ref().expect("`text_for` gives a course");
     let student = &course.students[0];
     let mut out = heading(course, student);
     for result in &report.results {
@@ -90,15 +70,20 @@ fn page(report: &Report, detail: Detail) -> String {
 
 fn heading(course: &Course, student: &Student) -> String {
     let mut grade = match student.grade {
-        Some(grade) => format!("{} of {}", number(grade), number(grades::max_grade(course))),
+        Some(grade) => format!("{} of {}", number(grade), number(course.max_grade())),
         None => "not graded".into(),
     };
     if student.late {
         grade += " (sent late)";
     }
     let assignment = name(&course.assignment);
-    let mut out = format!("{assignment}: {}\nGrade: {grade}\n", label(student));
-    for remark in student.reason.iter().chain(&student.notes) {
+    let mut out = format!("{assignment}: {}\n", name(&student.label()));
+    if let Some(team) = &student.team {
+        out += &format!("Team: {}\n", name(team));
+    }
+    out += &format!("Grade: {grade}\n");
+    let change = wording::grade_change(student);
+    for remark in change.iter().chain(&student.reason).chain(&student.notes) {
         out += &format!("{NOTE_LABEL}{}\n", hanging(remark, NOTE_LABEL.len()));
     }
     out

@@ -1,22 +1,25 @@
-//! A class as the staff read it on the terminal: a table of grades, and the judge's own faults.
+//! A class as the staff read it on the terminal: a table of grades, what the students have in
+//! common, and the judge's own faults.
 
 mod feedback;
+pub mod feedback_zip;
 
 use std::collections::HashSet;
 
-pub use self::feedback::feedback;
+pub use self::feedback::Feedback;
 use super::grades::{self, ResultsByStudent};
 use super::terminal::{self, bold, dim, name};
 use super::wording;
 use crate::model::results::{AssignedProblem, Course, Report, Student, SubmissionResult};
 use crate::model::verdict::Verdict;
-use crate::support::text::{count, number};
+use crate::support::text::{count, listed, number};
 
 const STUDENT_HEADING: &str = "student";
 const WIDEST_NAME: usize = 40;
 const NARROWEST_PROBLEM: usize = 11;
 /// The columns that a verdict and the space after it take.
 const VERDICT_WIDTH: usize = 4;
+const MOST_GROUPS: usize = 3;
 const MOST_FAULTS: usize = 5;
 
 pub fn table(report: &Report, course: &Course) -> String {
@@ -27,16 +30,13 @@ pub fn table(report: &Report, course: &Course) -> String {
         out += row(student, course, &results, name_width).trim_end();
         out += "\n";
     }
+    out += &common_mistakes(course);
+    out += &identical_work(course);
     format!("{out}\n{}\n", summary(course))
 }
 
-/// The student's name, and the id too if it differs.
 fn label(student: &Student) -> String {
-    if student.name == student.id {
-        name(&student.id)
-    } else {
-        name(&format!("{} ({})", student.name, student.id))
-    }
+    name(&student.label())
 }
 
 fn name_width(course: &Course) -> usize {
@@ -52,7 +52,7 @@ fn title(course: &Course) -> String {
     if let Some(shard) = course.shard {
         facts += &format!(", shard {}/{}", shard.index, shard.count);
     }
-    let facts = format!("({facts}, out of {})", number(grades::max_grade(course)));
+    let facts = format!("({facts}, out of {})", number(course.max_grade()));
     format!("{}  {}", bold(name(&course.assignment)), dim(facts))
 }
 
@@ -91,17 +91,57 @@ fn problem_cell(problem: &AssignedProblem, result: Option<&SubmissionResult>) ->
 }
 
 fn remarks(student: &Student) -> String {
-    let mut remarks = Vec::new();
+    let mut remarks = Vec::from_iter(student.team.clone());
     if student.late {
-        remarks.push("late");
+        remarks.push("late".to_owned());
     }
-    if let Some(reason) = &student.reason {
-        remarks.push(reason);
-    }
-    for note in &student.notes {
-        remarks.push(note);
-    }
+    remarks.extend(wording::grade_change(student));
+    remarks.extend(student.reason.clone());
+    remarks.extend(student.notes.clone());
     name(&remarks.join("; "))
+}
+
+fn common_mistakes(course: &Course) -> String {
+    let shared = course.mistakes.iter().filter(|mistake| mistake.size > 1);
+    let mut out = String::new();
+    for mistake in shared.take(MOST_GROUPS) {
+        let mut facts = Vec::new();
+        if course.problems.len() > 1 {
+            facts.push(mistake.problem.clone());
+        }
+        if !mistake.tests.is_empty() {
+            facts.push(wording::failed_tests(mistake));
+        }
+        facts.push(listed(&mistake.students));
+        out += &format!(
+            "  {:>5} × {} {}\n{:14}{}\n",
+            mistake.size,
+            terminal::verdict(mistake.verdict),
+            name(&mistake.summary),
+            "",
+            dim(name(&facts.join("; ")))
+        );
+    }
+    under_heading("The commonest mistakes", &out)
+}
+
+fn identical_work(course: &Course) -> String {
+    let mut out = String::new();
+    for group in course.identical.iter().take(MOST_GROUPS) {
+        let line = format!("{}: {}", group.problem, listed(&group.students));
+        out += &format!("  {}\n", name(&line));
+    }
+    if let Some(more @ 1..) = course.identical.len().checked_sub(MOST_GROUPS) {
+        out += &format!("  and {}; --html shows all\n", count(more, "more group"));
+    }
+    under_heading("The same code, apart from comments and spacing", &out)
+}
+
+fn under_heading(heading: &str, lines: &str) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("\n{}\n{lines}", bold(heading))
 }
 
 fn summary(course: &Course) -> String {

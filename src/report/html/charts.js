@@ -70,7 +70,18 @@ function timesChart(problem) {
   const inTime = rows.filter((row) => !hasTestWith(row, "TLE"));
   const fractions = inTime.map((row) => fractionOf(row.slowestMs, row.result.limitMs));
   const bands = [...bandsOf(fractions), namedBand("TLE", "over", rows.length - inTime.length)];
-  return [histogram(bands), quiet("Each submission's slowest test, as % of its time limit")];
+  return [histogram(bands), quiet("Each submission's slowest test, as % of its time limit"), slowestAccepted(problem)];
+}
+
+/** The run that a time limit has to leave room for. */
+function slowestAccepted(problem) {
+  const accepted = problem.rows.filter((row) => row.result?.verdict === "AC" && row.slowestMs !== null);
+  if (accepted.length === 0) return null;
+  const share = (row) => fractionOf(row.slowestMs, row.result.limitMs);
+  const row = accepted.reduce((slowest, other) => (share(other) > share(slowest) ? other : slowest));
+  const test = problem.tests[row.slowestColumn].name;
+  const toRun = link({ ...NO_DIALOG, student: row.key, test }, {}, test);
+  return html("p", { id: "slowest" }, "Slowest test of an accepted program: ", toRun, `, ${seconds(row.slowestMs)}`);
 }
 
 function drawTimes(problem) {

@@ -1,7 +1,7 @@
 // The columns of a problem's grid, and the filters for its rows.
 //
 // A column has a `title`, a `kind` that is its CSS class, `value(row)` to sort by and `draw(row)` to fill a cell.
-// The value is null where a row has none.
+// The value is null where a row has none. A narrow screen leaves out a column that `isMinor`.
 
 const LONGEST_NAME = 32;
 
@@ -48,6 +48,26 @@ function scoreColumn() {
   return figureColumn("Score", scoreOf, format);
 }
 
+function gradeColumn() {
+  const column = figureColumn("Grade", (row) => row.student.grade, rounded);
+  function draw(row) {
+    const { grade, gradeBefore, change } = row.student;
+    if (grade === gradeBefore) return column.draw(row);
+    const before = gradeBefore === null ? "–" : rounded(gradeBefore);
+    return [html("span", { class: "quiet", title: change }, `${before} → `), column.draw(row)];
+  }
+  return { ...column, draw };
+}
+
+/** A setter wants to know which test it is. */
+function slowestColumn(problem, course) {
+  function format(millis, row) {
+    if (course) return seconds(millis);
+    return [html("span", { class: "quiet" }, `${clipped(problem.tests[row.slowestColumn].name)} `), seconds(millis)];
+  }
+  return figureColumn("Slowest", (row) => row.slowestMs, format);
+}
+
 function testColumn(problem, testIndex) {
   const verdictOf = (row) => row.cells[testIndex]?.verdict ?? null;
   return {
@@ -63,23 +83,24 @@ function testColumn(problem, testIndex) {
 function columnsOf(problem, course) {
   const nameTitle = course ? "Student" : "Submission";
   const columns = [{ title: nameTitle, kind: "name", value: (row) => row.label, draw: drawName }];
-  if (course) columns.push(figureColumn("Grade", (row) => row.student.grade, rounded));
+  if (course) columns.push(gradeColumn());
   columns.push({ title: "Verdict", kind: "verdict", value: (row) => rankOf(row.result?.verdict), draw: drawVerdict });
-  columns.push(scoreColumn());
-  columns.push(figureColumn("Slowest", (row) => row.slowestMs, seconds));
+  columns.push({ ...scoreColumn(), isMinor: true });
+  columns.push({ ...slowestColumn(problem, course), isMinor: true });
   for (const testIndex of problem.tests.keys()) {
     columns.push(testColumn(problem, testIndex));
   }
   return columns;
 }
 
-/** A filter has a `title` and `keeps(row)`. Those that would leave no row are not offered. */
+/** A filter has a `title`, `keeps(row)` and a `key` for the address. Those that would leave no row are not offered. */
 function filtersOf(problem) {
   const filters = [
     { title: "not accepted", keeps: (row) => row.result?.verdict !== "AC" },
     { title: "not as expected", keeps: (row) => row.result?.expected && !row.result.isGood },
     { title: "not graded", keeps: (row) => row.student?.grade === null },
     { title: "late", keeps: (row) => row.student?.late },
+    { title: "adjusted", keeps: (row) => row.student?.change },
     { title: "accepted", keeps: (row) => row.result?.verdict === "AC" },
   ];
   for (const verdict of VERDICTS) {
@@ -88,8 +109,14 @@ function filtersOf(problem) {
     filters.push({ title: `with ${verdict}`, keeps });
   }
   for (const [testIndex, test] of problem.tests.entries()) {
-    filters.push({ title: `failed ${test.name}`, keeps: (row) => hasFailed(row, testIndex), testIndex });
+    filters.push({ title: `failed ${test.name}`, keeps: (row) => hasFailed(row, testIndex) });
   }
   const useful = filters.filter((filter) => problem.rows.some(filter.keeps));
-  return [{ title: "all", keeps: () => true }, ...useful];
+  const plain = [{ title: "all", keeps: () => true }, ...useful].map((filter) => ({ ...filter, key: filter.title }));
+  return [...plain, ...problem.mistakes.map(filterOfMistake)];
+}
+
+function filterOfMistake({ id, students, summary }) {
+  const members = new Set(students);
+  return { key: id, title: `${students.length} × ${summary}`, keeps: (row) => members.has(row.key) };
 }

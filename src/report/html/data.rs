@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
+use super::class::ShownCourse;
 use super::grid::{Grid, TestColumn};
+use super::source::ShownFile;
 use crate::model::finding::{Code, Finding, Severity};
-use crate::model::results::{
-    Course, Excerpt, Report, Skipped, Student, SubmissionResult, TestResult, Usage,
-};
+use crate::model::results::{Excerpt, Report, Skipped, SubmissionResult, TestResult, Usage};
 use crate::model::verdict::Verdict;
 use crate::report::terminal::name;
-use crate::report::{grades, wording};
+use crate::report::wording;
 use crate::support::text::printable;
 
 const RERUN_NOTE: &str = "run again alone, being near the limit or starved of CPU";
@@ -37,49 +37,6 @@ impl<'a> PageOutline<'a> {
             findings: findings.map(|findings| findings.iter().map(ShownFinding::of).collect()),
             problems: grids.iter().map(ShownProblem::of).collect(),
             skipped: report.skipped.iter().map(ShownSkipped::of).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ShownCourse<'a> {
-    assignment: String,
-    full_marks: f64,
-    students: Vec<ShownStudent<'a>>,
-}
-
-impl<'a> ShownCourse<'a> {
-    fn of(course: &'a Course) -> Self {
-        Self {
-            assignment: name(&wording::title(course)),
-            full_marks: grades::max_grade(course),
-            students: course.students.iter().map(ShownStudent::of).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct ShownStudent<'a> {
-    grade: Option<f64>,
-    id: String,
-    key: &'a str,
-    late: bool,
-    name: String,
-    notes: String,
-    reason: Option<String>,
-}
-
-impl<'a> ShownStudent<'a> {
-    fn of(student: &'a Student) -> Self {
-        Self {
-            grade: student.grade,
-            id: name(&student.id),
-            key: &student.id,
-            late: student.late,
-            name: name(&student.name),
-            notes: printable(&student.notes.join("\n")),
-            reason: student.reason.as_deref().map(printable),
         }
     }
 }
@@ -123,7 +80,7 @@ impl<'a> ShownProblem<'a> {
 
 #[derive(Serialize)]
 struct ShownTest {
-    #[serde(serialize_with = "text_or_blank")]
+    /// Null if no excerpt was kept.
     input: Option<String>,
     name: String,
 }
@@ -159,6 +116,7 @@ impl<'a> ShownSkipped<'a> {
 #[serde(rename_all = "camelCase")]
 pub struct ResultLine<'a> {
     cause: String,
+    code: Vec<ShownFile>,
     expected: Option<String>,
     is_good: bool,
     language: String,
@@ -176,8 +134,10 @@ pub struct ResultLine<'a> {
 impl<'a> ResultLine<'a> {
     pub fn of(result: &'a SubmissionResult, grid: &Grid<'_>) -> Self {
         let cells = result.tests.iter().map(|test| TestCell::of(test, grid));
+        let files = result.code.iter().flat_map(|code| &code.files);
         Self {
             cause: name(&wording::cause(result)),
+            code: files.map(ShownFile::of).collect(),
             expected: result.expected.as_deref().map(name),
             is_good: result.is_as_expected(),
             language: name(&result.language),
@@ -199,31 +159,20 @@ struct TestCell {
     column: usize,
     verdict: Verdict,
     usage: Option<Usage>,
-    /// The texts that the cell's dialog shows, by their labels.
-    notes: BTreeMap<&'static str, String>,
+    notes: Notes,
 }
+
+/// The texts that a test's dialog shows, by their labels.
+pub type Notes = BTreeMap<&'static str, String>;
 
 impl TestCell {
     fn of(test: &TestResult, grid: &Grid<'_>) -> Self {
         let column = grid.column_index(test);
-        let mut notes = BTreeMap::new();
-        if let Some(evidence) = &test.evidence {
-            for (excerpt, text) in evidence.parts() {
-                let is_in_column =
-                    excerpt == Excerpt::Input && grid.columns[column].input == Some(text);
-                if !is_in_column {
-                    notes.insert(excerpt.label(), printable(text));
-                }
-            }
-        }
-        if let Some(message) = &test.message {
-            notes.insert("message", printable(message));
-        }
-        if let Some(hint) = &test.hint {
-            notes.insert("advice", printable(hint));
-        }
-        if test.rerun {
-            notes.insert("timing", RERUN_NOTE.into());
+        let mut notes = notes_of(test);
+        if let Some(evidence) = &test.evidence
+            && grid.columns[column].input == Some(&evidence.input)
+        {
+            notes.remove(Excerpt::Input.label());
         }
         Self {
             column,
@@ -232,6 +181,23 @@ impl TestCell {
             notes,
         }
     }
+}
+
+pub fn notes_of(test: &TestResult) -> Notes {
+    let mut notes = Notes::new();
+    for (excerpt, text) in test.evidence.iter().flat_map(|evidence| evidence.parts()) {
+        notes.insert(excerpt.label(), printable(text));
+    }
+    if let Some(message) = &test.message {
+        notes.insert("message", printable(message));
+    }
+    if let Some(hint) = &test.hint {
+        notes.insert("advice", printable(hint));
+    }
+    if test.rerun {
+        notes.insert("timing", RERUN_NOTE.into());
+    }
+    notes
 }
 
 /// There may be 100,000 cells, so each is a bare list: `[column, verdict, CPU ms, KiB, notes]`.

@@ -31,6 +31,10 @@ function symbolOf(verdict) {
   return verdict === "AC" ? "✓" : verdict;
 }
 
+function sumOf(values) {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
 function clamp(value, least, most) {
   return Math.max(least, Math.min(most, value));
 }

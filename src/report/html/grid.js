@@ -2,6 +2,7 @@
 
 const ROWS_PER_PAGE = 100;
 const TESTS_IN_VIEW = 30;
+const GRID_KEYS = ["find", "show", "tests", "sort", "page"];
 const ASCENDING = 1;
 const DESCENDING = -1;
 /** The table's row of headings comes before the rows of results. */
@@ -24,6 +25,8 @@ const grid = {
   problem: null,
   allColumns: [],
   filters: [],
+  /** The values of `GRID_KEYS` for which it was last drawn. */
+  drawnFor: null,
   sortedBy: null,
   direction: ASCENDING,
   page: 0,
@@ -35,27 +38,52 @@ function startGrid(problem, course) {
   grid.problem = problem;
   grid.allColumns = columnsOf(problem, course);
   grid.filters = filtersOf(problem);
-  grid.sortedBy = null;
+  grid.drawnFor = null;
+  fill(byId("show"), grid.filters.map((filter) => html("option", { value: filter.key }, filter.title)));
+}
+
+function sortKeyOf(column, direction) {
+  const way = direction === ASCENDING ? "up" : "down";
+  return `${way} ${column.kind} ${column.title}`;
+}
+
+function setControls(view) {
+  byId("search").value = view.get("find") ?? "";
+  const filterIndex = grid.filters.findIndex((filter) => filter.key === view.get("show"));
+  byId("show").selectedIndex = Math.max(filterIndex, 0);
 
   // Failures must not lie out of sight behind a screenful of passes.
   const hasFailures = grid.allColumns.some((column) => column.hasFailures);
-  byId("only-failed").checked = hasFailures && problem.tests.length > TESTS_IN_VIEW;
+  const usualTests = hasFailures && grid.problem.tests.length > TESTS_IN_VIEW ? "failed" : "all";
+  byId("only-failed").checked = (view.get("tests") ?? usualTests) === "failed";
 
-  const options = grid.filters.map((filter) => html("option", {}, filter.title));
-  fill(byId("show"), options);
-  showPage(0);
+  grid.direction = view.get("sort")?.startsWith("down") ? DESCENDING : ASCENDING;
+  grid.sortedBy = grid.allColumns.find((column) => sortKeyOf(column, grid.direction) === view.get("sort"));
+}
+
+/** It is left alone when only a dialog opens or closes, so that the focus stays where it was. */
+function drawGrid(view) {
+  const state = JSON.stringify(GRID_KEYS.map((key) => view.get(key)));
+  if (state === grid.drawnFor) return;
+  grid.drawnFor = state;
+  setControls(view);
+  showPage(Number.parseInt(view.get("page")) - 1 || 0, ROWS_PER_PAGE);
 }
 
 function showFailuresOf(testIndex) {
-  byId("show").selectedIndex = grid.filters.findIndex((filter) => filter.testIndex === testIndex);
-  byId("search").value = "";
-  showPage(0);
+  goTo({ show: `failed ${grid.problem.tests[testIndex].name}`, find: null, page: null });
   const cellIndex = grid.shownColumns.findIndex((column) => column.testIndex === testIndex);
   focusCell(FIRST_BODY_ROW, cellIndex);
 }
 
+/** Without capitals and accents, as people type a name that they look for. */
+function folded(text) {
+  return text.normalize("NFKD").replace(/\p{Mark}/gu, "").toLowerCase();
+}
+
 function searchTextOf(row) {
-  return [row.label, row.student?.id, row.result?.submission].join(" ").toLowerCase();
+  row.searchText ??= folded([row.label, row.student?.id, row.student?.team, row.result?.submission].join(" "));
+  return row.searchText;
 }
 
 function compareRows(firstRow, secondRow) {
@@ -70,7 +98,7 @@ function compareRows(firstRow, secondRow) {
 }
 
 function chosenRows() {
-  const wanted = byId("search").value.trim().toLowerCase();
+  const wanted = folded(byId("search").value.trim());
   const filter = grid.filters[byId("show").selectedIndex];
   const rows = grid.problem.rows.filter((row) => filter.keeps(row) && searchTextOf(row).includes(wanted));
   if (grid.sortedBy) rows.sort(compareRows);
@@ -82,8 +110,12 @@ function chosenColumns() {
   return grid.allColumns.filter((column) => column.kind !== "test" || column.hasFailures);
 }
 
+function classOf(column) {
+  return column.isMinor ? `${column.kind} minor` : column.kind;
+}
+
 function drawHeading(column) {
-  const attributes = { class: column.kind, scope: "col", title: column.title };
+  const attributes = { class: classOf(column), scope: "col", title: column.title };
   if (column === grid.sortedBy) {
     attributes["aria-sort"] = grid.direction === ASCENDING ? "ascending" : "descending";
   }
@@ -94,7 +126,7 @@ function drawCell(row, column) {
   const content = column.draw(row);
   if (column.kind === "name") return html("th", { class: "name", scope: "row" }, content);
 
-  const element = html("td", { class: column.kind }, content);
+  const element = html("td", { class: classOf(column) }, content);
   if (column.kind === "test" && row.cells[column.testIndex]) {
     element.classList.add(row.cells[column.testIndex].verdict);
   }
@@ -134,14 +166,25 @@ function drawPager(start, end, total) {
   byId("next").disabled = end >= total;
 }
 
-function showPage(page) {
+function drawWhyEmpty(isEmpty) {
+  const conditions = [];
+  if (byId("show").selectedIndex > 0) conditions.push(`the filter “${byId("show").selectedOptions[0].text}”`);
+  if (byId("search").value.trim()) conditions.push(`the search for “${byId("search").value.trim()}”`);
+  const clear = html("button", { click: () => goTo({ find: null, show: null, page: null }) }, "Show all rows");
+  fill(byId("no-rows"), `No row is left by ${conditions.join(" and ")}. `, clear);
+  byId("no-rows").hidden = !isEmpty || conditions.length === 0;
+}
+
+/** Pages count from 0. */
+function showPage(page, rowsPerPage) {
   const rows = chosenRows();
-  const start = page * ROWS_PER_PAGE;
-  grid.page = page;
+  grid.page = clamp(page, 0, Math.ceil(rows.length / rowsPerPage) - 1);
+  const start = grid.page * rowsPerPage;
   grid.shownColumns = chosenColumns();
-  grid.shownRows = rows.slice(start, start + ROWS_PER_PAGE);
+  grid.shownRows = rows.slice(start, start + rowsPerPage);
   drawTable();
   drawPager(start, start + grid.shownRows.length, rows.length);
+  drawWhyEmpty(rows.length === 0);
   byId("scroller").scrollTop = 0;
 }
 
@@ -158,14 +201,10 @@ function focusCell(rowIndex, cellIndex) {
 }
 
 function sortBy(column) {
-  if (column === grid.sortedBy) {
-    grid.direction = -grid.direction;
-  } else {
-    // A test's failures are what one looks for, so they come first.
-    grid.direction = column.kind === "test" ? DESCENDING : ASCENDING;
-  }
-  grid.sortedBy = column;
-  showPage(0);
+  // A test's failures are what one looks for, so they come first.
+  const firstDirection = column.kind === "test" ? DESCENDING : ASCENDING;
+  const direction = column === grid.sortedBy ? -grid.direction : firstDirection;
+  goTo({ sort: sortKeyOf(column, direction), page: null });
 }
 
 /** A heading sorts the grid, and any other cell opens its details. */
@@ -182,11 +221,7 @@ function activate(cell) {
 
   focusCell(rowIndex, cellIndex);
   const row = grid.shownRows[rowIndex - FIRST_BODY_ROW];
-  if (cell.matches(".test")) {
-    showTest(grid.problem, row, column.testIndex);
-  } else {
-    showRow(grid.problem, row);
-  }
+  goTo({ ...NO_DIALOG, student: row.key, test: cell.matches(".test") ? column.title : null });
 }
 
 function onGridKey(event) {
@@ -207,12 +242,29 @@ function onGridClick(event) {
   if (cell) activate(cell);
 }
 
+function onSearch() {
+  const isUnderWay = currentView().has("find");
+  goTo({ find: byId("search").value || null, page: null }, { replaces: isUnderWay });
+}
+
+function turnPage(step) {
+  const number = grid.page + 1 + step;
+  goTo({ page: number > 1 ? number : null });
+}
+
 function listenToGrid() {
   byId("grid").addEventListener("keydown", onGridKey);
   byId("grid").addEventListener("click", onGridClick);
-  byId("search").addEventListener("input", () => showPage(0));
-  byId("show").addEventListener("change", () => showPage(0));
-  byId("only-failed").addEventListener("change", () => showPage(grid.page));
-  byId("previous").addEventListener("click", () => showPage(grid.page - 1));
-  byId("next").addEventListener("click", () => showPage(grid.page + 1));
+  byId("search").addEventListener("input", onSearch);
+  byId("show").addEventListener("change", ({ target }) => goTo({ show: target.value, page: null }));
+  byId("only-failed").addEventListener("change", ({ target }) => goTo({ tests: target.checked ? "failed" : "all" }));
+  byId("previous").addEventListener("click", () => turnPage(-1));
+  byId("next").addEventListener("click", () => turnPage(1));
+
+  // Paper has no next page to turn to.
+  window.addEventListener("beforeprint", () => showPage(0, Math.max(grid.problem.rows.length, 1)));
+  window.addEventListener("afterprint", () => {
+    grid.drawnFor = null;
+    drawGrid(currentView());
+  });
 }

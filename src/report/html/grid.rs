@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::model::results::{AssignedProblem, Report, SubmissionResult, TestResult};
+use crate::model::verdict::Verdict;
 
 pub struct Grid<'a> {
     pub problem: &'a str,
@@ -85,7 +86,9 @@ fn assigned_problems(report: &Report) -> &[AssignedProblem] {
     }
 }
 
+/// A test that never ran has no excerpt, while that of an empty input is empty.
 fn input_of(test: &TestResult) -> Option<&str> {
     let input = &test.evidence.as_ref()?.input;
-    if input.is_empty() { None } else { Some(input) }
+    let has_run = test.usage.is_some() && test.verdict != Verdict::JudgeError;
+    (has_run || !input.is_empty()).then_some(input)
 }

@@ -6,36 +6,53 @@ function drawLegend() {
   fill(byId("legend"), items.join(" · "));
 }
 
-function chooseProblem(report, chosenIndex) {
-  const buttons = Array.from(byId("problems").children);
-  for (const [index, button] of buttons.entries()) {
-    button.setAttribute("aria-pressed", index === chosenIndex);
+function startProblem(report, problem) {
+  for (const [index, button] of Array.from(byId("problems").children).entries()) {
+    button.setAttribute("aria-pressed", report.problems[index] === problem);
   }
-
-  const problem = report.problems[chosenIndex];
-  // A problem's rows are made when it is first chosen, so that a large report opens quickly.
-  problem.rows ??= rowsOf(problem, report);
+  completeProblem(problem, report);
   drawScores(problem, report.course);
   drawTimes(problem);
   drawMostFailed(problem, showFailuresOf);
+  drawIdentical(problem);
   startGrid(problem, report.course);
+}
+
+/** Draws what has changed in the address. */
+function followAddress(report) {
+  let listsAllMistakes = null;
+  function draw() {
+    const view = currentView();
+    const problem = report.problems.find(({ key }) => key === view.get("problem")) ?? report.problems[0];
+    const isNew = problem !== grid.problem;
+    if (isNew) startProblem(report, problem);
+    if (isNew || view.has("mistakes") !== listsAllMistakes) {
+      listsAllMistakes = view.has("mistakes");
+      drawMistakes(problem, listsAllMistakes);
+    }
+    drawGrid(view);
+    drawDialog(problem, view);
+  }
+  window.addEventListener("hashchange", draw);
+  draw();
 }
 
 function drawResults(report) {
   const buttons = [];
-  for (const [index, problem] of report.problems.entries()) {
-    buttons.push(html("button", { click: () => chooseProblem(report, index) }, problem.id));
+  for (const problem of report.problems) {
+    const afresh = { ...NO_DIALOG, problem: problem.key, show: null, tests: null, sort: null, page: null };
+    buttons.push(html("button", { click: () => goTo(afresh) }, problem.id));
   }
   fill(byId("problems"), buttons);
   byId("problems").hidden = buttons.length === 1;
   byId("results").hidden = false;
-  chooseProblem(report, 0);
+  listenToGrid();
+  listenToDialog();
+  followAddress(report);
 }
 
 function main() {
   const report = readReport();
-  listenToGrid();
-  byId("details").addEventListener("click", closeOnBackdrop);
   drawTitle(report);
   drawTotals(report);
   drawLegend();

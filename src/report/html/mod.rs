@@ -3,8 +3,10 @@
 //! The first line describes the report, and each of the others one result. Each line is written as
 //! soon as it is made, so no more than one is in memory.
 
+mod class;
 mod data;
 mod grid;
+mod source;
 
 use std::io::{self, Write};
 
@@ -17,18 +19,24 @@ use super::json;
 use crate::model::results::Report;
 
 const TEMPLATE: &str = include_str!("page.html");
-const STYLES: [&str; 4] = [
+const STYLES: [&str; 6] = [
     include_str!("page.css"),
     include_str!("charts.css"),
     include_str!("grid.css"),
     include_str!("details.css"),
+    include_str!("mistakes.css"),
+    include_str!("source.css"),
 ];
 /// They share one scope. The last one starts the page, with what the others define.
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("dom.js"),
+    include_str!("address.js"),
     include_str!("rows.js"),
     include_str!("boards.js"),
+    include_str!("source.js"),
+    include_str!("failure.js"),
     include_str!("details.js"),
+    include_str!("mistakes.js"),
     include_str!("charts.js"),
     include_str!("columns.js"),
     include_str!("grid.js"),

@@ -17,16 +17,31 @@ function cellsOf(result) {
 }
 
 /** Null if no test was run, or if the time of any is withheld. */
-function slowestOf(cells) {
-  const times = Object.values(cells).map((cell) => cell.cpuMs);
-  if (times.length === 0 || times.includes(null)) return null;
-  return Math.max(...times);
+function slowestColumnOf(cells) {
+  let slowest = null;
+  for (const [column, cell] of cells.entries()) {
+    if (cell?.cpuMs === null) return null;
+    if (cell && (slowest === null || cell.cpuMs > cells[slowest].cpuMs)) slowest = column;
+  }
+  return slowest;
 }
 
-/** A row has no `result` if nothing was judged, and then its `reason` says why. */
+/** A row has no `result` if nothing was judged, and then its `reason` says why. Addresses name it by its `key`. */
 function makeRow({ label, result = null, student = null, reason = null }) {
   const cells = result ? cellsOf(result) : [];
-  return { label, result, student, reason, cells, slowestMs: slowestOf(cells) };
+  const slowestColumn = slowestColumnOf(cells);
+  const slowestMs = slowestColumn === null ? null : cells[slowestColumn].cpuMs;
+  return { key: student?.key ?? label, label, result, student, reason, cells, slowestColumn, slowestMs };
+}
+
+/** Gives a problem its rows and its groups of students. That waits until it is chosen, so the page opens quickly. */
+function completeProblem(problem, report) {
+  if (problem.rows) return;
+  const isOwn = (group) => group.problem === problem.key;
+  problem.rows = rowsOf(problem, report);
+  problem.rowsByKey = new Map(problem.rows.map((row) => [row.key, row]));
+  problem.mistakes = report.course?.mistakes.filter(isOwn) ?? [];
+  problem.identical = report.course?.identical.filter(isOwn) ?? [];
 }
 
 function rowsOf(problem, report) {

@@ -15,7 +15,7 @@ function drawTitle(report) {
 }
 
 function meanOf(values) {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sumOf(values) / values.length;
 }
 
 function medianOf(sorted) {

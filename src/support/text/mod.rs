@@ -3,6 +3,7 @@
 mod clean;
 mod decode;
 mod lines;
+mod names;
 mod shorten;
 mod show;
 mod words;
@@ -10,8 +11,10 @@ mod words;
 pub use clean::{Clean, oddities};
 pub use decode::{decode, decode_names, read_text, read_text_within};
 pub use lines::LineIndex;
+pub use names::{as_file_name, defused};
 pub use shorten::shorten;
 pub use show::{
-    count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail, to_hundredths,
+    CUT_MARK, count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail,
+    to_hundredths,
 };
-pub use words::{holds_words, squashed};
+pub use words::{holds_words, squashed, words_of};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 const LINE_WIDTH: usize = 160;
-const CUT_MARK: &str = "… (cut)";
+pub const CUT_MARK: &str = "… (cut)";
 const MOST_BYTES_IN_CHARACTER: usize = 4;
 
 fn is_invisible(character: char) -> bool {

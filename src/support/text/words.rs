@@ -1,11 +1,13 @@
 //! The words in a file's name, as a person reads them.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// No file system allows a longer name, and the work on one grows with the square of its length.
 const LONGEST_NAME: usize = 255;
 
-/// Only the letters and digits, in lower case: `Doe, J.` and `doej` are one name.
+/// Only the letters and digits, in lower case and without accents: `Doé, J.` and `doej` are one name.
 pub fn squashed(text: &str) -> String {
-    text.chars()
+    text.nfkd()
         .filter(|character| character.is_alphanumeric())
         .flat_map(char::to_lowercase)
         .collect()
@@ -32,11 +34,11 @@ fn spell(words: &[String], wanted: &str) -> bool {
 
 /// Splits at punctuation, between letters and digits, and before a capital: `hw1_TwoSum` has four
 /// words.
-fn words_of(name: &str) -> Vec<String> {
+pub fn words_of(name: &str) -> Vec<String> {
     let mut words = Vec::new();
     let mut word = String::new();
     let mut previous = ' ';
-    for character in name.chars().take(LONGEST_NAME) {
+    for character in name.nfc().take(LONGEST_NAME) {
         let starts_word = !previous.is_alphanumeric()
             || previous.is_numeric() != character.is_numeric()
             || (previous.is_lowercase() && character.is_uppercase());
@@ -48,5 +50,6 @@ fn words_of(name: &str) -> Vec<String> {
         previous = character;
     }
     words.push(squashed(&word));
+    words.retain(|word| !word.is_empty());
     words
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{CheckedProblem, Depth};
+use crate::build;
 use crate::execute::{self, Executor, Task, Test, TimedRun};
 use crate::model::finding::{Code, Finding};
 use crate::model::results::SubmissionResult;
@@ -63,7 +64,10 @@ fn judge_submissions<'a>(
     for (index, outcome) in execute::judge_each(&tasks)?.into_iter().enumerate() {
         let submission = &submissions[index];
         match outcome {
-            Ok(result) => judged.push(Judged { submission, result }),
+            Ok(mut result) => {
+                result.code = tasks[index].code(build::MOST_CODE_SHOWN);
+                judged.push(Judged { submission, result });
+            }
             Err(error) => {
                 let skipped = tasks[index].skipped(&error);
                 let message = format!("skipped: {}", skipped.reason);

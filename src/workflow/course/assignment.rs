@@ -1,6 +1,6 @@
 //! The problems of an assignment, their weights, and where their partial credit comes from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex_lite::{Regex, RegexBuilder};
 use toml::Spanned;
@@ -8,8 +8,11 @@ use toml::Spanned;
 use super::claims::{self, Claim};
 use crate::build::{StaffRules, analysis};
 use crate::execute::{Overrides, Plan};
-use crate::host::config::{self, AssignedTable, AssignmentTable};
+use crate::host::assignment_keys::{AssignedTable, AssignmentTable};
+use crate::host::config;
+use crate::model::results::{Deadline, Visibility};
 use crate::model::settings::Credit;
+use crate::package;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::files;
@@ -24,6 +27,8 @@ pub struct Assignment {
     pub name: String,
     pub parts: Vec<Part>,
     pub student_pattern: Option<Regex>,
+    pub deadline: Option<Deadline>,
+    pub visibility: Option<Visibility>,
 }
 
 /// One problem of an assignment.
@@ -44,12 +49,10 @@ struct Loader<'a> {
 }
 
 impl Judge {
-    /// `name` is an assignment in `judge.toml`, or else a problem. `class` serves only to explain
-    /// an error.
+    /// `name` is an assignment in `judge.toml`, or else a problem.
     pub(crate) fn load_assignment(
         &self,
         name: &str,
-        class: &Path,
         overrides: &Overrides,
         credit: Option<Credit>,
         cancel: &Cancel,
@@ -60,11 +63,15 @@ impl Judge {
             credit,
             cancel,
         };
-        let loaded = match self.config().assignments.get(name) {
+        match self.config().assignments.get(name) {
             Some(table) => loader.of_table(name, table),
             None => loader.of_one_problem(name),
-        };
-        loaded.map_err(|error| explain_ignored_settings(error, class))
+        }
+    }
+
+    /// Whether `name` is that of an assignment, and of no problem.
+    pub(crate) fn names_only_an_assignment(&self, name: &str) -> bool {
+        self.config().assignments.contains_key(name) && package::find(name, self.config()).is_err()
     }
 }
 
@@ -97,6 +104,8 @@ impl Loader<'_> {
             name: part.id.clone(),
             parts: vec![part],
             student_pattern: None,
+            deadline: None,
+            visibility: None,
         })
     }
 
@@ -106,6 +115,8 @@ impl Loader<'_> {
             problems,
             credit,
             student_pattern,
+            visibility,
+            ..
         } = table.get_ref();
         if problems.is_empty() {
             let error = file.error(table, format!("the assignment `{name}` has no problems"));
@@ -133,10 +144,13 @@ impl Loader<'_> {
             .as_ref()
             .map(|text| compile_student_pattern(text, file))
             .transpose()?;
+        let max_grade = parts.iter().map(|part| part.weight).sum();
         Ok(Assignment {
             name: name.to_owned(),
             parts,
             student_pattern,
+            deadline: table.get_ref().deadline(max_grade, file)?,
+            visibility: *visibility,
         })
     }
 
@@ -235,15 +249,16 @@ impl Part {
 }
 
 /// The name may stand in a `judge.toml` that lies among the students' files.
-fn explain_ignored_settings(error: Error, class: &Path) -> Error {
+pub fn explain_ignored_settings(error: Error, untrusted: &[PathBuf]) -> Error {
     let is_unknown_name = matches!(
         error.cause(),
         Cause::UnknownProblem { .. } | Cause::UnknownAssignment { .. }
     );
-    if !is_unknown_name || !class.join(config::FILE_NAME).exists() {
+    let holds_settings = |folder: &PathBuf| folder.join(config::FILE_NAME).exists();
+    if !is_unknown_name || !untrusted.iter().any(holds_settings) {
         return error;
     }
-    let help = "a judge.toml inside CLASS is never read; keep the students' files in a folder of \
+    let help = "a judge.toml among the files to judge is never read; keep those files in a folder of \
                 their own";
     error.with_help(help)
 }

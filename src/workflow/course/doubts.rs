@@ -3,6 +3,7 @@
 
 use super::grades::Mark;
 use crate::execute::Task;
+use crate::model::compiler_messages;
 use crate::model::verdict::Verdict;
 use crate::support::error::Error;
 use crate::workflow::Observer;
@@ -76,14 +77,5 @@ fn compile_error_in(mark: &Mark) -> Option<String> {
         .message
         .as_ref()
         .filter(|_| result.verdict == Verdict::CompileError)?;
-    let is_telling = |line: &&str| {
-        ["error", "undefined", "***"]
-            .iter()
-            .any(|word| line.contains(word))
-    };
-    let line = messages
-        .lines()
-        .find(is_telling)
-        .or(messages.lines().next())?;
-    Some(line.to_owned())
+    Some(compiler_messages::first_error(messages).to_owned())
 }

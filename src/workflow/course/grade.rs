@@ -1,15 +1,19 @@
 //! The steps of `grade`, from opening a class to its report.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::class::{Class, Naming};
 use super::grading::{Grading, Setup};
-use super::journal::Journal;
+use super::journal::{self, Deleted, Journal};
 use super::layout::Layout;
+use super::review::{self, Review, ReviewRequest};
+use super::sources::SourceFolder;
 use crate::execute::Plan;
-use crate::model::results::{Report, Shard};
+use crate::host::Host;
+use crate::model::results::{Course, Report, Shard};
 use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -29,14 +33,18 @@ pub struct ClassRequest<'a> {
 
 pub struct GradeRequest<'a> {
     pub assignment: &'a Assignment,
-    pub class: Class,
     pub class_path: &'a Path,
     pub shard: Option<Shard>,
+    /// The one student or team to grade.
+    pub only: Option<&'a str>,
     /// Whether to keep the journalled results that still hold.
     pub resume: bool,
-    pub run_all: bool,
-    /// How long to search for a small failing input for each program, if at all.
+    /// How long to search for a small failing input for each student's feedback, if at all.
     pub counterexample_budget: Option<Duration>,
+    /// Where to write the judged code.
+    pub sources: Option<&'a Path>,
+    pub review: ReviewRequest<'a>,
+    pub run_all: bool,
 }
 
 pub trait GradeObserver: Observer {
@@ -60,20 +68,19 @@ impl Judge {
         observer: &dyn Observer,
         cancel: &Cancel,
     ) -> Result<Class> {
-        let naming = if let Some(id) = request.student {
-            Naming::OneStudent(id)
-        } else if let Some(layout) = request.layout {
-            Naming::Layout(layout)
-        } else if let Some(pattern) = &assignment.student_pattern {
-            Naming::Pattern(pattern)
-        } else {
-            Naming::Detect
+        if let Some(id) = request.student {
+            return Class::of_one_student(id, &[request.path.to_owned()]);
+        }
+        let naming = match (request.layout, &assignment.student_pattern) {
+            (Some(layout), _) => Naming::Layout(layout),
+            (None, Some(pattern)) => Naming::Pattern(pattern),
+            (None, None) => Naming::Detect,
         };
-        let mut class = Class::open(request.path, &naming, cancel)?;
-        if matches!(naming, Naming::Detect) && class.layout != Layout::Plain.id() {
+        let mut class = Class::open(request.path, &naming, &assignment.name, cancel)?;
+        if matches!(naming, Naming::Detect) && class.layout != Layout::Plain {
             observer.note(&format!(
-                "reading the names as a {} download; --layout says otherwise",
-                class.layout
+                "reading the names as a download from {}; --layout says otherwise",
+                class.layout.id()
             ));
         }
         if let Some(roster) = request.roster {
@@ -92,29 +99,33 @@ impl Judge {
     /// An error means that no program was begun.
     pub(crate) fn grade(
         &self,
-        request: GradeRequest<'_>,
+        request: &GradeRequest<'_>,
+        class: Class,
         observer: &dyn GradeObserver,
         cancel: &Cancel,
     ) -> Result<GradeOutcome> {
         let assignment = request.assignment;
-        let plans: Vec<&Plan> = assignment.parts.iter().map(|part| &part.plan).collect();
-        for plan in &plans {
-            warn_of_deviations(plan, observer);
-        }
-        let host = self.start_host_in(
-            self.sandbox_mode_for_grading(observer),
-            &plans,
+        let whole_class = Course {
+            students: class.students().into_iter().cloned().collect(),
+            layout: class.layout.id().to_owned(),
+            deadline: assignment.deadline,
+            ..Course::default()
+        };
+        let review = Review::prepare(
+            request.review,
+            &whole_class,
+            class.roster.as_ref(),
             observer,
-            cancel,
         )?;
-        host.sandbox.hide(request.class_path);
-        let mut settled = Vec::new();
-        for plan in plans {
-            settled.push(settle(plan, &host, observer)?);
-        }
+        drop(whole_class);
+        let only = request.only.map(|text| review.sender_named(text));
+        let only = only.transpose().map_err(|error| error.about("--only"))?;
 
+        let mode = self.sandbox_mode_for_grading(observer);
+        let (host, plans) = self.start_on(assignment, mode, observer, cancel)?;
+        host.sandbox.hide(request.class_path);
         let stage = Stage::begin(observer, "preparing the tests");
-        let problems = preparation::prepare(&host, &settled, Snapshot::Take, observer)?;
+        let problems = preparation::prepare(&host, &plans, Snapshot::Take, observer)?;
 
         stage.doing("trying the reference");
         for (executor, tests) in &problems {
@@ -136,25 +147,91 @@ impl Judge {
             request.shard,
             request.resume,
         )?;
+        let mut sources = None;
+        if let Some(folder) = request.sources {
+            sources = Some(SourceFolder::create(folder, request.class_path)?);
+            host.sandbox.hide(folder);
+        }
         let setup = Setup {
             host: &host,
             assignment,
             problems: &problems,
+            review: &review,
             shard: request.shard,
+            only,
             run_all: request.run_all,
-            wants_counterexamples: request.counterexample_budget.is_some(),
+            counterexample_budget: request.counterexample_budget,
         };
-        let grading = Grading::prepare(&setup, request.class, journal)?;
+        let grading = Grading::prepare(&setup, class, journal, sources)?;
         drop(stage);
 
         if request.resume {
             say_what_is_kept(&grading, observer);
         }
-        let ending = grading.judge(request.counterexample_budget, observer);
+        let ending = grading.judge(observer);
+        let report = grading.into_report();
+        if let Some(course) = &report.course {
+            review::warn_of_open_cases(course, observer);
+        }
         Ok(GradeOutcome {
-            report: grading.into_report(),
+            report,
             stop: ending.err(),
         })
+    }
+
+    /// Applies a review to saved results of `grade`. The deadline is that in `judge.toml`, if that has
+    /// the assignment.
+    pub(crate) fn review_saved(
+        &self,
+        report: &mut Report,
+        request: ReviewRequest<'_>,
+        observer: &dyn Observer,
+    ) -> Result<()> {
+        let Some(course) = &mut report.course else {
+            return Ok(());
+        };
+        let config = self.config();
+        if let Some(table) = config.assignments.get(&course.assignment) {
+            let deadline = table.get_ref().deadline(course.max_grade(), &config.file)?;
+            if deadline != course.deadline {
+                observer.note(&format!(
+                    "`due` or `late` has changed since these results were saved; those in {} count",
+                    config.file.path.display()
+                ));
+            }
+            course.deadline = deadline;
+            course.visibility = table.get_ref().visibility;
+        }
+        Review::prepare(request, course, None, observer)?.apply(report);
+        if let Some(course) = &report.course {
+            review::warn_of_open_cases(course, observer);
+        }
+        Ok(())
+    }
+
+    /// Those of one assignment, or else all.
+    pub(crate) fn delete_journals(&self, assignment: Option<&str>) -> Result<Deleted> {
+        journal::delete(&self.workspace.cache, assignment)
+    }
+
+    /// Starts the sandbox for an assignment, and gives the plans of its problems.
+    pub(in crate::workflow) fn start_on<'a>(
+        &self,
+        assignment: &'a Assignment,
+        mode: Mode,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<(Host, Vec<Cow<'a, Plan>>)> {
+        let plans: Vec<&Plan> = assignment.parts.iter().map(|part| &part.plan).collect();
+        for plan in &plans {
+            warn_of_deviations(plan, observer);
+        }
+        let host = self.start_host_in(mode, &plans, observer, cancel)?;
+        let mut settled = Vec::new();
+        for plan in plans {
+            settled.push(settle(plan, &host, observer)?);
+        }
+        Ok((host, settled))
     }
 
     /// Students' programs are strangers' programs, so only the command line can settle for less.

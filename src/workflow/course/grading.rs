@@ -1,21 +1,25 @@
 //! Judges the chosen programs of a class, and journals each result as it comes.
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::class::Class;
-use super::counterexample::Renewal;
+use super::counterexample::{Hunt, Judged};
 use super::grade::GradeObserver;
 use super::grades::{self, Mark};
 use super::intake::{CopiedProgram, Intake, Solution};
 use super::journal::{Journal, Record};
-use super::{counterexample, doubts, shard};
-use crate::build::{BuildError, Source};
+use super::review::Review;
+use super::sources::SourceFolder;
+use super::{doubts, shard};
+use crate::build::{self, BuildError};
 use crate::execute::{self, Event, Executor, Task, TaskOutcome, Test};
 use crate::host::Host;
 use crate::model::results::{
-    AssignedProblem, Course, FINGERPRINT_VERSION, Report, Shard, SubmissionResult,
+    AssignedProblem, Course, FINGERPRINT_VERSION, Report, Shard, Student, SubmissionResult,
+    SubmittedCode, TestResult,
 };
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
@@ -23,18 +27,24 @@ use crate::support::error::Result;
 use crate::support::parallel::{lock, unlock};
 use crate::workflow::{Observer, Stage};
 
+/// In bytes.
+const CODE_OF_A_CLASS: usize = 48 << 20;
+
 pub struct Setup<'a> {
     pub host: &'a Host,
     pub assignment: &'a Assignment,
     /// For each part of the assignment, its executor and its tests.
     pub problems: &'a [(Executor<'a>, Vec<Test>)],
+    pub review: &'a Review,
     pub shard: Option<Shard>,
+    /// The id of the one student to grade.
+    pub only: Option<&'a str>,
     pub run_all: bool,
-    pub wants_counterexamples: bool,
+    pub counterexample_budget: Option<Duration>,
 }
 
 pub struct Grading<'a> {
-    host: &'a Host,
+    setup: &'a Setup<'a>,
     /// Its students have no grades yet. A `reason` there is why none of their files could be
     /// judged.
     course: Course,
@@ -42,6 +52,8 @@ pub struct Grading<'a> {
     programs: Vec<StudentProgram<'a>>,
     /// A row for each student, with a mark for each problem.
     marks: Mutex<Vec<Vec<Mark>>>,
+    /// By the id of a mistake.
+    shrunk_inputs: Mutex<HashMap<String, TestResult>>,
 }
 
 /// Counts of programs.
@@ -59,17 +71,24 @@ struct StudentProgram<'a> {
     task: Task<'a>,
     /// What its result is journalled under. Absent if the source cannot even be read as a program.
     key: Option<String>,
+    code: Option<SubmittedCode>,
 }
 
 impl<'a> Grading<'a> {
     /// Reads the files of this shard's students, and takes from the journal what still holds.
-    pub fn prepare(setup: &Setup<'a>, mut class: Class, journal: Journal) -> Result<Self> {
+    pub fn prepare(
+        setup: &'a Setup<'a>,
+        mut class: Class,
+        journal: Journal,
+        mut sources: Option<SourceFolder>,
+    ) -> Result<Self> {
         let mut members = std::mem::take(&mut class.members);
         members.sort_by(|a, b| shard::class_order(&a.student, &b.student));
         let course = Course {
             assignment: setup.assignment.name.clone(),
             problems: setup.describe_problems()?,
-            layout: class.layout.clone(),
+            layout: class.layout.id().to_owned(),
+            visibility: setup.assignment.visibility,
             shard: setup.shard,
             class_fingerprint: shard::class_fingerprint(
                 members.iter().map(|member| &member.student),
@@ -77,16 +96,21 @@ impl<'a> Grading<'a> {
             fingerprint_version: FINGERPRINT_VERSION,
             ..Course::default()
         };
+        let code_allowance = code_allowance(members.len() * course.problems.len());
         if let Some(shard) = setup.shard {
             members.retain(|member| shard::holds(shard, &member.student.id));
         }
+        if let Some(id) = setup.only {
+            members.retain(|member| member.student.id == id);
+        }
 
         let mut grading = Self {
-            host: setup.host,
+            setup,
             course,
             journal,
             programs: Vec::new(),
             marks: Mutex::default(),
+            shrunk_inputs: Mutex::default(),
         };
         let mut intake = Intake::new(setup.host, setup.assignment, class)?;
         for member in members {
@@ -98,7 +122,13 @@ impl<'a> Grading<'a> {
                     Solution::Missing => Mark::Missing,
                     Solution::Unclear(reason) => Mark::Unclear(reason),
                     Solution::Program(copy) => {
-                        grading.add_program(setup, &handed_in.student.id, part, copy)
+                        let program = grading.program_of(copy, part, code_allowance);
+                        if let Some(sources) = &mut sources {
+                            grading.write_sources(&program, &handed_in.student, sources)?;
+                        }
+                        let mark = grading.first_mark(&program, &handed_in.student.id);
+                        grading.programs.push(program);
+                        mark
                     }
                 });
             }
@@ -109,55 +139,55 @@ impl<'a> Grading<'a> {
     }
 
     /// For the student who is added next.
-    fn add_program(
-        &mut self,
-        setup: &Setup<'a>,
-        student_id: &str,
-        part: usize,
+    fn program_of(
+        &self,
         copy: CopiedProgram,
-    ) -> Mark {
-        let (executor, tests) = &setup.problems[part];
-        let source = Source {
-            candidates: copy.candidates,
-            ..executor.plan.source_at(&copy.path)
-        };
-        let identity = self.host.builder.identify(&source).ok();
-        let is_folder = copy.path.is_dir();
-        let main_file = identity
+        part: usize,
+        code_allowance: usize,
+    ) -> StudentProgram<'a> {
+        let builder = &self.setup.host.builder;
+        let (executor, tests) = &self.setup.problems[part];
+        let mut task = copy.into_task(executor, tests, self.setup.run_all);
+        let identity = builder.identify(&task.source).ok();
+        if let Some(main_file) = identity
             .as_ref()
-            .and_then(|identity| identity.main_file.clone());
-        let task = Task {
-            executor,
-            tests,
-            name: main_file.filter(|_| is_folder).unwrap_or(copy.name),
-            is_named_after_entry: is_folder,
-            source,
-            run_all: setup.run_all,
-            expectation: None,
-        };
-        let key = identity.map(|identity| self.journal_key(&task, part, &identity.fingerprint));
-        let kept = key
-            .as_ref()
-            .and_then(|key| self.journal.take(student_id, executor.plan.id(), key));
-        let mark = match kept {
-            Some(mut record) => {
-                if !setup.wants_counterexamples {
-                    record.counterexample = None;
-                }
-                Mark::Judged(Box::new(record))
-            }
-            None => Mark::Waiting(Box::new(SubmissionResult {
-                student: Some(student_id.to_owned()),
-                ..task.result_before_tests()
-            })),
-        };
-        self.programs.push(StudentProgram {
+            .and_then(|identity| identity.main_file.as_ref())
+            && task.is_named_after_entry
+        {
+            task.name.clone_from(main_file);
+        }
+        StudentProgram {
             student: self.course.students.len(),
             part,
+            key: identity.map(|identity| self.journal_key(&task, part, &identity.fingerprint)),
+            code: task.code(code_allowance),
             task,
-            key,
-        });
-        mark
+        }
+    }
+
+    fn write_sources(
+        &self,
+        program: &StudentProgram<'_>,
+        student: &Student,
+        sources: &mut SourceFolder,
+    ) -> Result<()> {
+        let files = build::code_files(&program.task.source, &self.setup.host.builder.languages);
+        let problems = &self.course.problems;
+        let problem = (problems.len() > 1).then(|| problems[program.part].id.as_str());
+        sources.add(student, problem, &files)
+    }
+
+    /// The journalled result, if that still holds.
+    fn first_mark(&mut self, program: &StudentProgram<'_>, student_id: &str) -> Mark {
+        let problem = program.task.executor.plan.id();
+        let key = program.key.as_ref();
+        match key.and_then(|key| self.journal.take(student_id, problem, key)) {
+            Some(record) => Mark::Judged(Box::new(record)),
+            None => Mark::Waiting(Box::new(SubmissionResult {
+                student: Some(student_id.to_owned()),
+                ..program.task.result_before_tests()
+            })),
+        }
     }
 
     /// A digest of everything that decides the result.
@@ -168,7 +198,7 @@ impl<'a> Grading<'a> {
         digest.add(program);
         digest.add(&task.name);
         digest.add(task.run_all);
-        for protection in self.host.sandbox.protections() {
+        for protection in self.setup.host.sandbox.protections() {
             digest.add(protection.name());
         }
         digest.hex()
@@ -191,11 +221,7 @@ impl<'a> Grading<'a> {
         self.programs.iter().filter(is_waiting).collect()
     }
 
-    pub fn judge(
-        &self,
-        counterexample_budget: Option<Duration>,
-        observer: &dyn GradeObserver,
-    ) -> Result<()> {
+    pub fn judge(&self, observer: &dyn GradeObserver) -> Result<()> {
         let programs = self.waiting_programs();
         let tasks: Vec<Task<'a>> = programs
             .iter()
@@ -225,21 +251,21 @@ impl<'a> Grading<'a> {
                 }
             }
             if is_lone_student {
-                observer
-                    .checkpoint(&|| grades::report(self.course.clone(), lock(&self.marks).clone()));
+                observer.checkpoint(&|| {
+                    let mut report = grades::report(self.course.clone(), lock(&self.marks).clone());
+                    self.setup.review.apply(&mut report);
+                    report
+                });
             }
             Ok(())
         })?;
         self.doubt_the_problems(observer);
-        if let Some(budget) = counterexample_budget {
-            self.find_counterexamples(budget, &stage, observer)?;
-        }
-        Ok(())
+        self.find_counterexamples(&stage, observer)
     }
 
     fn finish(&self, program: &StudentProgram<'_>, outcome: TaskOutcome) -> Result<()> {
         // A Ctrl-C reaches the programs too, and must not become their verdict.
-        self.host.cancel.check()?;
+        self.setup.host.cancel.check()?;
         let task = &program.task;
         let result = match outcome {
             Ok(result) => result,
@@ -281,46 +307,56 @@ impl<'a> Grading<'a> {
         lock(&self.marks)[program.student][program.part] = mark;
     }
 
-    /// A fault of a problem's own programs here costs feedback, but never a grade.
-    fn find_counterexamples(
-        &self,
-        budget: Duration,
-        stage: &Stage<'_>,
-        observer: &dyn Observer,
-    ) -> Result<()> {
-        let mut first_fault = None;
-        for program in &self.programs {
-            let mut marks = lock(&self.marks);
-            let Mark::Judged(record) = &mut marks[program.student][program.part] else {
-                continue;
-            };
-            if !counterexample::would_help(&program.task, &record.result) {
-                record.counterexample = None;
-                continue;
-            }
-            stage.doing(&format!(
-                "a counterexample for {}",
-                self.course.students[program.student].name
-            ));
-            match counterexample::renew(record, &program.task, budget) {
-                Ok(Renewal::Searched) => self.journal.append(record)?,
-                Ok(Renewal::StillHolds) => {}
-                Err(error) => {
-                    self.host.cancel.check()?;
-                    record.counterexample = None;
-                    first_fault.get_or_insert(error);
+    fn find_counterexamples(&self, stage: &Stage<'_>, observer: &dyn Observer) -> Result<()> {
+        let mut marks = lock(&self.marks);
+        let mut programs = self.programs.iter().peekable();
+        let mut judged = Vec::new();
+        // The programs are in the order of the marks.
+        for (student, row) in marks.iter_mut().enumerate() {
+            for (part, mark) in row.iter_mut().enumerate() {
+                let program = programs.next_if(|next| (next.student, next.part) == (student, part));
+                if let (Some(program), Mark::Judged(record)) = (program, mark) {
+                    judged.push(Judged {
+                        task: &program.task,
+                        record,
+                    });
                 }
             }
         }
-        if let Some(fault) = first_fault {
-            observer.warning(&format!("some feedback has no counterexample: {fault}"));
-        }
+        let hunt = Hunt {
+            journal: &self.journal,
+            budget_for_feedback: self.setup.counterexample_budget,
+            stage,
+            observer,
+        };
+        *lock(&self.shrunk_inputs) = hunt.go_through(judged)?;
         Ok(())
     }
 
     pub fn into_report(self) -> Report {
-        grades::report(self.course, unlock(self.marks))
+        let mut marks = unlock(self.marks);
+        for program in self.programs {
+            if let Mark::Judged(record) = &mut marks[program.student][program.part] {
+                record.result.code = program.code;
+            }
+        }
+        let mut report = grades::report(self.course, marks);
+        self.setup.review.apply(&mut report);
+        let mut shrunk_inputs = unlock(self.shrunk_inputs);
+        for mistake in report
+            .course
+            .iter_mut()
+            .flat_map(|course| &mut course.mistakes)
+        {
+            mistake.shrunk = shrunk_inputs.remove(&mistake.id);
+        }
+        report
     }
+}
+
+/// How many bytes of each program's text the results keep, so that those of any class fit in memory.
+fn code_allowance(programs: usize) -> usize {
+    (CODE_OF_A_CLASS / programs.max(1)).min(build::MOST_CODE_SHOWN)
 }
 
 impl Setup<'_> {

@@ -8,7 +8,8 @@ use super::class::{Class, Classmate};
 use super::collect::Collector;
 use super::layout::Layout;
 use super::listed;
-use crate::build;
+use crate::build::{self, Source};
+use crate::execute::{Executor, Task, Test};
 use crate::host::Host;
 use crate::model::results::Student;
 use crate::support::error::{ErrorKind, Result};
@@ -45,6 +46,28 @@ pub struct CopiedProgram {
     pub candidates: Vec<String>,
 }
 
+impl CopiedProgram {
+    pub fn into_task<'a>(
+        self,
+        executor: &'a Executor<'a>,
+        tests: &'a [Test],
+        run_all: bool,
+    ) -> Task<'a> {
+        Task {
+            executor,
+            tests,
+            name: self.name,
+            is_named_after_entry: self.path.is_dir(),
+            source: Source {
+                candidates: self.candidates,
+                ..executor.plan.source_at(&self.path)
+            },
+            run_all,
+            expectation: None,
+        }
+    }
+}
+
 impl<'a> Intake<'a> {
     pub fn new(host: &'a Host, assignment: &'a Assignment, class: Class) -> Result<Self> {
         Ok(Self {
@@ -67,7 +90,7 @@ impl<'a> Intake<'a> {
             &self.scratch,
             &self.host.cancel,
         );
-        if self.class.layout == Layout::Canvas.id() {
+        if self.class.layout == Layout::Canvas {
             sent.drop_earlier_copies(&mut uploads, self.assignment);
         }
         let collected = uploads

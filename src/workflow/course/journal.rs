@@ -103,9 +103,9 @@ impl Journal {
         shard: Option<Shard>,
         resume: bool,
     ) -> Result<Self> {
-        let folder = cache.root().join("journals");
+        let folder = folder_in(cache);
         fs::create_dir_all(&folder).writing(&folder)?;
-        let prefix = Digest::of("assignment").with(assignment).hex();
+        let prefix = prefix_of(assignment);
         let name = name_of(class, assignment, shard)?;
         let path = folder.join(format!("{prefix}-{name}.{EXTENSION}"));
         let lock = open_to_append(&path.with_extension("lock"))?;
@@ -178,6 +178,43 @@ impl Journal {
         let line = record.to_line().writing(&self.path)?;
         (&self.file).write_all(&line).writing(&self.path)
     }
+}
+
+/// What deleting journals has come to.
+#[derive(Default)]
+pub struct Deleted {
+    pub journals: usize,
+    /// Those that a running command is writing, and which are left.
+    pub in_use: usize,
+}
+
+/// Deletes the journals of one assignment, or else all.
+pub fn delete(cache: &Cache, assignment: Option<&str>) -> Result<Deleted> {
+    let prefix = assignment.map(prefix_of).unwrap_or_default();
+    let mut deleted = Deleted::default();
+    for path in files::children(&folder_in(cache))? {
+        if !files::name_of(&path).starts_with(&prefix) || files::extension_of(&path) != EXTENSION {
+            continue;
+        }
+        let lock_path = path.with_extension("lock");
+        let lock = open_to_append(&lock_path)?;
+        if lock.try_lock().is_err() {
+            deleted.in_use += 1;
+            continue;
+        }
+        fs::remove_file(&path).writing(&path)?;
+        fs::remove_file(&lock_path).writing(&lock_path)?;
+        deleted.journals += 1;
+    }
+    Ok(deleted)
+}
+
+fn folder_in(cache: &Cache) -> PathBuf {
+    cache.root().join("journals")
+}
+
+fn prefix_of(assignment: &str) -> String {
+    Digest::of("assignment").with(assignment).hex()
 }
 
 /// Journals that users hold have these names, so the text that is hashed must never change.

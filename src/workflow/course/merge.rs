@@ -52,7 +52,7 @@ pub fn merge(paths: &[PathBuf], observer: &dyn Observer) -> Result<Report> {
         }
     }
     if let Some(course) = &course {
-        sort_by_student(&mut merged.results, course);
+        shard::sort_by_student(&mut merged.results, course);
     }
     Ok(Report { course, ..merged })
 }
@@ -122,12 +122,6 @@ fn refuse_repeated_results(files: &[Saved<'_>]) -> Result<()> {
     Ok(())
 }
 
-fn sort_by_student(results: &mut [SubmissionResult], course: &Course) {
-    let ids = course.students.iter().map(|student| student.id.as_str());
-    let positions: HashMap<&str, usize> = ids.zip(0..).collect();
-    results.sort_by_cached_key(|result| positions.get(result.student.as_deref()?).copied());
-}
-
 /// Nothing if the files are not from `grade`.
 fn join_courses(files: &[Saved<'_>], observer: &dyn Observer) -> Result<Option<Course>> {
     let mut pieces = Vec::new();
@@ -170,6 +164,10 @@ fn join_courses(files: &[Saved<'_>], observer: &dyn Observer) -> Result<Option<C
     Ok(Some(Course {
         shard: None,
         students,
+        mistakes: pieces
+            .iter()
+            .flat_map(|piece| piece.course.mistakes.clone())
+            .collect(),
         ..first.course.clone()
     }))
 }
@@ -262,6 +260,8 @@ impl Piece<'_> {
             Some("the problems or their weights")
         } else if !tests_agree || !fingerprints_agree {
             Some("the tests, limits, checkers or language settings")
+        } else if ours.deadline != theirs.deadline {
+            Some("the due date or the cost of lateness")
         } else if ours.class_fingerprint != theirs.class_fingerprint {
             Some("who is in the class")
         } else if self.shard().count != other.shard().count || !shard::is_valid(self.shard()) {

@@ -1,8 +1,9 @@
 //! Splits a class into parts that can be graded on different machines.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
-use crate::model::results::{Shard, Student};
+use crate::model::results::{Course, Shard, Student, SubmissionResult};
 use crate::support::digest::Digest;
 
 /// Reads a text such as `2/4`.
@@ -33,6 +34,12 @@ pub fn class_order(a: &Student, b: &Student) -> Ordering {
     natord::compare_ignore_case(&a.name, &b.name)
         .then_with(|| natord::compare(&a.id, &b.id))
         .then_with(|| a.id.cmp(&b.id))
+}
+
+pub fn sort_by_student(results: &mut [SubmissionResult], course: &Course) {
+    let ids = course.students.iter().map(|student| student.id.as_str());
+    let positions: HashMap<&str, usize> = ids.zip(0..).collect();
+    results.sort_by_cached_key(|result| positions.get(result.student.as_deref()?).copied());
 }
 
 /// Shows whether two shards are parts of one class. Saved shards hold it, so it must never change.

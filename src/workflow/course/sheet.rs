@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::support::error::{Context, Error, Result};
+use crate::support::error::{Context, Error, Place, Result};
 use crate::support::quantities::{MIB, Size};
 use crate::support::text;
 
@@ -23,6 +23,9 @@ const SAMPLE_ROWS: usize = 200;
 /// And no more bytes than these.
 const SAMPLE_BYTES: usize = 256 * 1024;
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
+/// New cells, each of one line, by the index of the row and then of the column.
+pub type CellChanges = BTreeMap<usize, BTreeMap<usize, String>>;
 
 pub struct Sheet {
     pub path: PathBuf,
@@ -53,6 +56,14 @@ impl Row {
     /// A cell beyond the end of the row is empty.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// In a row of headings, the first column of this title. Case and punctuation do not count.
+    pub fn column_titled(&self, title: &str) -> Option<usize> {
+        let wanted = text::squashed(title);
+        self.cells
+            .iter()
+            .position(|cell| text::squashed(cell) == wanted)
     }
 }
 
@@ -97,6 +108,10 @@ impl Sheet {
         Ok(())
     }
 
+    pub fn place_of(&self, row: &Row) -> Place {
+        Place::line(&self.path, row.line)
+    }
+
     /// Names the encoding unless it is UTF-8, because a wrong guess spoils people's names.
     pub fn encoding_warning(&self) -> Option<String> {
         if self.encoding == UTF_8 {
@@ -123,29 +138,33 @@ impl Sheet {
         Err(Error::in_file(&self.path, message).with_help("export or save it as CSV, in UTF-8"))
     }
 
-    /// The file's bytes with numbers in one column. `numbers` goes by the index of the row.
-    pub fn with_cells(&self, column: usize, numbers: &BTreeMap<usize, String>) -> Vec<u8> {
+    /// The file's bytes with some cells changed.
+    pub fn with_cells(&self, changes: &CellChanges) -> Vec<u8> {
         let mut text = String::new();
         let mut copied_up_to = 0;
-        for (&row, number) in numbers {
+        for (&row, cells) in changes {
             let spans = self.cell_spans(&self.rows[row]).unwrap_or_default();
             let Some(last) = spans.last() else {
                 continue;
             };
             let row_end = last.end..last.end;
-            let old = spans.get(column).unwrap_or(&row_end);
-            text.push_str(&self.text[copied_up_to..old.start]);
-            // A row that stops short of the column is lengthened.
-            for _ in spans.len()..=column {
-                text.push(self.separator);
+            let mut width = spans.len();
+            for (&column, cell) in cells {
+                let old = spans.get(column).unwrap_or(&row_end);
+                text.push_str(&self.text[copied_up_to..old.start]);
+                // A row that stops short of the column is lengthened.
+                while width <= column {
+                    text.push(self.separator);
+                    width += 1;
+                }
+                let was_quoted = self.text[old.clone()].starts_with('"');
+                if was_quoted || cell.contains([self.separator, '"', ' ']) {
+                    text.push_str(&format!("\"{}\"", cell.replace('"', "\"\"")));
+                } else {
+                    text.push_str(cell);
+                }
+                copied_up_to = old.end;
             }
-            let was_quoted = self.text[old.clone()].starts_with('"');
-            if was_quoted || number.contains(self.separator) {
-                text.push_str(&format!("\"{number}\""));
-            } else {
-                text.push_str(number);
-            }
-            copied_up_to = old.end;
         }
         text.push_str(&self.text[copied_up_to..]);
         self.encode(&text)
@@ -280,4 +299,32 @@ fn parse(text: &str, separator: char) -> Vec<Row> {
 
 fn count_line_ends(text: &str) -> usize {
     text.replace("\r\n", "\n").matches(LINE_ENDS).count()
+}
+
+/// Reads digits with a decimal point or comma, and with the other mark between the thousands.
+///
+/// Three decimals alone are refused, since `1,000` and `1.000` may each mean a thousand.
+pub fn parse_number(cell: &str) -> Option<f64> {
+    let (whole, decimals) = cell.rsplit_once(['.', ',']).unwrap_or((cell, "0"));
+    let thousands_mark = if decimal_mark(cell) == Some(',') {
+        '.'
+    } else {
+        ','
+    };
+    let groups: Vec<&str> = whole.split(thousands_mark).collect();
+    let is_ambiguous = groups.len() == 1 && decimals.len() == 3;
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_well_formed = groups.iter().all(|group| is_digits(group))
+        && groups[1..].iter().all(|group| group.len() == 3)
+        && is_digits(decimals);
+    if whole.is_empty() || is_ambiguous || !is_well_formed {
+        return None;
+    }
+    let number: f64 = format!("{}.{decimals}", groups.concat()).parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+/// The last point or comma of a number.
+pub fn decimal_mark(number: &str) -> Option<char> {
+    number.chars().rfind(|mark| matches!(mark, '.' | ','))
 }

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use toml::Spanned;
 
 pub use self::keys::ProblemFile;
+pub use self::test_keys::CaseTable;
 use self::written::WrittenTest;
 pub use self::written::add_files_at;
 use super::held::{self, HeldTests};

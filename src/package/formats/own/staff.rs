@@ -267,7 +267,11 @@ impl Reader<'_> {
             let Some(scenario) = &test.rules.scenario else {
                 continue;
             };
-            let error = if test.rules.awaits_its_cases() && !has_reference {
+            let lists_its_cases = scenario
+                .suite
+                .iter()
+                .any(|suite| !suite.listed_cases.is_empty());
+            let error = if test.rules.awaits_its_cases() && !has_reference && !lists_its_cases {
                 Error::input("a suite needs a reference solution, whose run lists its cases")
                     .with_help("set `reference` above the first [[tests]]")
             } else if scenario.memory_check && has_no_c {

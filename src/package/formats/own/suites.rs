@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::Reader;
-use super::test_keys::TestTable;
+use super::test_keys::{CaseTable, TestTable};
 use super::written::add_files_at;
 use crate::build::{Files, StaffRules, SuiteCode, analysis};
 use crate::model::provided::ProvidedFiles;
@@ -55,6 +55,7 @@ impl Reader<'_> {
             runner,
             files: named,
             is_counted: false,
+            listed_cases: keys.cases.iter().map(CaseTable::to_case).collect(),
         })
     }
 

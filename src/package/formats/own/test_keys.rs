@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
 use crate::model::comparison::Matcher;
 use crate::model::settings::tolerance_setting;
 use crate::model::suite::Framework;
-use crate::package::ExpectedExit;
+use crate::package::{ExpectedExit, SuiteCase};
 use crate::support::quantities::Time;
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -45,6 +45,8 @@ pub struct TestTable {
     pub suite: Option<Framework>,
     /// The file or folder to which `command` writes JUnit XML. Each case gets a row.
     pub report: Option<String>,
+    /// A suite's cases, where there is no reference to list them. `judge export` writes these.
+    pub cases: Vec<CaseTable>,
     /// Also fail on a leak or a bad access.
     pub memory_check: bool,
     /// What it is worth; 1 by default.
@@ -64,6 +66,37 @@ pub struct TestTable {
     /// In place of the problem's.
     #[serde(deserialize_with = "tolerance_setting")]
     pub tolerance: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    /// What reports call it.
+    pub name: String,
+    /// What the framework's own report calls it.
+    pub id: String,
+    /// The framework's arguments that run it alone.
+    pub args: Option<Vec<String>>,
+}
+
+impl CaseTable {
+    pub fn of(case: &SuiteCase) -> Self {
+        Self {
+            name: case.name.clone(),
+            id: case.id.clone(),
+            args: case.selection.clone(),
+        }
+    }
+
+    /// It has yet to learn the name of its suite.
+    pub fn to_case(&self) -> SuiteCase {
+        SuiteCase {
+            name: self.name.clone(),
+            id: self.id.clone(),
+            selection: self.args.clone(),
+            suite: String::new(),
+        }
+    }
 }
 
 #[derive(JsonSchema)]

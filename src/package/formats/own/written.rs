@@ -83,6 +83,8 @@ impl Reader<'_> {
             "`command` is the whole line, so write the arguments in it and remove `args`"
         } else if keys.report.is_some() && (keys.command.is_none() || keys.suite.is_some()) {
             "`report` names what a `command` writes, and does not go with `suite`"
+        } else if !is_a_suite && !keys.cases.is_empty() {
+            "only a suite has `cases`"
         } else if is_a_suite && (keys.expects_an_output() || keys.exit.is_some()) {
             "a suite is judged by its cases, so it takes no `stdout`, `stderr`, `creates` or `exit`"
         } else if self.keys.interactor.is_some() && keys.is_more_than_an_input() {

@@ -97,15 +97,18 @@ impl ClassListing {
 
     /// In the order of the items.
     pub fn names(&self) -> Vec<TopName<'_>> {
-        let mut names = Vec::new();
-        for (name, item) in &self.items {
-            if item.is_folder {
-                names.push(TopName::Folder(name));
-            } else {
-                names.push(TopName::File(name));
-            }
+        let items = self.items.iter();
+        items.map(|(name, item)| item.named(name)).collect()
+    }
+}
+
+impl TopItem {
+    pub fn named<'a>(&self, name: &'a str) -> TopName<'a> {
+        if self.is_folder {
+            TopName::Folder(name)
+        } else {
+            TopName::File(name)
         }
-        names
     }
 }
 

@@ -1,140 +1,139 @@
 //! Sorts the items of a class's listing into the students who sent them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::listing::{ClassListing, TopItem};
 use super::{Class, Classmate, Naming, Upload};
+use crate::model::results::Student;
 use crate::workflow::course::layout::{Label, Layout, TopName};
 use crate::workflow::course::listed;
 
-/// The layout that is reported when the teacher's pattern reads the names.
-const CUSTOM_LAYOUT: &str = "custom";
+/// A file or folder at the top of the class, with what its name says.
+pub(super) struct SentItem {
+    pub label: Label,
+    pub item: TopItem,
+}
 
 impl Class {
-    pub(super) fn enrol(&mut self, listing: ClassListing, naming: &Naming<'_>) {
-        let names = listing.names();
-        let layout = match naming {
+    pub(super) fn enrol(&mut self, listing: ClassListing, naming: &Naming<'_>, assignment: &str) {
+        self.layout = match naming {
             Naming::Layout(layout) => *layout,
-            Naming::Detect => Layout::detect(&names),
-            Naming::Pattern(_) | Naming::OneStudent(_) => Layout::Plain,
+            Naming::Detect => Layout::detect(&listing.names()),
+            Naming::Pattern(_) => Layout::Custom,
         };
-        let mut labels: Vec<Option<Label>>;
-        if let Naming::Pattern(pattern) = naming {
-            self.layout = CUSTOM_LAYOUT.to_owned();
-            labels = names
-                .iter()
-                .map(|&name| Label::custom(pattern, name))
-                .collect();
-        } else {
-            self.layout = layout.id();
-            labels = names.iter().map(|&name| layout.read(name)).collect();
+        let (mut items, strays) = self.read_names(listing, naming);
+        if self.layout == Layout::Blackboard {
+            self.remove_title(&mut items, assignment);
         }
-        if layout == Layout::Blackboard {
-            remove_title(&mut labels);
+        let mut by_student: BTreeMap<String, Vec<SentItem>> = BTreeMap::new();
+        for item in items.into_iter().chain(strays) {
+            let id = item.label.id.clone();
+            by_student.entry(id).or_default().push(item);
         }
-        let labels = self.label_strays(&names, labels);
-
-        self.members = group_by_student(listing, labels);
-        if layout == Layout::Blackboard {
-            for member in &mut self.members {
-                member.keep_latest_attempt();
-            }
+        if matches!(naming, Naming::Detect) {
+            self.doubt_a_lone_student(&by_student);
+        }
+        for items in by_student.into_values() {
+            self.members.push(Classmate::sending(items, self.layout));
         }
     }
 
-    /// Gives a label to each name that has none, and warns of those names.
-    fn label_strays(&mut self, names: &[TopName<'_>], labels: Vec<Option<Label>>) -> Vec<Label> {
-        let mut complete = Vec::new();
+    /// Gives the items that follow the layout, and then those that do not, with a warning.
+    fn read_names(
+        &mut self,
+        listing: ClassListing,
+        naming: &Naming<'_>,
+    ) -> (Vec<SentItem>, Vec<SentItem>) {
+        let mut usual = Vec::new();
         let mut strays = Vec::new();
-        for (&name, label) in names.iter().zip(labels) {
-            if let Some(label) = label {
-                complete.push(label);
-            } else {
-                complete.push(Label::stray(name));
-                strays.push(name.text());
+        for (text, item) in listing.items {
+            if self.layout.is_index(&text) {
+                continue;
+            }
+            let name: TopName<'_> = item.named(&text);
+            let label = match naming {
+                Naming::Pattern(pattern) => Label::custom(pattern, name),
+                _ => self.layout.read(name),
+            };
+            match label {
+                Some(label) => usual.push(SentItem { label, item }),
+                None => strays.push(SentItem {
+                    label: Label::stray(name),
+                    item,
+                }),
             }
         }
         if !strays.is_empty() {
-            let strays = listed(strays);
+            let names = listed(strays.iter().map(|stray| &stray.label.id));
             self.warnings.push(format!(
-                "not named like the rest, so each has a row of its own: {strays}"
+                "not named like the rest, so each has a row of its own: {names}"
             ));
         }
-        complete
+        (usual, strays)
     }
-}
 
-/// There is a label for each item. The students come in the order of their ids.
-fn group_by_student(listing: ClassListing, labels: Vec<Label>) -> Vec<Classmate> {
-    let mut members: BTreeMap<String, Classmate> = BTreeMap::new();
-    for (item, label) in listing.items.into_values().zip(labels) {
-        let member = members
-            .entry(label.id.clone())
-            .or_insert_with(|| Classmate::new(label.id.clone(), label.name.clone()));
-        member.add_item(item, &label);
+    /// Any names with two numbers in them look like Canvas's.
+    fn doubt_a_lone_student(&mut self, by_student: &BTreeMap<String, Vec<SentItem>>) {
+        if self.layout == Layout::Canvas
+            && let [(id, items)] = Vec::from_iter(by_student)[..]
+            && items.len() > 1
+        {
+            self.warnings.push(format!(
+                "all {} files were read as those of one student, `{id}`\nhelp: if they are \
+                 several students', give --layout plain, or set `student_pattern`",
+                items.len()
+            ));
+        }
     }
-    members.into_values().collect()
 }
 
 impl Classmate {
-    fn add_item(&mut self, item: TopItem, label: &Label) {
-        if label.late {
-            self.student.late = true;
-        }
-        let file = label.file.as_deref().unwrap_or_default();
-        for piece in item.pieces {
-            let path = format!("{file}/{}", piece.below);
-            self.uploads.push(Upload {
-                name: path.trim_matches('/').to_owned(),
-                order: label.order.unwrap_or(Upload::UNORDERED),
-                whereabouts: piece.whereabouts,
-            });
-        }
-    }
-
-    fn keep_latest_attempt(&mut self) {
-        let Some(latest) = self.uploads.iter().map(|upload| upload.order).max() else {
-            return;
-        };
-        if self.uploads.iter().any(|upload| upload.order != latest) {
+    /// There is at least one item.
+    fn sending(mut items: Vec<SentItem>, layout: Layout) -> Self {
+        let first = &items[0].label;
+        let mut student = Student::new(first.id.clone(), first.name.clone());
+        if drop_earlier_attempts(&mut items, layout) {
             let note = "earlier attempts were passed over";
-            self.student.notes.push(note.to_owned());
+            student.notes.push(note.to_owned());
         }
-        // Receipts go only now, because an attempt with nothing but a receipt is still the latest.
-        self.uploads
-            .retain(|upload| upload.order == latest && !is_receipt(upload));
+        student.late = items.iter().any(|item| item.label.late);
+        let times = items.iter().filter_map(|item| item.label.time);
+        student.submitted = times.max_by_key(|time| time.rank());
+
+        let mut uploads = Vec::new();
+        for SentItem { label, item } in items {
+            // Receipts go only now, because an attempt with nothing but a receipt is still the latest.
+            if layout == Layout::Blackboard && label.file.is_none() && label.time.is_some() {
+                continue;
+            }
+            let file = label.file.unwrap_or_default();
+            for piece in item.pieces {
+                let path = format!("{file}/{}", piece.below);
+                uploads.push(Upload {
+                    name: path.trim_matches('/').to_owned(),
+                    order: label.order,
+                    whereabouts: piece.whereabouts,
+                });
+            }
+        }
+        Self { student, uploads }
     }
 }
 
-/// Blackboard adds a text file to each attempt, which bears the time but no name of the student's.
-fn is_receipt(upload: &Upload) -> bool {
-    upload.name.is_empty() && upload.order != Upload::UNORDERED
-}
-
-/// Takes the assignment's title off the front of Blackboard's ids.
-fn remove_title(labels: &mut [Option<Label>]) {
-    let ids: Vec<&str> = labels
-        .iter()
-        .flatten()
-        .map(|label| label.id.as_str())
-        .collect();
-    let Some(length) = title_length(&ids) else {
-        return;
+/// Says whether there were any.
+fn drop_earlier_attempts(items: &mut Vec<SentItem>, layout: Layout) -> bool {
+    // What a later item replaces: the whole attempt, or only a file of its own name.
+    let replaces: fn(&Label) -> Option<String> = match layout {
+        Layout::Blackboard | Layout::Autolab => |_| None,
+        Layout::Brightspace => |label| label.file.clone(),
+        Layout::Plain | Layout::Canvas | Layout::Moodle | Layout::Custom => return false,
     };
-    for label in labels.iter_mut().flatten() {
-        label.id.replace_range(..length, "");
+    let mut latest: HashMap<Option<String>, Option<u128>> = HashMap::new();
+    for SentItem { label, .. } in items.iter() {
+        let order = latest.entry(replaces(label)).or_default();
+        *order = label.order.max(*order);
     }
-}
-
-/// Both a title and a user name may hold `_`, so the title is the most that all the ids begin with.
-fn title_length(ids: &[&str]) -> Option<usize> {
-    let first = ids.first()?;
-    for (underscore, _) in first.rmatch_indices('_') {
-        let title = &first[..=underscore];
-        let begins_with_title = |id: &&str| id.starts_with(title) && id.len() > title.len();
-        if ids.iter().all(begins_with_title) {
-            return Some(title.len());
-        }
-    }
-    None
+    let amount = items.len();
+    items.retain(|item| item.label.order == latest[&replaces(&item.label)]);
+    items.len() < amount
 }

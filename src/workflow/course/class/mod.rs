@@ -1,18 +1,17 @@
 //! Lists the students in a folder or a download, and what each of them sent. No student's file is
 //! judged here.
 
+mod blackboard;
 mod listing;
 mod members;
+mod roster;
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
 use self::listing::ClassListing;
 use super::layout::Layout;
-use super::listed;
-use super::people::{IdKind, People};
 use super::sheet::Sheet;
 use crate::model::results::Student;
 use crate::support::archive::{self, Archive, ZipEntry};
@@ -24,8 +23,8 @@ const MOST_ENTRIES: usize = 200_000;
 
 pub struct Class {
     pub members: Vec<Classmate>,
-    /// The id of a `Layout`, or `custom`.
-    pub layout: String,
+    pub layout: Layout,
+    pub(super) roster: Option<Sheet>,
     pub warnings: Vec<String>,
     pub(super) archive: Option<Archive>,
 }
@@ -41,7 +40,7 @@ pub(super) struct Upload {
     /// Its path among the student's files. That is empty for the student's folder itself.
     pub name: String,
     /// A later upload has a greater one.
-    pub order: u128,
+    pub order: Option<u128>,
     pub whereabouts: Whereabouts,
 }
 
@@ -55,23 +54,42 @@ pub enum Naming<'a> {
     Detect,
     Layout(Layout),
     Pattern(&'a Regex),
-    /// Everything is this student's.
-    OneStudent(&'a str),
 }
 
 impl Class {
-    pub fn open(path: &Path, naming: &Naming<'_>, cancel: &Cancel) -> Result<Self> {
-        let is_folder = path.metadata().reading(path)?.is_dir();
-        let mut class = Self {
+    fn empty() -> Self {
+        Self {
             members: Vec::new(),
-            layout: Layout::Plain.id(),
+            layout: Layout::Plain,
+            roster: None,
             warnings: Vec::new(),
             archive: None,
-        };
-        if let Naming::OneStudent(id) = naming {
-            class.members.push(Classmate::owning_all(id, path));
-            return Ok(class);
         }
+    }
+
+    /// All of these files and folders are this student's.
+    pub fn of_one_student(id: &str, paths: &[PathBuf]) -> Result<Self> {
+        let mut uploads = Vec::new();
+        for path in paths {
+            path.metadata().reading(path)?;
+            uploads.push(Upload::of_all(path));
+        }
+        let student = Student::new(id.to_owned(), None);
+        Ok(Self {
+            members: vec![Classmate { student, uploads }],
+            ..Self::empty()
+        })
+    }
+
+    /// `assignment` is the name that a platform may have put into the names.
+    pub fn open(
+        path: &Path,
+        naming: &Naming<'_>,
+        assignment: &str,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let is_folder = path.metadata().reading(path)?.is_dir();
+        let mut class = Self::empty();
         let listing = if is_folder {
             ClassListing::of_folder(path, &mut class.warnings)?
         } else if archive::is_zip(path) {
@@ -81,7 +99,7 @@ impl Class {
             let help = "unpack it first; to grade one student's file, add --student ID";
             return Err(error.with_help(help));
         };
-        class.enrol(listing, naming);
+        class.enrol(listing, naming, assignment);
         cancel.check()?;
         Ok(class)
     }
@@ -102,74 +120,14 @@ impl Class {
         Ok(ClassListing::of_zip(entries, naming, &mut self.warnings))
     }
 
-    /// Gives students their names from the roster, and adds those who sent nothing.
-    pub fn add_roster(&mut self, path: &Path) -> Result<()> {
-        let sheet = Sheet::read(path)?;
-        if let Some(warning) = sheet.encoding_warning() {
-            self.warnings.push(warning);
-        }
-        let students: Vec<&Student> = self.members.iter().map(|member| &member.student).collect();
-        let people = People::find(&sheet, &students, IdKind::of_layout(&self.layout))?;
-        self.take_names(&sheet, &people);
-        self.add_absent(&sheet, &people);
-        Ok(())
-    }
-
-    fn take_names(&mut self, roster: &Sheet, people: &People) {
-        let mut unlisted = Vec::new();
-        for (member, row) in self.members.iter_mut().zip(&people.row_of) {
-            let Some(row) = *row else {
-                unlisted.push(member.student.id.clone());
-                continue;
-            };
-            if let Some(name) = people.name(&roster.rows[row]) {
-                member.student.name = name;
-            }
-        }
-        if !unlisted.is_empty() {
-            self.warnings.push(format!(
-                "graded, although no row of {} is theirs alone: {}",
-                roster.path.display(),
-                listed(unlisted)
-            ));
-        }
-    }
-
-    /// Adds the people on the roster who sent nothing.
-    fn add_absent(&mut self, roster: &Sheet, people: &People) {
-        let mut taken_ids = HashSet::new();
-        for member in &self.members {
-            taken_ids.insert(member.student.id.clone());
-        }
-        for &row in &people.others {
-            let row = &roster.rows[row];
-            let Some(mut id) = people.id(row) else {
-                continue;
-            };
-            if !taken_ids.insert(id.clone()) {
-                id = format!("{id} (line {})", row.line);
-            }
-            self.members.push(Classmate::new(id, people.name(row)));
-        }
+    pub fn students(&self) -> Vec<&Student> {
+        self.members.iter().map(|member| &member.student).collect()
     }
 }
 
-impl Classmate {
-    /// A student with no uploads yet. One whose name is not known goes by the id.
-    fn new(id: String, name: Option<String>) -> Self {
-        let student = Student {
-            name: name.unwrap_or_else(|| id.clone()),
-            id,
-            ..Student::default()
-        };
-        Self {
-            student,
-            uploads: Vec::new(),
-        }
-    }
-
-    /// The student who sent the whole of a file or folder.
-    fn owning_all(id: &str, path: &Path) -> Self {
+impl Upload {
+    /// The whole of a file or folder.
+    fn of_all(path: &Path) -> Self {
         // The student may have replaced the folder itself with a link, as in a repository.
         // A final `/` or `/.` would have that link followed, so it is dropped.
         let path: PathBuf = path.components().collect();
@@ -178,17 +136,10 @@ impl Classmate {
         } else {
             files::name_of(&path)
         };
-        let mut member = Self::new(id.to_owned(), None);
-        member.uploads.push(Upload {
+        Self {
             name,
-            order: Upload::UNORDERED,
+            order: None,
             whereabouts: Whereabouts::Disk(path),
-        });
-        member
+        }
     }
-}
-
-impl Upload {
-    /// The order of an upload whose name tells none. It comes before all others.
-    const UNORDERED: u128 = 0;
 }

@@ -78,7 +78,7 @@ impl<'a> Collector<'a> {
 
     /// Of the files that Canvas numbered as copies of one name, keeps the latest, under that name.
     pub fn drop_earlier_copies(&mut self, uploads: &mut Vec<Upload>, assignment: &Assignment) {
-        let mut latest: HashMap<String, u128> = HashMap::new();
+        let mut latest: HashMap<String, Option<u128>> = HashMap::new();
         for upload in uploads.iter_mut() {
             let plain = without_copy_number(&upload.name);
             // In `part-2.py` the number may be what tells the problem.

@@ -1,15 +1,26 @@
 //! The columns of a roster or a gradebook that may tell who a row is about.
 
-use crate::model::results::Student;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::workflow::course::sheet::{Row, Sheet};
 use crate::workflow::course::{Layout, squashed};
 
 /// These hold the number that Canvas or Moodle puts in a download's names.
-const PLATFORM_IDS: &[&str] = &["id", "identifier", "participant", "canvasid"];
+const PLATFORM_IDS: &[&str] = &[
+    "id",
+    "identifier",
+    "identifiant",
+    "identificador",
+    "participant",
+    "canvasid",
+    "canvasuserid",
+];
 const OTHER_IDS: &[&str] = &[
     "username",
     "login",
+    "loginid",
     "sisloginid",
+    "orgdefinedid",
     "userid",
     "studentid",
     "sid",
@@ -21,7 +32,16 @@ const OTHER_IDS: &[&str] = &[
     "githubusername",
 ];
 const EMAILS: &[&str] = &["email", "emailaddress"];
-const NAMES: &[&str] = &["name", "fullname", "student", "studentname"];
+const NAMES: &[&str] = &[
+    "name",
+    "fullname",
+    "student",
+    "studentname",
+    "nomcomplet",
+    "nombrecompleto",
+    "nomecompleto",
+    "vollstandigername",
+];
 const FIRST_NAMES: &[&str] = &["firstname", "givenname"];
 const LAST_NAMES: &[&str] = &["lastname", "surname", "familyname"];
 
@@ -33,6 +53,8 @@ const MOST_UNTITLED_COLUMNS: usize = 6;
 pub enum IdKind {
     CanvasNumber,
     MoodleParticipant,
+    /// Brightspace's own number, which none of its exports holds.
+    Unlisted,
     /// Whatever the files were named after, such as a login.
     Other,
 }
@@ -46,18 +68,18 @@ pub enum KeyColumn {
     /// The part before `@`.
     Mailbox(usize),
     Name(usize),
+    /// `Doe, Jane` as `Jane Doe`.
+    TurnedName(usize),
     TwoNames(usize, usize),
 }
 
 impl IdKind {
-    /// From the id of the class's layout.
-    pub fn of_layout(layout: &str) -> Self {
-        if layout == Layout::Canvas.id() {
-            Self::CanvasNumber
-        } else if layout == Layout::Moodle.id() {
-            Self::MoodleParticipant
-        } else {
-            Self::Other
+    pub fn of(layout: Layout) -> Self {
+        match layout {
+            Layout::Canvas => Self::CanvasNumber,
+            Layout::Moodle => Self::MoodleParticipant,
+            Layout::Brightspace => Self::Unlisted,
+            Layout::Plain | Layout::Blackboard | Layout::Autolab | Layout::Custom => Self::Other,
         }
     }
 }
@@ -66,7 +88,13 @@ impl KeyColumn {
     /// The id or the name in this row, unless it is blank.
     pub fn text(self, row: &Row) -> Option<String> {
         let text = match self {
-            Self::Id(column) | Self::Name(column) => row.cell(column).to_owned(),
+            // Brightspace writes a `#` before each id, so that spreadsheets keep its zeros.
+            Self::Id(column) => row.cell(column).trim_start_matches('#').to_owned(),
+            Self::Name(column) => row.cell(column).to_owned(),
+            Self::TurnedName(column) => {
+                let (last, first) = row.cell(column).split_once(',')?;
+                format!("{} {last}", first.trim())
+            }
             Self::Participant(column) => participant_number(row.cell(column))?.to_owned(),
             Self::Mailbox(column) => {
                 let (mailbox, _) = row.cell(column).split_once('@')?;
@@ -81,7 +109,10 @@ impl KeyColumn {
     }
 
     pub fn is_name(self) -> bool {
-        matches!(self, Self::Name(_) | Self::TwoNames(..))
+        matches!(
+            self,
+            Self::Name(_) | Self::TurnedName(_) | Self::TwoNames(..)
+        )
     }
 
     /// A row is about a student if their keys are equal.
@@ -89,21 +120,24 @@ impl KeyColumn {
         self.key(&self.text(row)?)
     }
 
-    pub fn key_of_student(self, student: &Student) -> Option<String> {
-        if self.is_name() {
-            self.key(&student.name)
-        } else {
-            self.key(&student.id)
-        }
-    }
-
-    fn key(self, text: &str) -> Option<String> {
+    pub fn key(self, text: &str) -> Option<String> {
         if self.is_name() {
             non_empty(squashed(text))
         } else {
-            non_empty(text.to_lowercase())
+            non_empty(key_of_id(text))
         }
     }
+}
+
+/// macOS spells an accent in a file's name as a character of its own.
+pub fn key_of_id(id: &str) -> String {
+    id.to_lowercase().nfkc().collect()
+}
+
+/// A spreadsheet drops the zeros before a number. Any other id gives nothing.
+pub fn without_zeros(id: &str) -> Option<&str> {
+    let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| id.trim_start_matches('0'))
 }
 
 fn non_empty(text: String) -> Option<String> {
@@ -135,7 +169,9 @@ pub fn titled_columns(heading: &Row, ids: IdKind) -> Vec<KeyColumn> {
     if ids == IdKind::MoodleParticipant {
         columns.extend(titled(PLATFORM_IDS).map(KeyColumn::Participant));
     }
-    columns.extend(titled(PLATFORM_IDS).map(KeyColumn::Id));
+    if ids != IdKind::Unlisted {
+        columns.extend(titled(PLATFORM_IDS).map(KeyColumn::Id));
+    }
     if ids == IdKind::Other {
         columns.extend(titled(OTHER_IDS).map(KeyColumn::Id));
         columns.extend(titled(EMAILS).map(KeyColumn::Mailbox));
@@ -147,6 +183,7 @@ pub fn titled_columns(heading: &Row, ids: IdKind) -> Vec<KeyColumn> {
         columns.push(KeyColumn::TwoNames(last, first));
     }
     columns.extend(titled(NAMES).map(KeyColumn::Name));
+    columns.extend(titled(NAMES).map(KeyColumn::TurnedName));
     columns
 }
 
@@ -163,7 +200,8 @@ pub fn untitled_columns(sheet: &Sheet, ids: IdKind) -> Vec<KeyColumn> {
     let width = widest.unwrap_or(0).min(MOST_UNTITLED_COLUMNS);
     let mut columns = match ids {
         IdKind::CanvasNumber => vec![KeyColumn::Id(0)],
-        IdKind::MoodleParticipant => vec![KeyColumn::Id(0), KeyColumn::Participant(0)],
+        IdKind::MoodleParticipant => vec![KeyColumn::Participant(0), KeyColumn::Id(0)],
+        IdKind::Unlisted => Vec::new(),
         IdKind::Other => (0..width).map(KeyColumn::Id).collect(),
     };
     columns.extend((0..width).map(KeyColumn::Name));

@@ -1,16 +1,18 @@
-//! Finds the students of a class among the rows of a roster or a gradebook.
-//!
-//! One column decides for everyone: the one that names the most students. Mixing columns could give
-//! one student's grade to another whose number in a different system happens to be the same.
+//! Finds the students and the teams of a class among the rows of a roster or a gradebook.
 
 mod column;
+mod matching;
+mod teams;
 
 use std::collections::{HashMap, HashSet};
 
-pub use self::column::IdKind;
-use self::column::KeyColumn;
+use self::column::{IdKind, KeyColumn};
+pub use self::column::{key_of_id, without_zeros};
+pub use self::matching::repeated_id;
+use self::matching::{Affixes, Candidates};
+use super::layout::Layout;
 use super::sheet::{Row, Sheet};
-use super::squashed;
+use super::{listed, squashed};
 use crate::model::results::Student;
 use crate::support::error::{Error, Result};
 
@@ -18,8 +20,6 @@ use crate::support::error::{Error, Result};
 const ROWS_WITH_HEADINGS: usize = 12;
 /// Canvas's row of maximum points is sought in this many rows below the headings.
 const ROWS_WITH_POINTS: usize = 3;
-/// An id is surer than a name, so one match of an id counts as this many matches of a name.
-const WEIGHT_OF_ID: usize = 3;
 
 /// Who is where in a sheet. Rows are given by their index in [`Sheet::rows`].
 pub struct People {
@@ -27,39 +27,58 @@ pub struct People {
     pub heading: Option<usize>,
     /// Canvas's row of maximum points.
     pub points_row: Option<usize>,
-    /// For each student, the row that is theirs and theirs alone.
-    pub row_of: Vec<Option<usize>>,
+    /// One for each student.
+    pub senders: Vec<Sender>,
     /// The rows below the headings that are about none of the students.
     pub others: Vec<usize>,
-    id_column: KeyColumn,
+    /// The later rows that repeat a row in every cell.
+    pub copies: HashMap<usize, Vec<usize>>,
+    /// About what had to be guessed, or seems wrong.
+    pub warnings: Vec<String>,
+    /// The one that has matched the students comes first.
+    id_columns: Vec<KeyColumn>,
     name_column: Option<KeyColumn>,
+    affixes: Affixes,
 }
 
-/// What one column makes of the class.
-struct Matching {
-    column: KeyColumn,
-    /// One for each student.
-    claims: Vec<RowClaim>,
-}
-
-/// The rows that have one student's key.
-#[derive(Default)]
-struct RowClaim {
-    rows: Vec<usize>,
-    /// Whether another student has that key too.
-    is_shared: bool,
+/// Who has sent some work, going by a sheet.
+pub enum Sender {
+    /// The row that is theirs and theirs alone.
+    Person(usize),
+    /// The rows of its members.
+    Team(Vec<usize>),
+    Unlisted,
+    /// The row with their number is somebody else's.
+    Mistaken,
 }
 
 impl People {
-    pub fn find(sheet: &Sheet, students: &[&Student], ids: IdKind) -> Result<Self> {
+    pub fn find(sheet: &Sheet, students: &[&Student], layout: Layout) -> Result<Self> {
+        let ids = IdKind::of(layout);
         let heading = find_heading(sheet);
         let points_row = find_points_row(sheet, heading);
-        let mut rows = rows_of_people(sheet, heading, points_row);
+        let (mut rows, copies) = rows_of_people(sheet, heading, points_row);
         let columns = match heading {
             Some(heading) => column::titled_columns(&sheet.rows[heading], ids),
             None => column::untitled_columns(sheet, ids),
         };
-        let Some(matching) = Matching::best(&columns, sheet, &rows, students) else {
+        let team_column = teams::team_column(&sheet.rows[heading.unwrap_or(0)]);
+        let teams = match team_column {
+            Some(column) => teams::members_of_teams(sheet, &rows, column, students),
+            None => vec![Vec::new(); students.len()],
+        };
+
+        let in_teams: HashSet<usize> = teams.iter().flatten().copied().collect();
+        let of_no_team = students.iter().zip(&teams);
+        let individuals: Vec<&Student> = of_no_team
+            .filter_map(|(student, members)| members.is_empty().then_some(*student))
+            .collect();
+        let candidates = Candidates {
+            sheet,
+            rows: &rows,
+            students: &individuals,
+        };
+        let Some(matching) = candidates.best_matching(&columns, ids == IdKind::Other) else {
             let message = "no column can tell which student a row is about";
             let error = Error::in_file(&sheet.path, message);
             return Err(error.with_help("add one headed `id` or `name`"));
@@ -68,120 +87,133 @@ impl People {
 
         // Without headings, only matching the students shows that a column holds names.
         let name_column = if heading.is_some() {
-            columns.into_iter().find(|column| column.is_name())
-        } else if matching.column.is_name() {
-            Some(matching.column)
+            columns.iter().copied().find(|column| column.is_name())
         } else {
-            None
+            Some(matching.column).filter(|column| column.is_name())
         };
-        let claimed = matching.claimed_rows();
-        rows.retain(|row| !claimed.contains(row));
-        Ok(Self {
+        let mut people = Self {
             heading,
             points_row,
-            row_of: matching.claims.iter().map(RowClaim::sure_row).collect(),
-            others: rows,
-            id_column: matching.column,
+            senders: Vec::new(),
+            others: Vec::new(),
+            copies,
+            warnings: Vec::new(),
+            id_columns: [vec![matching.column], columns].concat(),
             name_column,
-        })
+            affixes: matching.affixes,
+        };
+
+        let mut claimed = in_teams.clone();
+        let mut claims = matching.claims.into_iter();
+        for members in teams {
+            if !members.is_empty() {
+                people.senders.push(Sender::Team(members));
+            } else if let Some(claim) = claims.next() {
+                people.senders.push(match claim.sure_row() {
+                    Some(row) if in_teams.contains(&row) => Sender::Mistaken,
+                    Some(row) => Sender::Person(row),
+                    None => Sender::Unlisted,
+                });
+                claimed.extend(claim.rows);
+            }
+        }
+        for row in people.doubt_names(sheet, students, layout, team_column.is_some()) {
+            claimed.remove(&row);
+        }
+        people.warn_of_guesses(sheet, students);
+        rows.retain(|row| !claimed.contains(row));
+        people.others = rows;
+        Ok(people)
     }
 
     /// The id in a row, or else the name. A row with neither is about nobody.
     pub fn id(&self, row: &Row) -> Option<String> {
-        self.id_column.text(row).or_else(|| self.name(row))
+        self.id_columns.iter().find_map(|column| column.text(row))
     }
 
     pub fn name(&self, row: &Row) -> Option<String> {
         self.name_column?.text(row)
     }
-}
 
-impl Matching {
-    /// By the column that names the most students. The first column wins a tie.
-    fn best(
-        columns: &[KeyColumn],
+    /// The id that a sender should go by from now on, if that is not their own.
+    ///
+    /// A team must not keep a number that is some person's.
+    pub fn better_id(&self, sheet: &Sheet, student: &Student, sender: &Sender) -> Option<String> {
+        match sender {
+            Sender::Team(_) => Some(student.name.clone()),
+            Sender::Mistaken => Some(format!("{}_{}", student.name, student.id)),
+            Sender::Person(row) if self.affixes.trim(&student.id) != student.id => {
+                self.id(&sheet.rows[*row])
+            }
+            Sender::Person(_) | Sender::Unlisted => None,
+        }
+    }
+
+    /// Looks for the sign of teams that the sheet does not list: numbers that fit, under names that
+    /// do not. Gives the rows that turn out to be nobody's.
+    fn doubt_names(
+        &mut self,
         sheet: &Sheet,
-        rows: &[usize],
         students: &[&Student],
-    ) -> Option<Self> {
-        let mut best: Option<Self> = None;
-        for &column in columns {
-            let matching = Self::by(column, sheet, rows, students);
-            if best
-                .as_ref()
-                .is_none_or(|best| matching.merit() > best.merit())
+        layout: Layout,
+        lists_teams: bool,
+    ) -> Vec<usize> {
+        let mut compared = 0;
+        let mut unlike = Vec::new();
+        for (index, student) in students.iter().enumerate() {
+            if let Sender::Person(row) = self.senders[index]
+                && let Some(name) = self.name(&sheet.rows[row])
+                && student.name != student.id
             {
-                best = Some(matching);
+                compared += 1;
+                if !teams::is_named_like(student, &sheet.rows[row], &name) {
+                    unlike.push((index, row));
+                }
             }
         }
-        best
-    }
-
-    fn by(column: KeyColumn, sheet: &Sheet, rows: &[usize], students: &[&Student]) -> Self {
-        let mut rows_with_key: HashMap<String, Vec<usize>> = HashMap::new();
-        for &row in rows {
-            if let Some(key) = column.key_of_row(&sheet.rows[row]) {
-                rows_with_key.entry(key).or_default().push(row);
+        // A few people go by another name in each list.
+        if unlike.is_empty() || (2 * unlike.len() <= compared && !lists_teams) {
+            return Vec::new();
+        }
+        let advice = match layout {
+            Layout::Moodle => "give the grading worksheet, whose `Group` column lists the members",
+            Layout::Canvas => {
+                "give --roster the CSV of the group set, or only one member has a row"
             }
-        }
-        let mut students_with_key: HashMap<String, usize> = HashMap::new();
-        for student in students {
-            if let Some(key) = column.key_of_student(student) {
-                *students_with_key.entry(key).or_default() += 1;
-            }
-        }
-        let mut claims = Vec::new();
-        for student in students {
-            let claim = match column.key_of_student(student) {
-                Some(key) => RowClaim {
-                    rows: rows_with_key.get(&key).cloned().unwrap_or_default(),
-                    is_shared: students_with_key[&key] > 1,
-                },
-                None => RowClaim::default(),
-            };
-            claims.push(claim);
-        }
-        Self { column, claims }
-    }
-
-    fn merit(&self) -> usize {
-        let found = self.claims.iter().filter(|claim| !claim.rows.is_empty());
-        let weight = if self.column.is_name() {
-            1
-        } else {
-            WEIGHT_OF_ID
+            _ => return Vec::new(),
         };
-        weight * found.count()
-    }
-
-    fn claimed_rows(&self) -> HashSet<usize> {
-        let rows = self.claims.iter().flat_map(|claim| &claim.rows);
-        rows.copied().collect()
-    }
-
-    /// Two people may share a name, but a student's id in two rows is a mistake.
-    fn check_ids_are_unique(&self, sheet: &Sheet) -> Result<()> {
-        if self.column.is_name() {
-            return Ok(());
+        let names = listed(unlike.iter().map(|&(index, _)| &students[index].name));
+        self.warnings.push(format!(
+            "in {}, the rows with their numbers have other names: {names}\nhelp: if these are \
+             teams, {advice}",
+            sheet.path.display()
+        ));
+        // Canvas gives a team the number of one of its members.
+        if layout == Layout::Canvas {
+            return Vec::new();
         }
-        for claim in &self.claims {
-            if let [first, second, ..] = claim.rows[..] {
-                let repeat = &sheet.rows[second];
-                let id = self.column.text(repeat).unwrap_or_default();
-                let message = format!("the id `{id}` is on line {} too", sheet.rows[first].line);
-                let error = Error::at_line(&sheet.path, repeat.line, message);
-                return Err(error.with_help("keep one row for each student"));
-            }
+        for &(index, _) in &unlike {
+            self.senders[index] = Sender::Mistaken;
         }
-        Ok(())
+        unlike.into_iter().map(|(_, row)| row).collect()
     }
-}
 
-impl RowClaim {
-    fn sure_row(&self) -> Option<usize> {
-        match self.rows[..] {
-            [row] if !self.is_shared => Some(row),
-            _ => None,
+    fn warn_of_guesses(&mut self, sheet: &Sheet, students: &[&Student]) {
+        let path = sheet.path.display();
+        let mut ids = students.iter().map(|student| &student.id);
+        if let Some(id) = ids.find(|id| self.affixes.trim(id) != *id) {
+            self.warnings.push(format!(
+                "`{id}` was looked for as `{}` in {path}, and the others likewise\nhelp: \
+                 `student_pattern` states where the id is",
+                self.affixes.trim(id)
+            ));
+        }
+        let mut repeated: Vec<usize> = self.copies.keys().copied().collect();
+        repeated.sort_unstable();
+        if !repeated.is_empty() {
+            let ids = repeated.iter().filter_map(|&row| self.id(&sheet.rows[row]));
+            let warning = format!("{path} has the same row more than once for {}", listed(ids));
+            self.warnings.push(warning);
         }
     }
 }
@@ -214,23 +246,29 @@ fn find_points_row(sheet: &Sheet, heading: Option<usize>) -> Option<usize> {
     None
 }
 
-/// A row that repeats the headings or an earlier row is left out.
-fn rows_of_people(sheet: &Sheet, heading: Option<usize>, points_row: Option<usize>) -> Vec<usize> {
-    let mut seen = HashSet::new();
-    if let Some(heading) = heading {
-        seen.insert(&sheet.rows[heading].cells);
-    }
+/// The rows that repeat neither the headings nor an earlier row, and the copies that each has.
+fn rows_of_people(
+    sheet: &Sheet,
+    heading: Option<usize>,
+    points_row: Option<usize>,
+) -> (Vec<usize>, HashMap<usize, Vec<usize>>) {
+    let titles = heading.map(|heading| &sheet.rows[heading].cells);
+    let mut first_with = HashMap::new();
     let mut rows = Vec::new();
+    let mut copies: HashMap<usize, Vec<usize>> = HashMap::new();
     for row in rows_below(sheet, heading) {
-        if Some(row) == points_row {
+        let cells = &sheet.rows[row].cells;
+        if Some(row) == points_row || Some(cells) == titles {
             continue;
         }
-        let is_new = seen.insert(&sheet.rows[row].cells);
-        if is_new {
+        let first = *first_with.entry(cells).or_insert(row);
+        if first == row {
             rows.push(row);
+        } else {
+            copies.entry(first).or_default().push(row);
         }
     }
-    rows
+    (rows, copies)
 }
 
 fn rows_below(sheet: &Sheet, heading: Option<usize>) -> std::ops::Range<usize> {

@@ -173,6 +173,7 @@ impl Reader<'_> {
                     runner: SuiteRunner::Started(Framework::Pytest),
                     files: Vec::new(),
                     is_counted: true,
+                    listed_cases: Vec::new(),
                 });
             }
         }

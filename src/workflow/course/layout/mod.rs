@@ -1,5 +1,9 @@
 //! Reads who sent a file from the name that a learning platform gave it.
 
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -7,6 +11,7 @@ use regex_lite::Regex;
 
 use super::collect::without_tarball_ending;
 use crate::support::files;
+use crate::support::moment::Moment;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -18,7 +23,22 @@ pub enum Layout {
     Moodle,
     /// ASSIGNMENT_USER_attempt_TIME_FILE
     Blackboard,
+    /// ID-NUMBER - NAME - TIME - FILE
+    Brightspace,
+    /// EMAIL_VERSION_FILE
+    Autolab,
+    /// The teacher's `student_pattern` reads the names.
+    Custom,
 }
+
+/// In the order in which they are tried.
+const PLATFORMS: [Layout; 5] = [
+    Layout::Moodle,
+    Layout::Blackboard,
+    Layout::Brightspace,
+    Layout::Autolab,
+    Layout::Canvas,
+];
 
 /// The name of a file or a folder at the top of a class.
 #[derive(Debug, Clone, Copy)]
@@ -35,12 +55,18 @@ pub struct Label {
     pub late: bool,
     /// The name that the student gave the file. A folder or a receipt has none.
     pub file: Option<String>,
-    /// A later one is greater: Canvas's number of the file, or Blackboard's time of the attempt.
+    /// A later one is greater: the number of a file or a version, or else the rank of `time`.
     pub order: Option<u128>,
+    pub time: Option<Moment>,
 }
 
 const MOODLE: &str = r"(?<name>.+?)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.*))?";
-const BLACKBOARD: &str = r"(?<id>.+?)_attempt_(?<order>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)";
+/// The team of those who are in no group has no number.
+const MOODLE_DEFAULT_TEAM: &str = r"(?<id>[^_]+)_assignsubmission_[a-z]+(?:_(?<file>.*))?";
+const BLACKBOARD: &str = r"(?<id>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)";
+const BRIGHTSPACE: &str =
+    r"(?<id>\d+)-\d+ - (?<name>.+?) ?- (?<time>[^-]*\d{4}[^-]*?)(?: - (?<file>.+))?";
+const AUTOLAB: &str = r"(?<id>[^@ ]+@[^_ ]+)_(?<order>\d+)_(?<file>.+)";
 const CANVAS_ANONYMOUS: &str =
     r"(?<late>LATE_)?anon_(?<id>[A-Za-z0-9]+)_(?:(?<order>\d+)_)?(?<file>.+)";
 const CANVAS_FILE: &str =
@@ -48,11 +74,24 @@ const CANVAS_FILE: &str =
 const CANVAS_TEXT_OR_LINK: &str =
     r"(?<name>[^ .]*?)(?<late>_LATE|_late)?_(?<id>\d+)_(?<file>(?:text|link)\.html)";
 
+const TIME_FORMATS: [&str; 5] = [
+    "%Y-%m-%d-%H-%M-%S",
+    "%b %d, %Y %I%M %p",
+    "%d %B, %Y %I%M %p",
+    "%d %B %Y %I%M %p",
+    "%d %B %Y %H%M",
+];
+/// Canvas has given its first ids to administrators, while groups are numbered from 1.
+const MOST_NUMBERED_GROUPS: u128 = 99;
+
 /// The patterns of each layout, in the order in which they are tried.
-static PATTERNS: LazyLock<[(Layout, Regex); 5]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[(Layout, Regex); 8]> = LazyLock::new(|| {
     [
         (Layout::Moodle, whole_name(MOODLE)),
+        (Layout::Moodle, whole_name(MOODLE_DEFAULT_TEAM)),
         (Layout::Blackboard, whole_name(BLACKBOARD)),
+        (Layout::Brightspace, whole_name(BRIGHTSPACE)),
+        (Layout::Autolab, whole_name(AUTOLAB)),
         (Layout::Canvas, whole_name(CANVAS_ANONYMOUS)),
         (Layout::Canvas, whole_name(CANVAS_FILE)),
         (Layout::Canvas, whole_name(CANVAS_TEXT_OR_LINK)),
@@ -66,9 +105,10 @@ fn whole_name(pattern: &str) -> Regex {
 impl Layout {
     /// The layout that most of the names follow, so that no one student's name decides.
     pub fn detect(names: &[TopName<'_>]) -> Self {
-        for layout in [Self::Moodle, Self::Blackboard, Self::Canvas] {
-            let fitting = names.iter().filter_map(|&name| layout.read(name)).count();
-            if 2 * fitting > names.len() {
+        for layout in PLATFORMS {
+            let labels: Vec<Label> = names.iter().filter_map(|&name| layout.read(name)).collect();
+            let is_false_canvas = layout == Self::Canvas && mostly_repeat_a_file(&labels);
+            if 2 * labels.len() > names.len() && !is_false_canvas {
                 return layout;
             }
         }
@@ -82,28 +122,59 @@ impl Layout {
         if self == Self::Plain {
             return Some(Label::plain(name));
         }
-        // Of the platforms, only Moodle makes folders.
-        if matches!(name, TopName::Folder(_)) && self != Self::Moodle {
+        let makes_folders = matches!(self, Self::Moodle | Self::Brightspace);
+        if matches!(name, TopName::Folder(_)) && !makes_folders {
             return None;
         }
-        PATTERNS
+        let mut labels = PATTERNS
             .iter()
             .filter(|(layout, _)| *layout == self)
-            .filter_map(|(_, pattern)| Label::by_pattern(pattern, name.text()))
-            // The late work of a student named An On is not that of an anonymous `LATE`.
-            .find(|label| self != Self::Canvas || !label.id.eq_ignore_ascii_case("late"))
+            .filter_map(|(_, pattern)| Label::by_pattern(pattern, name.text()));
+        if self != Self::Canvas {
+            return labels.next();
+        }
+        // The late work of a student named An On is not that of an anonymous `LATE`.
+        let mut label = labels.find(|label| !label.id.eq_ignore_ascii_case("late"))?;
+        while let Some(of_group) = label.as_numbered_group() {
+            label = of_group;
+        }
+        Some(label)
+    }
+
+    /// Whether the platform adds this file to a download by itself.
+    pub fn is_index(self, name: &str) -> bool {
+        self == Self::Brightspace && name == "index.html"
     }
 
     /// As `--layout` and saved reports spell it.
-    pub fn id(self) -> String {
-        let id = match self {
+    pub fn id(self) -> &'static str {
+        match self {
             Self::Plain => "plain",
             Self::Canvas => "canvas",
             Self::Moodle => "moodle",
             Self::Blackboard => "blackboard",
-        };
-        id.to_owned()
+            Self::Brightspace => "brightspace",
+            Self::Autolab => "autolab",
+            Self::Custom => "custom",
+        }
     }
+
+    /// Any id that is no platform's counts as plain.
+    pub fn with_id(id: &str) -> Self {
+        let platform = PLATFORMS.into_iter().find(|layout| layout.id() == id);
+        platform.unwrap_or(Self::Plain)
+    }
+}
+
+/// Canvas never gives one student two files of one name. Read its way, `lab_1_1001_sum.py` and
+/// `lab_1_1002_sum.py` would be such.
+fn mostly_repeat_a_file(labels: &[Label]) -> bool {
+    let mut copies: HashMap<_, usize> = HashMap::new();
+    for label in labels {
+        *copies.entry((&label.id, &label.file)).or_default() += 1;
+    }
+    let repeated: usize = copies.values().filter(|&&amount| amount > 1).sum();
+    2 * repeated > labels.len()
 }
 
 impl<'a> TopName<'a> {
@@ -153,7 +224,27 @@ impl Label {
             late: false,
             file: name.file_name(),
             order: None,
+            time: None,
         }
+    }
+
+    /// Reads Canvas's `team_1_3143_207797_a.py` again, with the 1 as a part of the name.
+    fn as_numbered_group(&self) -> Option<Self> {
+        let group_number: u128 = self.id.parse().ok()?;
+        let id = self.order?;
+        let (file_number, file) = self.file.as_ref()?.split_once('_')?;
+        let file_number: u128 = file_number.parse().ok()?;
+        // Canvas has far more files than users.
+        if self.late || group_number > MOST_NUMBERED_GROUPS || file_number <= id {
+            return None;
+        }
+        Some(Self {
+            id: id.to_string(),
+            name: Some(format!("{}_{}", self.name.as_ref()?, self.id)),
+            file: Some(file.to_owned()),
+            order: Some(file_number),
+            ..self.clone()
+        })
     }
 
     /// A group that matched no text counts as absent.
@@ -163,14 +254,27 @@ impl Label {
             let found = captures.name(name).filter(|found| !found.is_empty())?;
             Some(found.as_str().to_owned())
         };
+        let number = group("order").and_then(|order| order.replace('-', "").parse().ok());
+        let time = group("time").and_then(|time| parse_time(&time));
         Some(Self {
             id: group("id")?,
             name: group("name"),
             late: group("late").is_some(),
             file: group("file"),
-            order: group("order").and_then(|order| order.replace('-', "").parse().ok()),
+            order: number.or(time.map(Moment::rank)),
+            time,
         })
     }
+}
+
+fn parse_time(text: &str) -> Option<Moment> {
+    // A file's name can hold no colon, so Brightspace writes 9:05 as 905.
+    static SHORT_CLOCK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" (\d{3})\b").expect("a valid pattern"));
+    let text = SHORT_CLOCK.replace(text, " 0$1");
+    TIME_FORMATS
+        .iter()
+        .find_map(|format| Moment::in_format(format, &text))
 }
 
 /// `a.py` for `a-1.py`, which is what Canvas calls a file that is sent again.
@@ -198,115 +302,4 @@ fn without_endings(file: &str) -> String {
         .filter(is_a_source)
         .unwrap_or(file);
     files::stem_of(Path::new(file))
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    /// What a student might call a file, to upset the reading or to pass for someone else.
-    const HOSTILE_FILE: &str = "(_|-|-1|\\.| |\n|7|é|a|_LATE|anon_|_8_9_|text\\.html|\\.txt|\\.py\
-        |_9_assignsubmission_file_|_attempt_2031-01-01-01-01-01){1,6}";
-
-    proptest! {
-        #![proptest_config(crate::seeded(500))]
-
-        #[test]
-        fn no_file_s_name_changes_whose_it_is(
-            name in "anon|late|[a-zé学]{1,5}",
-            id in "[0-9]{1,9}",
-            late in "(_LATE|_late)?",
-            file in HOSTILE_FILE,
-        ) {
-            let is_late = !late.is_empty();
-            for (layout, text, is_late) in [
-                (Layout::Canvas, format!("{name}{late}_{id}_207_{file}"), is_late),
-                (Layout::Canvas, format!("LATE_anon_{id}_207_{file}"), true),
-                (Layout::Moodle, format!("{name} B._{id}_assignsubmission_file_{file}"), false),
-                (Layout::Blackboard, format!("{id}_attempt_2030-01-02-03-04-05_{file}"), false),
-            ] {
-                let label = layout.read(TopName::File(&text)).unwrap();
-                prop_assert_eq!(&label.id, &id, "{}", text);
-                prop_assert_eq!(label.file.as_ref(), Some(&file), "{}", text);
-                prop_assert_eq!(label.late, is_late, "{}", text);
-            }
-        }
-
-        #[test]
-        fn any_name_gives_an_id(text in HOSTILE_FILE) {
-            prop_assume!(!files::is_litter(&text));
-            for name in [TopName::File(&text), TopName::Folder(&text)] {
-                let label = Layout::detect(&[name]).read(name).unwrap();
-                prop_assert!(!label.id.is_empty());
-            }
-        }
-
-        #[test]
-        fn a_copy_keeps_its_folder_and_its_extension(
-            folder in "(a/|a-1\\.b/)?",
-            file in HOSTILE_FILE,
-        ) {
-            let copy = format!("{folder}{file}");
-            let original = without_copy_number(&copy);
-            prop_assert!(original.len() > folder.len() && original.starts_with(&folder));
-            prop_assert_eq!(Path::new(&original).extension(), Path::new(&copy).extension());
-        }
-    }
-
-    #[test]
-    fn each_platform_s_names_are_read() {
-        for (layout, text, expected) in [
-            (
-                Layout::Canvas,
-                "studenta_LATE_31_207_1_2_Main-1.java",
-                ("31", "studenta", true, "1_2_Main-1.java"),
-            ),
-            (
-                Layout::Canvas,
-                "学生_a_31_207_a.py",
-                ("31", "学生_a", false, "a.py"),
-            ),
-            (
-                Layout::Canvas,
-                "LATE_anon_Xy3z9_207_a.py",
-                ("Xy3z9", "", true, "a.py"),
-            ),
-            (
-                Layout::Canvas,
-                "studenta_31_link.html",
-                ("31", "studenta", false, "link.html"),
-            ),
-            (
-                Layout::Moodle,
-                "Student A_7_assignsubmission_file_a_b.c",
-                ("7", "Student A", false, "a_b.c"),
-            ),
-            (
-                Layout::Moodle,
-                "Student A_7_assignsubmission_file_",
-                ("7", "Student A", false, ""),
-            ),
-            (
-                Layout::Blackboard,
-                "Week 1_sa_attempt_2030-01-02-03-04-05_a.c",
-                ("Week 1_sa", "", false, "a.c"),
-            ),
-        ] {
-            assert_eq!(Layout::detect(&[TopName::File(text)]), layout, "{text}");
-            let label = layout.read(TopName::File(text)).unwrap();
-            let name = label.name.unwrap_or_default();
-            let file = label.file.unwrap_or_default();
-            assert_eq!((&*label.id, &*name, label.late, &*file), expected);
-        }
-    }
-
-    #[test]
-    fn one_odd_name_does_not_change_the_layout() {
-        assert_eq!(
-            Layout::detect(&[TopName::File("a_1_2_x.py"), TopName::File("b.py")]),
-            Layout::Plain
-        );
-    }
 }

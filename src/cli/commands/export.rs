@@ -1,0 +1,54 @@
+//! `judge export`
+
+use std::path::PathBuf;
+
+use crate::cli::options::Running;
+use crate::cli::ui::{self, Terminal};
+use crate::cli::values::FormatValue;
+use crate::cli::{Status, open_judge};
+use crate::execute::Overrides;
+use crate::model::settings::Credit;
+use crate::report::terminal::name;
+use crate::support::cancel::Cancel;
+use crate::support::error::Result;
+use crate::support::text::count;
+use crate::workflow::export::ExportRequest;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge export week1 --format handout --out week1.zip    an assignment's public tests, for students")]
+pub struct Args {
+    /// A problem, or a name under [assignments] in judge.toml
+    problem: String,
+    /// Whom it is for
+    #[arg(long)]
+    format: FormatValue,
+    /// A new folder, or a new .zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
+    let judge = open_judge(&[], &args.running, cancel)?;
+    // A handout has no points, so the problem need have no full score.
+    let credit = Some(Credit::Tests);
+    let assignment = judge.load_assignment(&args.problem, &Overrides::default(), credit, cancel)?;
+    let request = ExportRequest {
+        assignment: &assignment,
+        format: args.format.into(),
+        out: &args.out,
+    };
+    let written = judge.export(&request, &Terminal, cancel)?;
+    for file in &written {
+        ui::say(format!("  {}\n", name(file)));
+    }
+    let files = count(written.len(), "file");
+    ui::say(format!(
+        "Wrote {files} to {}\n",
+        name(&args.out.to_string_lossy())
+    ));
+    Ok(Status::AsExpected)
+}

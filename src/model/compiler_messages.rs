@@ -1,0 +1,73 @@
+//! Picks out of a compiler's messages the line that names the error.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// In the order in which they are looked for. The last is Go's, which does not say "error".
+static SIGNS_OF_AN_ERROR: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    [
+        r"(?:^|: )(?:fatal )?error(?:\[\w+\])?: |^\w+Error: |undefined reference|multiple definition",
+        r"\*\*\*",
+        r"^\S.*:\d+:(?:\d+:)? |: line \d+: ",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+});
+static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^.*?(?::\d+(?::\d+)?: |: line \d+: |\(\.\S+\): )(?:(?:fatal )?error: )?";
+    Regex::new(pattern).expect("a valid pattern")
+});
+
+/// The first line may only say which function the error is in, or be a warning.
+pub fn first_error(messages: &str) -> &str {
+    let first_with = |sign: &Regex| messages.lines().find(|line| sign.is_match(line));
+    let line = SIGNS_OF_AN_ERROR.iter().find_map(first_with);
+    line.or(messages.lines().next()).unwrap_or_default()
+}
+
+/// The line of an error, without the file and the line that it is about.
+pub fn without_place(line: &str) -> &str {
+    let start = PLACE.find(line).map_or(0, |place| place.end());
+    line[start..].trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_compiler_s_error_is_found() {
+        for (messages, error) in [
+            (
+                "error.c: In function 'main':\nerror.c:2:1: warning: odd\n\
+                 error.c:3:9: error: expected ';' before '}' token\n    3 | }",
+                "expected ';' before '}' token",
+            ),
+            (
+                "my a.c:1:10: fatal error: studio.h: No such file or directory",
+                "studio.h: No such file or directory",
+            ),
+            (
+                "/usr/bin/ld: x.o: in function `main':\na.c:(.text+0x70): undefined reference to \
+                 `print'\ncollect2: error: ld returned 1 exit status",
+                "undefined reference to `print'",
+            ),
+            ("Main.java:3: error: ';' expected\n1 error", "';' expected"),
+            (
+                "  File \"a.py\", line 1\n    print 1\nSyntaxError: invalid syntax",
+                "SyntaxError: invalid syntax",
+            ),
+            (
+                "error[E0425]: cannot find value `x` in this scope\n --> a.rs:1:2",
+                "error[E0425]: cannot find value `x` in this scope",
+            ),
+            (
+                "# command-line-arguments\n./a.go:3:2: undefined: x",
+                "undefined: x",
+            ),
+            ("the build ran out of time", "the build ran out of time"),
+        ] {
+            assert_eq!(without_place(first_error(messages)), error);
+        }
+    }
+}
