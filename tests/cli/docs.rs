@@ -101,6 +101,7 @@ fn the_setters_guide() {
 fn the_course_guide() {
     needs!("parallel");
     follow("docs/courses.md");
+    follow("docs/grades.md");
 }
 
 #[test]
