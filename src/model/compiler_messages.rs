@@ -25,10 +25,19 @@ pub fn first_error(messages: &str) -> &str {
     line.or(messages.lines().next()).unwrap_or_default()
 }
 
-/// The line of an error, without the file and the line that it is about.
-pub fn without_place(line: &str) -> &str {
+/// The first error, without the file and the line that it is about.
+pub fn error_without_place(messages: &str) -> String {
+    let line = first_error(messages);
     let start = PLACE.find(line).map_or(0, |place| place.end());
-    line[start..].trim()
+    let error = line[start..].trim();
+    // javac says on a later line which one it means.
+    let symbol = messages
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("symbol:"));
+    match symbol {
+        Some(symbol) if error == "cannot find symbol" => format!("{error}: {}", symbol.trim()),
+        _ => error.to_owned(),
+    }
 }
 
 #[cfg(test)]
@@ -65,9 +74,13 @@ mod tests {
                 "# command-line-arguments\n./a.go:3:2: undefined: x",
                 "undefined: x",
             ),
+            (
+                "A.java:3: error: cannot find symbol\n  foo();\n  ^\n  symbol:   method foo()",
+                "cannot find symbol: method foo()",
+            ),
             ("the build ran out of time", "the build ran out of time"),
         ] {
-            assert_eq!(without_place(first_error(messages)), error);
+            assert_eq!(error_without_place(messages), error);
         }
     }
 }

@@ -13,13 +13,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub const SECONDS_IN_DAY: i64 = 24 * 60 * 60;
 
-/// Those of Moodle in English. None of them could swap the day and the month.
-const SPELT_OUT_FORMATS: [&str; 5] = [
+/// The first four are those of Moodle in English. None of them could swap the day and the month.
+const SPELT_OUT_FORMATS: [&str; 7] = [
     "%A, %d %B %Y, %I:%M %p",
     "%A, %B %d, %Y, %I:%M %p",
     "%A, %d %B %Y, %H:%M",
     "%A, %B %d, %Y, %H:%M",
     "%Y-%m-%d %H:%M",
+    "%Y/%m/%d %H:%M",
+    "%d %b %Y %H:%M",
 ];
 
 /// What a clock showed, and that clock's time zone if it is known.

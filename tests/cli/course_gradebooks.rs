@@ -84,7 +84,8 @@ fn a_canvas_gradebook_keeps_every_other_byte() {
 fn a_gradebook_that_does_not_fit_says_so() {
     let world = canvas_class();
     let without_14 = "Student,ID,Week 1 (7)\nA,11\nB,12,\n";
-    fill(&world, without_14, "--gradebook-column 'week 1'").says("enter these by hand: 14");
+    fill(&world, without_14, "--gradebook-column 'week 1'")
+        .says("enter these by hand: dstudent (14)");
     assert_eq!(
         world.read("filled.csv"),
         "Student,ID,Week 1 (7)\nA,11,100\nB,12,50\n"

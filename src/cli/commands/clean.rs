@@ -43,6 +43,9 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
             "Deleted {}{of_which}.\n",
             count(deleted.journals, "journal")
         ));
+        if deleted.journals + deleted.in_use == 0 && !args.assignments.is_empty() {
+            ui::warn("there was none of that name; a problem goes by the name of its folder");
+        }
         if deleted.in_use > 0 {
             is_any_left = true;
             let in_use = count(deleted.in_use, "journal");

@@ -41,11 +41,16 @@ pub fn regroup(course: &mut Course, results: &[SubmissionResult]) {
             shrunk_inputs.entry(earlier.id).or_insert(shrunk);
         }
     }
+    let mut first_with_summary = HashMap::new();
     for (id, alike) in largest_first(results, id_of) {
-        course.mistakes.push(Mistake {
-            shrunk: shrunk_inputs.remove(&id),
-            ..mistake_of(id, &alike)
-        });
+        let mut mistake = mistake_of(id, &alike);
+        mistake.shrunk = shrunk_inputs.remove(&mistake.id);
+        let key = (mistake.problem.clone(), mistake.summary.clone());
+        let namesake = *first_with_summary.entry(key).or_insert(alike[0]);
+        if let Some(test) = failure_unlike(alike[0], namesake) {
+            mistake.summary += &format!("; on {}, {}", test.name, symptom::describe(test));
+        }
+        course.mistakes.push(mistake);
     }
     course.identical = identical_work(course, results);
 }
@@ -72,21 +77,20 @@ pub fn largest_first<T: Copy>(
 }
 
 /// That of the submission, or of a suite that is built with it.
-fn compile_error(result: &SubmissionResult) -> Option<&str> {
+fn compile_error(result: &SubmissionResult) -> Option<String> {
     let has_one = result.verdict == Verdict::CompileError
         || result
             .failures()
             .any(|test| test.verdict == Verdict::CompileError);
     let messages = result.message.as_deref().filter(|_| has_one)?;
-    let line = compiler_messages::first_error(messages);
-    Some(compiler_messages::without_place(line))
+    Some(compiler_messages::error_without_place(messages))
 }
 
 fn mistake_of(id: String, alike: &[&SubmissionResult]) -> Mistake {
     let first = alike[0];
     let example = clearest_failure(first);
     let mut summary = match (compile_error(first), example) {
-        (Some(error), _) => error.to_owned(),
+        (Some(error), _) => error,
         (None, Some(test)) => symptom::describe(test),
         (None, None) => first.verdict.meaning().to_owned(),
     };
@@ -115,6 +119,20 @@ fn clearest_failure(result: &SubmissionResult) -> Option<&TestResult> {
             .is_some_and(|evidence| evidence.path.is_empty());
         (test.verdict != result.verdict, !is_whole)
     })
+}
+
+/// The first failure of `result` that sets it apart from `other`.
+fn failure_unlike<'a>(
+    result: &'a SubmissionResult,
+    other: &SubmissionResult,
+) -> Option<&'a TestResult> {
+    let symptoms: HashSet<_> = other
+        .failures()
+        .map(|test| (&test.name, symptom::symptom(test)))
+        .collect();
+    let example = clearest_failure(result)?;
+    let mut others = result.failures().filter(|test| test.name != example.name);
+    others.find(|test| !symptoms.contains(&(&test.name, symptom::symptom(test))))
 }
 
 fn students_of(results: &[&SubmissionResult]) -> Vec<String> {

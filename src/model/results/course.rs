@@ -40,6 +40,9 @@ pub struct Course {
     pub matched: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Deadline>,
+    /// A hash of the whole class's adjustments, whichever part this is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustments_fingerprint: Option<String>,
     /// When Gradescope shows the score and the hidden tests.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub visibility: Option<Visibility>,

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::assignment::Assignment;
 use super::class::{Class, Naming};
-use super::grading::{Grading, Setup};
+use super::grading::Grading;
 use super::journal::{self, Deleted, Journal};
 use super::layout::Layout;
 use super::review::{self, Review, ReviewRequest};
+use super::setup::Setup;
 use super::sources::SourceFolder;
 use crate::execute::Plan;
 use crate::host::Host;

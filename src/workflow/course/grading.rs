@@ -2,46 +2,26 @@
 
 use std::collections::HashMap;
 use std::sync::Mutex;
-use std::time::Duration;
 
-use super::assignment::Assignment;
 use super::class::Class;
 use super::counterexample::{Hunt, Judged};
 use super::grade::GradeObserver;
 use super::grades::{self, Mark};
 use super::intake::{CopiedProgram, Intake, Solution};
 use super::journal::{Journal, Record};
-use super::review::Review;
+use super::setup::{Setup, StudentProgram, code_allowance};
 use super::sources::SourceFolder;
 use super::{doubts, shard};
 use crate::build::{self, BuildError};
-use crate::execute::{self, Event, Executor, Task, TaskOutcome, Test};
-use crate::host::Host;
+use crate::execute::{self, Event, Task, TaskOutcome};
 use crate::model::results::{
-    AssignedProblem, Course, FINGERPRINT_VERSION, Report, Shard, Student, SubmissionResult,
-    SubmittedCode, TestResult,
+    Course, FINGERPRINT_VERSION, Report, Student, SubmissionResult, TestResult,
 };
 use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
 use crate::support::error::Result;
 use crate::support::parallel::{lock, unlock};
 use crate::workflow::{Observer, Stage};
-
-/// In bytes.
-const CODE_OF_A_CLASS: usize = 48 << 20;
-
-pub struct Setup<'a> {
-    pub host: &'a Host,
-    pub assignment: &'a Assignment,
-    /// For each part of the assignment, its executor and its tests.
-    pub problems: &'a [(Executor<'a>, Vec<Test>)],
-    pub review: &'a Review,
-    pub shard: Option<Shard>,
-    /// The id of the one student to grade.
-    pub only: Option<&'a str>,
-    pub run_all: bool,
-    pub counterexample_budget: Option<Duration>,
-}
 
 pub struct Grading<'a> {
     setup: &'a Setup<'a>,
@@ -62,16 +42,6 @@ pub struct Workload {
     pub waiting: usize,
     /// Those of the waiting that an earlier release had judged.
     pub outdated: usize,
-}
-
-struct StudentProgram<'a> {
-    /// With `part`, its place among the marks.
-    student: usize,
-    part: usize,
-    task: Task<'a>,
-    /// What its result is journalled under. Absent if the source cannot even be read as a program.
-    key: Option<String>,
-    code: Option<SubmittedCode>,
 }
 
 impl<'a> Grading<'a> {
@@ -351,31 +321,5 @@ impl<'a> Grading<'a> {
             mistake.shrunk = shrunk_inputs.remove(&mistake.id);
         }
         report
-    }
-}
-
-/// How many bytes of each program's text the results keep, so that those of any class fit in memory.
-fn code_allowance(programs: usize) -> usize {
-    (CODE_OF_A_CLASS / programs.max(1)).min(build::MOST_CODE_SHOWN)
-}
-
-impl Setup<'_> {
-    fn describe_problems(&self) -> Result<Vec<AssignedProblem>> {
-        let mut described = Vec::new();
-        for (part, (executor, tests)) in self.assignment.parts.iter().zip(self.problems) {
-            let mut fingerprint = executor.fingerprint(tests)?;
-            for language in self.host.builder.languages.iter() {
-                fingerprint.add(language.digest());
-            }
-            let samples = tests.iter().filter(|test| test.is_sample);
-            described.push(AssignedProblem {
-                id: part.id.clone(),
-                weight: part.weight,
-                tests: tests.iter().map(|test| test.name.clone()).collect(),
-                samples: samples.map(|test| test.name.clone()).collect(),
-                fingerprint: fingerprint.hex(),
-            });
-        }
-        Ok(described)
     }
 }

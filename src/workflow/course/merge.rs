@@ -156,6 +156,19 @@ fn join_courses(files: &[Saved<'_>], observer: &dyn Observer) -> Result<Option<C
         ));
     }
 
+    let adjustments = &first.course.adjustments_fingerprint;
+    if let Some(other) = pieces
+        .iter()
+        .find(|piece| piece.course.adjustments_fingerprint != *adjustments)
+    {
+        observer.warning(&format!(
+            "{} and {} were not graded with the same adjustments\nhelp: --adjust here replaces \
+             those of every shard",
+            first.path.display(),
+            other.path.display()
+        ));
+    }
+
     let mut students: Vec<_> = pieces
         .iter()
         .flat_map(|piece| piece.course.students.clone())

@@ -23,6 +23,7 @@ mod merge;
 mod people;
 mod practice;
 mod review;
+mod setup;
 mod shard;
 mod sheet;
 mod sources;

@@ -290,7 +290,9 @@ fn parse(text: &str, separator: char) -> Vec<Row> {
         previous = span.clone();
 
         let cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        if cells.iter().any(|cell| !cell.is_empty()) {
+        // A table that is copied from a chat comes with Markdown's fences round it.
+        let is_a_fence = raw.starts_with("```");
+        if cells.iter().any(|cell| !cell.is_empty()) && !is_a_fence {
             rows.push(Row { line, cells, span });
         }
     }

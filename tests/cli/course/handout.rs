@@ -72,7 +72,7 @@ files = ["data"]
 public = true
 [[tests]]
 name = "SECRET case"
-args = ["common.txt", "extra.txt", "data/more.txt"]
+args = ["common.txt", "extra.txt", "data/more.txt", "case*.dat", "hidden.py"]
 stdin = "3 3\n"
 hint = "SECRET"
 "#;
@@ -86,6 +86,12 @@ fn problem_with_secrets() -> World {
     world.file("sum/SECRET.h", "int SECRET;\n");
     world.file("sum/staff/common.txt", "for all\n");
     world.file("sum/staff/extra.txt", "SECRET\n");
+    world.file("sum/staff/case1.dat", "SECRET\n");
+    world.file("sum/staff/copy.bak", format!("{SUM_SH}# SECRET\n"));
+    world.file("sum/staff/hidden.py", "import table\nimport shared\n");
+    world.file("sum/staff/table.py", "SECRET = 1\n");
+    world.file("sum/staff/starter.py", "import shared\n");
+    world.file("sum/staff/shared.py", "LIMIT = 1\n");
     world.file("sum/data/more.txt", "SECRET\n");
     world.file("sum/data/plain.txt", "for all\n");
     world.file("sum/submissions/wrong_answer/SECRET.sh", WRONG_SH);
@@ -96,6 +102,7 @@ fn problem_with_secrets() -> World {
 
 #[test]
 fn a_handout_holds_nothing_but_what_the_public_tests_need() {
+    needs!("python3");
     let world = problem_with_secrets();
     world
         .judge("export a --format handout --out handout")
@@ -103,7 +110,7 @@ fn a_handout_holds_nothing_but_what_the_public_tests_need() {
         .says("students can read it");
     let text = all_of_handout(&world);
     assert!(
-        !text.contains("SECRET") && text.contains("plain.txt"),
+        !text.contains("SECRET") && text.contains("plain.txt") && text.contains("LIMIT"),
         "{text}"
     );
 

@@ -164,7 +164,29 @@ fn a_shard_takes_the_adjustments_of_the_whole_class() {
         world.judge(&format!("grade a class {options}")).exits(0);
     }
     let ran = world.judge("report 1.json 2.json 3.json --json -");
-    assert_eq!(grades(&ran), ["sa=1", "sb=2", "sc=3"]);
+    assert_eq!(
+        grades(ran.never_says("same adjustments")),
+        ["sa=1", "sb=2", "sc=3"]
+    );
+
+    world.judge("grade a class --shard 2/3 --json 2.json");
+    world
+        .judge("report 1.json 2.json 3.json")
+        .says("were not graded with the same adjustments");
+}
+
+#[test]
+fn a_likely_slip_in_the_adjustments_is_warned_of() {
+    let world = blackboard_class();
+    world.file(
+        "adjust.csv",
+        "Week 1\nid,extension,grade,approved by\nsa,2030-01-10,,X\nsb,,85,X\n",
+    );
+    let ran = world.judge("grade a class --adjust adjust.csv");
+    ran.exits(0)
+        .says("adjust.csv:2: the column `approved by` has no effect");
+    ran.says("the extension ends before the due date: `sa`");
+    ran.says("above the maximum of 20: `sb`");
 }
 
 #[test]

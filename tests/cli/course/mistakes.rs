@@ -88,6 +88,21 @@ fn students_are_grouped_by_output_by_crash_and_by_compile_error() {
     assert_eq!(ids(&merged), ids(&report));
 }
 
+#[test]
+fn two_mistakes_that_begin_alike_have_different_summaries() {
+    let world = two_tests();
+    world.file("class/a.sh", WRONG_SH);
+    world.file("class/b.sh", "#!/bin/sh\nread a b\necho $((a - 1))\n");
+    let expected = [
+        "a: prints `0` in place of `3`",
+        "b: prints `0` in place of `3`; on 2, prints `19` in place of `50`",
+    ];
+    assert_eq!(
+        groups(&world.judge("grade sum class --json -").json()),
+        expected
+    );
+}
+
 /// Two students go wrong on a first number above 4, each with a remark of their own on standard error.
 fn class_with_a_generator() -> World {
     let world = two_tests();

@@ -172,7 +172,7 @@ fn a_regrade_names_what_it_replaces_and_leaves_a_locked_row() {
     assert_eq!(filled, sheet(["100", "100"]));
 
     let (ran, filled) = fill_gradebook(&world, &sheet(["80.00", ""]), "--keep-entered");
-    ran.says("is left so (entered → judged): Student A (11) 80.00 → 100");
+    ran.says("(entered → judged): Student A (11) 80.00 → 100");
     assert_eq!(filled, sheet(["80.00", "100"]));
 }
 

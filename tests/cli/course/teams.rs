@@ -70,7 +70,7 @@ fn without_the_members_no_participant_gets_a_team_s_grade_or_feedback() {
 
     let renamed = worksheet("", "").replace("Blue", "Navy");
     let (ran, filled) = fill_gradebook(&world, &renamed, "");
-    ran.says("enter these by hand: Team Blue_1");
+    ran.says("enter these by hand: Team Blue (Team Blue_1)");
     assert_eq!(filled, worksheet("100", "").replace("Blue", "Navy"));
 
     world
@@ -112,4 +112,55 @@ fn canvas_s_group_set_says_who_is_in_a_team() {
     let (ran, filled) = fill_gradebook(&world, &gradebook([""; 4]), "");
     ran.says("give --roster the CSV of the group set");
     assert_eq!(filled, gradebook(["100", "", "", "50"]));
+}
+
+#[test]
+fn a_lab_group_is_not_taken_for_a_team() {
+    let world = two_tests();
+    world.file("class/1.sh", HALF_SH);
+    world.file("class/2.sh", SUM_SH);
+    let sheet = "id,Group,Grade\n1,1,{1}\n2,1,{2}\n3,2,{3}\n";
+    let with = |[a, b, c]: [&str; 3]| sheet.replace("{1}", a).replace("{2}", b).replace("{3}", c);
+    let (ran, _) = fill_gradebook(&world, &with([""; 3]), "");
+    ran.exits(2)
+        .says("export.csv: `1` could be a student or a group");
+
+    world.file("class/3.sh", HALF_SH);
+    let (_, filled) = fill_gradebook(&world, &with([""; 3]), "");
+    assert_eq!(filled, with(["50", "100", "50"]));
+}
+
+#[test]
+fn a_member_who_has_also_sent_work_alone_is_left_to_the_teacher() {
+    let world = two_tests();
+    world.file("class/red.sh", HALF_SH);
+    world.file("class/sb.sh", SUM_SH);
+    let (ran, _) = fill_gradebook(&world, "id,team,Grade\nsa,red,\nsb,red,\n", "");
+    ran.exits(2)
+        .says("`sb` has sent work alone, and so has their team");
+}
+
+#[test]
+fn a_number_that_is_a_team_s_and_a_participant_s_is_pointed_out() {
+    let world = moodle_teams();
+    world.file("adjust.csv", "id,grade\n2,3\n");
+    let (ran, _) = fill_gradebook(&world, &worksheet("", ""), "--adjust adjust.csv");
+    ran.says(
+        "`2` is the number of the team `Team Red` too, and its adjustment goes to the participant",
+    );
+    world.judge("grade sum class --adjust adjust.csv --json saved.json");
+    let ran = world.judge("report saved.json --gradebook export.csv --gradebook-out -");
+    ran.says("its adjustment goes to the team");
+}
+
+#[test]
+fn a_team_whose_number_is_one_of_its_members_is_still_a_team() {
+    let world = two_tests();
+    world.file("class/Team Red_1_assignsubmission_file/a.sh", SUM_SH);
+    let anonymous =
+        "Identifier,Group,Grade\nParticipant 1,Team Red,{}\nParticipant 3,Team Red,{}\n";
+    for sheet in [&worksheet("{}", ""), anonymous] {
+        let (ran, filled) = fill_gradebook(&world, &sheet.replace("{}", ""), "");
+        assert_eq!(filled, sheet.replace("{}", "100"), "{ran}");
+    }
 }

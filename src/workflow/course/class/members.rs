@@ -97,8 +97,15 @@ impl Classmate {
             student.notes.push(note.to_owned());
         }
         student.late = items.iter().any(|item| item.label.late);
-        let times = items.iter().filter_map(|item| item.label.time);
-        student.submitted = times.max_by_key(|time| time.rank());
+        let labels = || items.iter().map(|item| &item.label);
+        let last = labels().max_by_key(|label| label.order);
+        student.submitted = last.and_then(|label| label.time);
+        if labels().any(|label| label.time != student.submitted) {
+            let file = listed(last.and_then(|label| label.file.as_ref()));
+            student.notes.push(format!(
+                "the last file, {file}, gives the time of submission"
+            ));
+        }
 
         let mut uploads = Vec::new();
         for SentItem { label, item } in items {

@@ -117,7 +117,7 @@ impl Gradebook {
                 _ => {
                     entries
                         .unplaced
-                        .extend(student.grade.map(|_| student.id.clone()));
+                        .extend(student.grade.map(|_| student.label()));
                     continue;
                 }
             };
@@ -286,7 +286,8 @@ impl Gradebook {
         let unplaced = format!("no row of {path} is theirs alone; enter these by hand");
         let excused = format!("excused ({EXCUSED}), and left so");
         let differing = if self.keeps_entered {
-            "the cell holds another grade, and is left so (entered → judged)"
+            "the cell holds another grade, and is left so, though the reports and any feedback file have \
+             the judged one (entered → judged)"
         } else {
             "the cell held another grade, which --keep-entered would keep (old → new)"
         };

@@ -134,8 +134,9 @@ pub fn key_of_id(id: &str) -> String {
     id.to_lowercase().nfkc().collect()
 }
 
-/// A spreadsheet drops the zeros before a number. Any other id gives nothing.
+/// A spreadsheet drops the zeros before a number, and a script may add `.0`. Any other id gives nothing.
 pub fn without_zeros(id: &str) -> Option<&str> {
+    let id = id.strip_suffix(".0").unwrap_or(id);
     let is_number = id.bytes().all(|byte| byte.is_ascii_digit());
     is_number.then(|| id.trim_start_matches('0'))
 }

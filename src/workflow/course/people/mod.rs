@@ -14,7 +14,7 @@ use super::layout::Layout;
 use super::sheet::{Row, Sheet};
 use super::{listed, squashed};
 use crate::model::results::Student;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Place, Result};
 
 /// The headings are sought in this many rows, since a title may stand above them.
 const ROWS_WITH_HEADINGS: usize = 12;
@@ -38,6 +38,7 @@ pub struct People {
     /// The one that has matched the students comes first.
     id_columns: Vec<KeyColumn>,
     name_column: Option<KeyColumn>,
+    team_column: Option<usize>,
     affixes: Affixes,
 }
 
@@ -63,22 +64,17 @@ impl People {
             None => column::untitled_columns(sheet, ids),
         };
         let team_column = teams::team_column(&sheet.rows[heading.unwrap_or(0)]);
-        let teams = match team_column {
+        let mut teams = match team_column {
             Some(column) => teams::members_of_teams(sheet, &rows, column, students),
             None => vec![Vec::new(); students.len()],
         };
-
-        let in_teams: HashSet<usize> = teams.iter().flatten().copied().collect();
-        let of_no_team = students.iter().zip(&teams);
-        let individuals: Vec<&Student> = of_no_team
-            .filter_map(|(student, members)| members.is_empty().then_some(*student))
-            .collect();
         let candidates = Candidates {
             sheet,
             rows: &rows,
-            students: &individuals,
+            students,
         };
-        let Some(matching) = candidates.best_matching(&columns, ids == IdKind::Other) else {
+        let may_trim_ids = ids == IdKind::Other && teams.iter().all(Vec::is_empty);
+        let Some(matching) = candidates.best_matching(&columns, may_trim_ids) else {
             let message = "no column can tell which student a row is about";
             let error = Error::in_file(&sheet.path, message);
             return Err(error.with_help("add one headed `id` or `name`"));
@@ -100,24 +96,36 @@ impl People {
             warnings: Vec::new(),
             id_columns: [vec![matching.column], columns].concat(),
             name_column,
+            team_column,
             affixes: matching.affixes,
         };
 
+        let mut own_rows = Vec::new();
+        for ((student, claim), members) in students.iter().zip(&matching.claims).zip(&teams) {
+            let is_own = |&row: &usize| {
+                let has_the_name = people.has_name_of(student, &sheet.rows[row]);
+                has_the_name.unwrap_or(members.is_empty() || student.name == student.id)
+            };
+            own_rows.push(claim.sure_row().filter(is_own));
+        }
+        teams::tell_from_people(&mut teams, &own_rows, students)
+            .map_err(|error| error.at(Place::file(&sheet.path)))?;
+
+        let in_teams: HashSet<usize> = teams.iter().flatten().copied().collect();
         let mut claimed = in_teams.clone();
-        let mut claims = matching.claims.into_iter();
-        for members in teams {
+        for (members, claim) in teams.into_iter().zip(matching.claims) {
             if !members.is_empty() {
                 people.senders.push(Sender::Team(members));
-            } else if let Some(claim) = claims.next() {
-                people.senders.push(match claim.sure_row() {
-                    Some(row) if in_teams.contains(&row) => Sender::Mistaken,
-                    Some(row) => Sender::Person(row),
-                    None => Sender::Unlisted,
-                });
-                claimed.extend(claim.rows);
+                continue;
             }
+            people.senders.push(match claim.sure_row() {
+                Some(row) if in_teams.contains(&row) => Sender::Mistaken,
+                Some(row) => Sender::Person(row),
+                None => Sender::Unlisted,
+            });
+            claimed.extend(claim.rows);
         }
-        for row in people.doubt_names(sheet, students, layout, team_column.is_some()) {
+        for row in people.doubt_names(sheet, students, layout) {
             claimed.remove(&row);
         }
         people.warn_of_guesses(sheet, students);
@@ -133,6 +141,18 @@ impl People {
 
     pub fn name(&self, row: &Row) -> Option<String> {
         self.name_column?.text(row)
+    }
+
+    /// Nothing if either has no name to compare.
+    fn has_name_of(&self, student: &Student, row: &Row) -> Option<bool> {
+        let name = self.name(row).filter(|_| student.name != student.id)?;
+        let cells = row.cells.iter().enumerate();
+        let personal = cells.filter(|(column, _)| Some(*column) != self.team_column);
+        Some(teams::is_named_like(
+            student,
+            personal.map(|(_, cell)| cell),
+            &name,
+        ))
     }
 
     /// The id that a sender should go by from now on, if that is not their own.
@@ -151,28 +171,21 @@ impl People {
 
     /// Looks for the sign of teams that the sheet does not list: numbers that fit, under names that
     /// do not. Gives the rows that turn out to be nobody's.
-    fn doubt_names(
-        &mut self,
-        sheet: &Sheet,
-        students: &[&Student],
-        layout: Layout,
-        lists_teams: bool,
-    ) -> Vec<usize> {
+    fn doubt_names(&mut self, sheet: &Sheet, students: &[&Student], layout: Layout) -> Vec<usize> {
         let mut compared = 0;
         let mut unlike = Vec::new();
         for (index, student) in students.iter().enumerate() {
             if let Sender::Person(row) = self.senders[index]
-                && let Some(name) = self.name(&sheet.rows[row])
-                && student.name != student.id
+                && let Some(has_the_name) = self.has_name_of(student, &sheet.rows[row])
             {
                 compared += 1;
-                if !teams::is_named_like(student, &sheet.rows[row], &name) {
+                if !has_the_name {
                     unlike.push((index, row));
                 }
             }
         }
         // A few people go by another name in each list.
-        if unlike.is_empty() || (2 * unlike.len() <= compared && !lists_teams) {
+        if unlike.is_empty() || (2 * unlike.len() <= compared && self.team_column.is_none()) {
             return Vec::new();
         }
         let advice = match layout {

@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::model::results::Student;
+use crate::support::error::{Error, Result};
 use crate::support::text::{squashed, words_of};
 use crate::workflow::course::sheet::{Row, Sheet};
 
@@ -68,11 +69,63 @@ pub fn members_of_teams(
     members
 }
 
-/// Whether the name in a download can be that of the person in this row.
-pub fn is_named_like(sender: &Student, row: &Row, name_in_row: &str) -> bool {
+/// A sender may have the name of a group and also be a student, as where ids and lab groups are both
+/// numbers. The other senders then decide, and `teams` loses those who are taken for students.
+///
+/// `own_rows` has each sender's row as a student.
+pub fn tell_from_people(
+    teams: &mut [Vec<usize>],
+    own_rows: &[Option<usize>],
+    senders: &[&Student],
+) -> Result<()> {
+    let mut has_teams = false;
+    let mut has_people = false;
+    let mut doubtful = Vec::new();
+    for (index, (members, own_row)) in teams.iter_mut().zip(own_rows).enumerate() {
+        match (&members[..], *own_row) {
+            ([], None) => {}
+            ([], Some(_)) => has_people = true,
+            (_, None) => has_teams = true,
+            (&[only], Some(row)) if only == row => members.clear(),
+            (_, Some(_)) => doubtful.push(index),
+        }
+    }
+    if let (Some(&index), true) = (doubtful.first(), has_teams == has_people) {
+        let name = &senders[index].name;
+        let error = Error::input(format!("`{name}` could be a student or a group"));
+        return Err(
+            error.with_help("if the work is not done in teams, rename the column of the groups")
+        );
+    }
+    if has_people {
+        for index in doubtful {
+            teams[index].clear();
+        }
+    }
+
+    let in_teams: HashSet<&usize> = teams.iter().flatten().collect();
+    for ((sender, members), own_row) in senders.iter().zip(teams.iter()).zip(own_rows) {
+        if members.is_empty() && own_row.is_some_and(|row| in_teams.contains(&row)) {
+            let message = format!(
+                "`{}` has sent work alone, and so has their team",
+                sender.label()
+            );
+            let help = "remove one of the two, or take the student out of the team in this file";
+            return Err(Error::input(message).with_help(help));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the name in a download can be that of the person whom these cells are about.
+pub fn is_named_like<'a>(
+    sender: &Student,
+    cells: impl Iterator<Item = &'a String>,
+    name_in_row: &str,
+) -> bool {
     let of_sender = words_of(&sender.name);
     let of_person = words_of(name_in_row);
-    let of_row: HashSet<String> = row.cells.iter().flat_map(|cell| words_of(cell)).collect();
+    let of_row: HashSet<String> = cells.flat_map(|cell| words_of(cell)).collect();
     // Canvas runs the words of a name together, and some Moodle sites add a user name.
     let run_together = squashed(&sender.name);
     of_sender.iter().all(|word| of_row.contains(word))

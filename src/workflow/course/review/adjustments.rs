@@ -1,9 +1,10 @@
 //! Reads the file of `--adjust`: extensions, extra points and grades that replace the tests'.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::model::results::{Adjustment, Extension, Student};
+use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::moment::{self, Moment};
 use crate::support::text::squashed;
@@ -22,6 +23,7 @@ const TITLES: [&str; 7] = [
     "grade",
     "note",
 ];
+const LIKENESS_OF_A_SLIP: f64 = 0.85;
 const MOST_POINTS: f64 = 1e9;
 
 pub struct Adjustments {
@@ -34,14 +36,16 @@ impl Adjustments {
     /// `students` are the whole class, with each member of a team by themselves.
     pub fn read(path: &Path, students: &[Student]) -> Result<Self> {
         let sheet = Sheet::read(path)?;
-        check_titles(&sheet)?;
+        let heading = find_heading(&sheet)?;
+        let mut warnings = Vec::from_iter(sheet.encoding_warning());
+        check_titles(&sheet, &sheet.rows[heading], &mut warnings)?;
         let directory = Directory::of(students);
         let mut of_people = HashMap::new();
         let mut of_teams = HashMap::new();
-        for (index, row) in sheet.rows.iter().enumerate().skip(1) {
+        for (index, row) in sheet.rows.iter().enumerate().skip(heading + 1) {
             let at_row = |error: Error| error.at(sheet.place_of(row));
             let line = Line {
-                titles: &sheet.rows[0],
+                titles: &sheet.rows[heading],
                 row,
             };
             let id = line.cell("id").unwrap_or_default();
@@ -67,28 +71,44 @@ impl Adjustments {
         of_students.retain(|_, adjustment| *adjustment != Adjustment::default());
         Ok(Self {
             of_students,
-            warnings: Vec::from_iter(sheet.encoding_warning()),
+            warnings,
         })
+    }
+
+    pub fn fingerprint(&self) -> String {
+        let in_order = BTreeMap::from_iter(&self.of_students);
+        let json = serde_json::json!(in_order).to_string();
+        Digest::of("adjustments").with(json).hex()
     }
 }
 
+/// A title may stand above it.
+fn find_heading(sheet: &Sheet) -> Result<usize> {
+    let has_ids = |row: &Row| row.column_titled("id").is_some();
+    sheet.rows.iter().position(has_ids).ok_or_else(|| {
+        let error = Error::input("no column is headed `id`").at(sheet.place_of(&sheet.rows[0]));
+        error.with_help("begin the file with a line such as id,extension,points,grade,note")
+    })
+}
+
 /// A misspelt title would otherwise leave its column without effect.
-fn check_titles(sheet: &Sheet) -> Result<()> {
-    let titles = &sheet.rows[0];
-    let at_titles = |message: String| Error::at_line(&sheet.path, titles.line, message);
-    if titles.column_titled("id").is_none() {
-        let help = "begin the file with a line such as id,extension,points,grade,note";
-        return Err(at_titles("no column is headed `id`".to_owned()).with_help(help));
-    }
+fn check_titles(sheet: &Sheet, titles: &Row, warnings: &mut Vec<String>) -> Result<()> {
+    let place = sheet.place_of(titles);
     for (column, title) in titles.cells.iter().enumerate() {
-        if title.is_empty() {
-            continue;
-        }
-        if !TITLES.contains(&squashed(title).as_str()) {
-            return Err(at_titles(format!("unknown column `{title}`")).suggest(title, TITLES));
-        }
-        if titles.column_titled(title) != Some(column) {
-            return Err(at_titles(format!("two columns are headed `{title}`")));
+        let spelling = squashed(title);
+        let is_like = |known: &&str| strsim::jaro_winkler(known, &spelling) >= LIKENESS_OF_A_SLIP;
+        if TITLES.contains(&spelling.as_str()) {
+            if titles.column_titled(title) != Some(column) {
+                return Err(Error::input(format!("two columns are headed `{title}`")).at(place));
+            }
+        } else if TITLES.iter().any(is_like) {
+            let error = Error::input(format!("unknown column `{title}`"));
+            return Err(error.at(place).suggest(title, TITLES));
+        } else if !title.is_empty() {
+            let known = TITLES.join(", ");
+            warnings.push(format!(
+                "{place}: the column `{title}` has no effect\nhelp: the known ones are {known}"
+            ));
         }
     }
     Ok(())
@@ -121,7 +141,9 @@ impl Line<'_> {
             return Err(error.with_help("to take points off, use the column `points`"));
         }
         Ok(Adjustment {
-            submitted: submitted.transpose().map_err(Error::input)?,
+            submitted: submitted
+                .transpose()
+                .map_err(|cause| Error::input(cause).with_help("write it like 2030-01-16 10:30"))?,
             extension: self.cell("extension").map(parse_extension).transpose()?,
             points: self.cell("points").map(parse_points).transpose()?,
             grade,
@@ -149,6 +171,7 @@ fn parse_points(text: &str) -> Result<f64> {
         Some(size) => parse_number(size).map(|size| -size),
         None => parse_number(text.strip_prefix('+').unwrap_or(text)),
     };
+    let points = points.or_else(|| text.parse().ok().filter(|_| text.contains(['e', 'E'])));
     let points = points.filter(|points| points.abs() <= MOST_POINTS);
     points.ok_or_else(|| {
         let error = Error::input(format!("`{text}` is not a number of points"));

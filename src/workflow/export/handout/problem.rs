@@ -12,12 +12,15 @@ use crate::execute::{Executor, Plan};
 use crate::model::comparison::{Case, Comparison};
 use crate::model::content::Content;
 use crate::model::protocol::Protocol;
+use crate::model::provided::Provided;
 use crate::package::{Convention, DeclaredTest, Tool};
 use crate::support::error::{Error, Placed, Result};
 use crate::support::files;
 use crate::support::quantities::{KIB, MIB, Size, Time};
+use crate::support::text::{self, listed};
 use crate::workflow::Observer;
 
+const ATTACHMENTS: &str = "attachments";
 const PROVIDED_FOLDER: &str = "provided";
 
 #[derive(Default, Serialize)]
@@ -89,12 +92,7 @@ pub fn write(executor: &Executor<'_>, folder: &Path, observer: &dyn Observer) ->
     writer.add_build_rules(&mut keys)?;
     writer.add_tools(&mut keys)?;
     writer.add_tests(&mut keys)?;
-    if let Some(statement) = &plan.package.statement {
-        let name = format!("statement.{}", files::extension_of(statement));
-        Content::of_file(statement)
-            .verbatim()
-            .save(&folder.join(name))?;
-    }
+    writer.add_statement()?;
     write_toml(&keys, &folder.join("problem.toml"))
 }
 
@@ -186,7 +184,16 @@ impl Writer<'_> {
         }
 
         let mut provided = staff.provided.clone();
-        provided.retain(|name, _| !self.secrets.is_only_for_hidden_tests(name));
+        let withheld: Files = provided
+            .extract_if(.., |name, content| self.secrets.holds(name, content))
+            .collect();
+        if !withheld.is_empty() {
+            self.observer.note(&format!(
+                "{}: these provided files are left out, being solutions or for hidden tests: {}",
+                self.executor.plan.id(),
+                listed(withheld.keys())
+            ));
+        }
         if !provided.is_empty() {
             let folder = self.folder.join(PROVIDED_FOLDER);
             save_files(&provided, &folder)?;
@@ -201,6 +208,37 @@ impl Writer<'_> {
             keys.provide = Some(PROVIDED_FOLDER);
         }
         Ok(())
+    }
+
+    /// With the attachments that a Kattis package has for contestants.
+    fn add_statement(&self) -> Result<()> {
+        let package = &self.executor.plan.package;
+        let attachments = package.root.join(ATTACHMENTS);
+        if attachments.is_dir() && files::name_of(&package.settings_file) == "problem.yaml" {
+            for (name, item) in Provided::below(&attachments)? {
+                item.save(&self.folder.join(ATTACHMENTS).join(name))?;
+            }
+        }
+        let Some(statement) = &package.statement else {
+            return Ok(());
+        };
+        let content = Content::of_file(statement).verbatim().bytes()?;
+        let extension = files::extension_of(statement);
+        let comment = if extension == "tex" { "%" } else { "<!--" };
+        let text = text::decode(&content).text;
+        if extension != "pdf"
+            && text
+                .lines()
+                .any(|line| line.trim_start().starts_with(comment))
+        {
+            let path = statement.display();
+            self.observer
+                .warning(&format!("{path} has comments, which students can read"));
+        }
+        files::write(
+            &self.folder.join(format!("statement.{extension}")),
+            &content,
+        )
     }
 
     fn add_tools(&self, keys: &mut ProblemKeys) -> Result<()> {

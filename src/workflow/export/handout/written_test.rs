@@ -94,17 +94,20 @@ impl Destination<'_> {
     /// Gives the paths of those at the top.
     fn write_files(&self, scenario: &Scenario, secrets: &Secrets) -> Result<Vec<String>> {
         let folder = format!("{}/files", self.data);
-        let mut given = scenario.files.clone();
-        given.retain(|name, _| !secrets.is_only_for_hidden_tests(name));
-        for (name, item) in &given {
-            item.save(&self.problem.join(&folder).join(name))?;
+        let mut given = Vec::new();
+        for (name, item) in &scenario.files {
+            let content = item.content().map(Content::bytes).transpose()?;
+            if !secrets.holds(name, &content.unwrap_or_default()) {
+                item.save(&self.problem.join(&folder).join(name))?;
+                given.push(name);
+            }
         }
         let code = scenario.suite.as_ref().and_then(|suite| suite.code());
         let mut code = code.map(|code| code.files.clone()).unwrap_or_default();
-        code.retain(|name, _| !secrets.is_only_for_hidden_tests(name));
+        code.retain(|name, content| !secrets.holds(name, content));
         save_files(&code, &self.problem.join(&folder))?;
 
-        let names = given.keys().chain(code.keys());
+        let names = given.into_iter().chain(code.keys());
         let tops: BTreeSet<&str> = names.filter_map(|name| name.split('/').next()).collect();
         Ok(tops.iter().map(|top| format!("{folder}/{top}")).collect())
     }
