@@ -52,7 +52,9 @@ import json, jsonschema, sys, tomllib
 schema = json.load(open(sys.argv[1]))
 for name in sys.argv[2:]:
     parser = tomllib if name.endswith('.toml') else json
-    jsonschema.validate(parser.load(open(name, 'rb')), schema)
+    # Editors hold a TOML date against a schema as a string.
+    as_json = json.dumps(parser.load(open(name, 'rb')), default=str)
+    jsonschema.validate(json.loads(as_json), schema)
 ";
 
 fn python_with_jsonschema(world: &World) -> Option<&'static str> {
