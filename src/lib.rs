@@ -31,6 +31,7 @@ mod model;
 mod package;
 mod report;
 mod sandbox;
+mod spec;
 mod support;
 mod tools;
 mod workflow;

@@ -9,6 +9,7 @@ mod class;
 mod comparison;
 mod peers;
 mod samples;
+mod spec;
 mod sum;
 mod table;
 
@@ -17,12 +18,13 @@ use table::Table;
 
 type Measure = fn(&Bench);
 
-const GROUPS_OF_ROWS: [(&str, Measure); 7] = [
+const GROUPS_OF_ROWS: [(&str, Measure); 8] = [
     ("tests", sum::tiny_tests),
     ("header", sum::precompiled_header),
     ("compare", comparison::huge_output),
     ("solvers", built_in::solvers),
     ("stress", built_in::stress),
+    ("spec", spec::tools),
     ("class", class::large_classes),
     ("peers", peers::compare),
 ];

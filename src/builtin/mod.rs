@@ -2,7 +2,6 @@
 
 mod bishop2;
 mod goal;
-mod random;
 mod scanner;
 mod solitaire;
 #[cfg(test)]

@@ -83,6 +83,20 @@ pub struct ProblemOptions {
     settings: SettingOptions,
 }
 
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct SpecOption {
+    /// A description of the input, in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+}
+
+impl SpecOption {
+    pub fn added_to(&self, mut overrides: Overrides) -> Overrides {
+        overrides.tools.spec = self.spec.clone();
+        overrides
+    }
+}
+
 impl ProblemOptions {
     pub fn overrides(&self) -> Overrides {
         Overrides {

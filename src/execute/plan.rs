@@ -65,12 +65,6 @@ impl Plan {
     ) -> Result<Self> {
         let flags = &overrides.settings;
         let tools = Tools::of(&package, &overrides.tools)?;
-        for test in &package.tests {
-            if let Input::Recipe(recipe) = &test.input {
-                // A mistake in a recipe is reported now, not when its test is first needed.
-                tools.draw_for(&recipe.call)?;
-            }
-        }
         let given = flags.over(&package.settings);
         let mut plan = Self {
             settings: given.over(project).over(&package.format_defaults),
@@ -88,8 +82,16 @@ impl Plan {
             package: Arc::new(package),
         };
         plan.default_rules.make_pass_fail();
+        plan.note_groups();
+        for test in &plan.tests {
+            if let Input::Recipe(recipe) = &test.input {
+                // A mistake in a recipe is reported now, not when its test is first needed.
+                plan.tools.draw_for(&recipe.call, &test.rules)?;
+            }
+        }
         if let Some(folder) = &overrides.tests {
             plan = plan.with_tests_in(folder)?;
+            plan.note_groups();
         }
         plan.merge_unused_files();
         if let Some(filter) = &overrides.filter {
@@ -184,12 +186,13 @@ impl Plan {
     pub(crate) fn families(&self, only: Option<&str>) -> Result<&[Family]> {
         let all = self.tools.families();
         if all.is_empty() {
-            let help = "list one under [generators] in problem.toml; `judge stress` also takes \
-                        --generator FILE";
+            let help = "describe the input in an input.spec, which `judge init spec` drafts, or list \
+                        one under [generators] in problem.toml; `judge stress` also takes --spec FILE \
+                        or --generator FILE";
             return Err(Error::input(format!("{} has no generator", self.id())).with_help(help));
         }
         match only {
-            Some(name) => Family::named(name, all).map(std::slice::from_ref),
+            Some(name) => self.tools.family_named(name).map(std::slice::from_ref),
             None => Ok(all),
         }
     }
@@ -319,6 +322,33 @@ impl Plan {
         }
         self.tests_folder = Some(folder.to_owned());
         Ok(self.all_or_nothing())
+    }
+
+    /// A spec's group holds for the tests of the group, and of the folder, that has its name.
+    fn note_groups(&mut self) {
+        if self.tools.spec.is_none() {
+            return;
+        }
+        for test in &mut self.tests {
+            let folder = test.name.rsplit_once('/').map_or("", |(folder, _)| folder);
+            test.rules.groups = folder
+                .split('/')
+                .chain([folder])
+                .map(String::from)
+                .collect();
+        }
+        let mut pending = vec![(&self.scoring, Vec::new())];
+        while let Some((group, mut names)) = pending.pop() {
+            names.push(group.name.clone());
+            for member in &group.members {
+                match member {
+                    Member::Test(index) | Member::ScaledTest { index, .. } => {
+                        self.tests[*index].rules.groups.extend_from_slice(&names)
+                    }
+                    Member::Group(inner) => pending.push((inner, names.clone())),
+                }
+            }
+        }
     }
 
     /// A stray folder may hold thousands of them.

@@ -1,5 +1,6 @@
 //! The parts of a [`Package`](super::Package): its tests, tools and limits, as declared.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -56,6 +57,8 @@ pub enum GeneratorCall {
         seed: u64,
         /// The family's largest, if absent.
         size: Option<u32>,
+        /// The values that fields of an `input.spec` are to have, by their names.
+        fields: BTreeMap<String, String>,
         /// Where the recipe stands, for an error about its family.
         place: Place,
     },
@@ -86,6 +89,8 @@ pub struct TestRules {
     pub validator_arguments: Vec<ValidatorArguments>,
     /// The input must also be valid under each of these, which are those of its other groups.
     pub other_validator_arguments: Vec<ValidatorArguments>,
+    /// The names of the groups and the folders that the test is in.
+    pub groups: Vec<String>,
     pub points: f64,
     pub points_if_rejected: f64,
     pub checker_scoring: CheckerScoring,
@@ -132,6 +137,7 @@ impl Default for TestRules {
             named_checker_arguments: Vec::new(),
             validator_arguments: Vec::new(),
             other_validator_arguments: Vec::new(),
+            groups: Vec::new(),
             points: FULL_SCORE,
             points_if_rejected: 0.0,
             checker_scoring: CheckerScoring::Optional,

@@ -29,6 +29,9 @@ use crate::model::scoring::Group;
 use crate::model::settings::Settings;
 use crate::support::error::Error;
 
+/// It may lie in a problem's folder whatever the format.
+pub const SPEC_FILE: &str = "input.spec";
+
 /// A problem as its author declared it. It never changes once it has been read: the settings and
 /// flags are applied to it in a `Plan`.
 #[derive(Default)]
@@ -62,6 +65,7 @@ pub struct Package {
     /// Set if it needs a checker that it does not have. Only an explicit comparison can stand in.
     pub missing_checker: Option<Error>,
 
+    pub input_spec: Option<PathBuf>,
     pub validators: Vec<Tool>,
     pub generators: Vec<DeclaredGenerator>,
     pub reference: Option<Source>,

@@ -9,6 +9,7 @@ pub mod files;
 pub mod moment;
 pub mod parallel;
 pub mod quantities;
+pub mod random;
 pub mod scratch;
 pub mod spool;
 pub mod text;

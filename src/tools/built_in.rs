@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    DataTool, Family, Generator, Goals, Objection, Shrinker, Solver, ToolRunner, Tools, Validator,
+    DataTool, Family, Generator, Goals, Objection, Shrinker, Solver, ToolRunner, Tools, Trials,
+    Validator,
 };
 use crate::builtin::{self, BuiltIn};
 use crate::model::content::Content;
@@ -136,8 +137,8 @@ fn without_stray_spacing(input: &[u8]) -> Vec<u8> {
 }
 
 impl Shrinker for BuiltInTools {
-    fn candidates(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
-        (self.0.simplify)(input)
+    fn shrink(&self, input: Vec<u8>, trials: &mut dyn Trials) -> Result<()> {
+        super::shrink_greedily(input, self.0.simplify, trials)
     }
 }
 
@@ -146,7 +147,7 @@ impl Goals for BuiltInTools {
         self.0.goals.iter().map(ToString::to_string).collect()
     }
 
-    fn reached_by(&self, input: &[u8]) -> Vec<String> {
+    fn reached_by(&self, input: &[u8], _: &TestRules) -> Vec<String> {
         if (self.0.validate)(input).is_err() {
             return Vec::new();
         }

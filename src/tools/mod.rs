@@ -4,24 +4,32 @@
 //! other code knows whether a tool is built in or is a program.
 
 mod built_in;
+mod ctd;
 mod family;
 pub mod grader;
 pub mod jury;
 mod program;
 mod runner;
+mod spec;
 mod text_shrinker;
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use self::built_in::embedded_solver;
 pub use self::family::{Draw, Family, Origin};
 pub use self::program::LooseTools;
 pub use self::runner::ToolRunner;
+pub use self::spec::SpecFile;
 use self::text_shrinker::TextShrinker;
 use crate::build::Source;
+use crate::builtin::Candidates;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
 use crate::package::{GeneratorCall, Package, TestRules};
+use crate::spec::Failure;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 
@@ -44,6 +52,23 @@ pub trait DataTool: Send + Sync {
 pub trait Generator: DataTool {
     /// The same seed and size must always give the same input.
     fn generate(&self, runner: &ToolRunner<'_>, seed: u64, size: u32) -> Result<Content>;
+
+    /// Whether each of its inputs has passed all validators already.
+    fn is_always_valid(&self) -> bool {
+        false
+    }
+
+    /// One that keeps to a recipe's fields and to its test's groups, if it knows of such things.
+    fn for_recipe(
+        &self,
+        fields: &BTreeMap<String, String>,
+        _rules: &TestRules,
+    ) -> Result<Option<Arc<dyn Generator>>> {
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        Err(Error::input("only a shape of an input.spec has `fields`"))
+    }
 }
 
 pub trait Validator: DataTool {
@@ -67,15 +92,37 @@ pub trait Solver: DataTool {
 }
 
 pub trait Shrinker: Send + Sync {
-    /// Strictly simpler variants of a valid input, boldest first. They need not all be valid.
-    fn candidates(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>>>;
+    /// Offers ever simpler variants of a valid input. They need not all be valid.
+    fn shrink(&self, input: Vec<u8>, trials: &mut dyn Trials) -> Result<()>;
+}
+
+/// Tries inputs on the program that fails, and keeps the last on which it still does.
+pub trait Trials {
+    fn first_failure(
+        &mut self,
+        candidates: &mut dyn Iterator<Item = Vec<u8>>,
+    ) -> Result<Option<Vec<u8>>>;
+
+    fn is_out_of_time(&mut self) -> bool;
+}
+
+/// For a shrinker that lists strictly simpler variants, the boldest first.
+fn shrink_greedily(
+    mut input: Vec<u8>,
+    candidates_of: fn(&[u8]) -> Candidates,
+    trials: &mut dyn Trials,
+) -> Result<()> {
+    while let Some(simpler) = trials.first_failure(&mut candidates_of(&input))? {
+        input = simpler;
+    }
+    Ok(())
 }
 
 /// The bounds and kinds of answer that a full test set should reach.
 pub trait Goals: Send + Sync {
     fn all(&self) -> Vec<String>;
 
-    fn reached_by(&self, input: &[u8]) -> Vec<String>;
+    fn reached_by(&self, input: &[u8], rules: &TestRules) -> Vec<String>;
 }
 
 /// Why an input is not valid.
@@ -86,13 +133,31 @@ pub struct Objection {
     pub column: Option<usize>,
 }
 
+impl Objection {
+    /// From holding an input against the description in the file at `path`.
+    fn of<T>(outcome: Result<T, Failure>, path: &Path) -> Result<Option<Self>> {
+        match outcome {
+            Ok(_) => Ok(None),
+            Err(Failure::Spec(error)) => Err(error.in_file(path)),
+            Err(Failure::Input(violation)) => Ok(Some(Self {
+                message: violation.message,
+                line: Some(violation.line),
+                column: Some(violation.column),
+            })),
+        }
+    }
+}
+
 /// All the data tools of one problem.
 #[derive(Clone, Default)]
 pub struct Tools {
     /// Those that recipes can name.
     families: Vec<Family>,
-    /// Given on the command line. Fresh inputs then come from this one alone.
-    loose_family: Option<Family>,
+    /// Those of them that fresh inputs come from.
+    drawn: Range<usize>,
+    /// Given on the command line. Fresh inputs then come from these alone.
+    loose_families: Vec<Family>,
+    pub spec: Option<Arc<SpecFile>>,
     /// All must accept an input.
     pub validators: Vec<Arc<dyn Validator>>,
     pub solver: Option<Arc<dyn Solver>>,
@@ -107,15 +172,63 @@ impl Tools {
             provide(package, &mut tools)?;
         }
         loose.add_to(&mut tools)?;
+        tools.drawn = 0..tools.families.len();
+        match loose.spec.as_ref().or(package.input_spec.as_ref()) {
+            Some(path) => tools.add_spec(path, package, loose)?,
+            None if loose.group.is_some() => {
+                return Err(Error::input(
+                    "--group needs an input.spec that describes the group",
+                ));
+            }
+            None => {}
+        }
         Ok(tools)
+    }
+
+    /// It comes last, since what it generates has to pass all other validators. A problem's own tools
+    /// keep their place unless the spec is asked for, so that its seeds give what they always have.
+    fn add_spec(&mut self, path: &Path, package: &Package, loose: &LooseTools) -> Result<()> {
+        let spec = Arc::new(SpecFile::load(
+            path,
+            loose.group.as_deref(),
+            self.validators.clone(),
+        )?);
+        let shapes = spec.families(package)?;
+        if loose.spec.is_some() || loose.group.is_some() {
+            if self.loose_families.is_empty() {
+                self.loose_families = shapes.clone();
+            }
+            self.shrinker = None;
+            self.goals = None;
+        }
+        if self.drawn.is_empty() {
+            self.drawn = 0..shapes.len();
+        }
+        self.families.extend(shapes);
+        self.validators.push(spec.clone());
+        self.shrinker.get_or_insert(spec.clone());
+        self.goals.get_or_insert(spec.clone());
+        self.spec = Some(spec);
+        Ok(())
     }
 
     /// The families that fresh inputs come from.
     pub fn families(&self) -> &[Family] {
-        match &self.loose_family {
-            Some(family) => std::slice::from_ref(family),
-            None => &self.families,
+        if self.loose_families.is_empty() {
+            &self.families[self.drawn.clone()]
+        } else {
+            &self.loose_families
         }
+    }
+
+    /// One of those, or else any shape of the spec.
+    pub fn family_named(&self, name: &str) -> Result<&Family> {
+        let all = if self.loose_families.is_empty() {
+            &self.families
+        } else {
+            &self.loose_families
+        };
+        Family::named(name, all)
     }
 
     pub fn has_validator(&self) -> bool {
@@ -133,7 +246,7 @@ impl Tools {
     }
 
     /// Finds the generator that a recipe asks for.
-    pub fn draw_for(&self, call: &GeneratorCall) -> Result<Draw> {
+    pub fn draw_for(&self, call: &GeneratorCall, rules: &TestRules) -> Result<Draw> {
         match call {
             GeneratorCall::Command {
                 source,
@@ -148,6 +261,7 @@ impl Tools {
                 name,
                 seed,
                 size,
+                fields,
                 place,
             } => {
                 let family =
@@ -160,8 +274,12 @@ impl Tools {
                     );
                     return Err(Error::input(message).at(place.clone()));
                 }
+                let fitted = family
+                    .generator
+                    .for_recipe(fields, rules)
+                    .map_err(|error| error.at(place.clone()))?;
                 Ok(Draw {
-                    generator: family.generator.clone(),
+                    generator: fitted.unwrap_or_else(|| family.generator.clone()),
                     seed: *seed,
                     size,
                 })
@@ -193,11 +311,20 @@ impl Tools {
         input: &[u8],
         rules: &TestRules,
     ) -> Result<Option<Objection>> {
-        for validator in &self.validators {
-            if let Some(objection) = validator.validate(runner, input, rules)? {
-                return Ok(Some(objection));
-            }
-        }
-        Ok(None)
+        first_objection(&self.validators, runner, input, rules)
     }
+}
+
+fn first_objection(
+    validators: &[Arc<dyn Validator>],
+    runner: &ToolRunner<'_>,
+    input: &[u8],
+    rules: &TestRules,
+) -> Result<Option<Objection>> {
+    for validator in validators {
+        if let Some(objection) = validator.validate(runner, input, rules)? {
+            return Ok(Some(objection));
+        }
+    }
+    Ok(None)
 }

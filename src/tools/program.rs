@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::ctd::{self, CtdValidator};
 use super::{DataTool, Draw, Family, Generator, Objection, Solver, ToolRunner, Tools, Validator};
 use crate::build::Source;
 use crate::host::Run;
@@ -26,6 +27,9 @@ pub struct LooseTools {
     pub max_size: Option<u32>,
     pub validator: Option<PathBuf>,
     pub reference: Option<PathBuf>,
+    pub spec: Option<PathBuf>,
+    /// A group of the spec that all fresh inputs are to be in.
+    pub group: Option<String>,
 }
 
 pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
@@ -36,9 +40,7 @@ pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
         tools.validators.clear();
     }
     for validator in &package.validators {
-        tools
-            .validators
-            .push(Arc::new(ValidatorProgram(validator.clone())));
+        tools.validators.push(validator_of(validator.clone()));
     }
     if let Some(reference) = &package.reference {
         tools.solver = Some(Arc::new(ReferenceProgram(reference.clone())));
@@ -49,7 +51,7 @@ pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
 impl LooseTools {
     pub(super) fn add_to(&self, tools: &mut Tools) -> Result<()> {
         if let Some(path) = &self.generator {
-            tools.loose_family = Some(family_of(DeclaredGenerator {
+            tools.loose_families.push(family_of(DeclaredGenerator {
                 name: files::stem_of(path),
                 about: String::new(),
                 max_size: self.max_size,
@@ -59,12 +61,20 @@ impl LooseTools {
         }
         if let Some(path) = &self.validator {
             let validator = Tool::new(existing_source(path)?, Convention::Testlib);
-            tools.validators = vec![Arc::new(ValidatorProgram(validator))];
+            tools.validators = vec![validator_of(validator)];
         }
         if let Some(path) = &self.reference {
             tools.solver = Some(Arc::new(ReferenceProgram(existing_source(path)?)));
         }
         Ok(())
+    }
+}
+
+fn validator_of(tool: Tool) -> Arc<dyn Validator> {
+    if ctd::is_a_script(&tool.source.path) {
+        Arc::new(CtdValidator::new(tool.source))
+    } else {
+        Arc::new(ValidatorProgram(tool))
     }
 }
 

@@ -8,18 +8,30 @@ use serde::Serialize;
 
 use super::{Judge, Observer, Stage, warn_of_deviations};
 use crate::execute::{Plan, TestMaker};
+use crate::model::content::Content;
 use crate::model::results::SCHEMA;
-use crate::package::{self, Input};
+use crate::package::{self, Input, TestRules};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
 use crate::support::{files, text};
 use crate::tools::Origin;
 
+/// The folder for the tests that keep to no group of a spec that has some.
+const UNRESTRICTED_GROUP: &str = "full";
+
 pub struct GenerateRequest<'a> {
     pub plan: &'a Plan,
     pub folder: &'a Path,
-    /// Without this, the problem's own tests are written.
-    pub fresh: Option<FreshTests>,
+    pub wanted: Wanted,
+}
+
+pub enum Wanted {
+    OwnTests,
+    Fresh(FreshTests),
+    /// All the shapes and bounds of the spec, in each of its groups.
+    Cover {
+        first_seed: u64,
+    },
 }
 
 pub struct FreshTests {
@@ -58,36 +70,27 @@ impl Judge {
         let GenerateRequest {
             plan,
             folder,
-            fresh,
+            wanted,
         } = request;
         warn_of_deviations(plan, observer);
-        let origins = fresh
-            .as_ref()
-            .map(|fresh| fresh.origins(plan))
-            .transpose()?;
+        let origins = match wanted {
+            Wanted::Fresh(fresh) => fresh.origins(plan)?,
+            Wanted::OwnTests | Wanted::Cover { .. } => Vec::new(),
+        };
         files::ensure_writable(folder)?;
-        if fresh.is_none() {
+        if let Wanted::OwnTests = wanted {
             keep_copies_apart(plan, folder)?;
         }
         let host = self.start_host(&[plan], observer, cancel)?;
         let maker = TestMaker::new(&host, plan);
 
         let _stage = Stage::begin(observer, "generating");
-        let inputs = match origins {
-            Some(origins) => host
+        let inputs = match wanted {
+            Wanted::OwnTests => write_own_tests(&maker, folder, observer)?,
+            Wanted::Fresh(_) => host
                 .pool()
                 .map(&origins, |origin| write_fresh_test(&maker, *origin, folder))?,
-            None => {
-                let mut tests = maker.all_tests()?;
-                let written = tests.extract_if(.., |test| test.scenario.is_some()).count();
-                if written > 0 {
-                    let left_out = text::count(written, "test");
-                    observer.warning(&format!(
-                        "left out {left_out} that an input and an answer cannot express"
-                    ));
-                }
-                host.pool().map(&tests, |test| test.save(folder))?
-            }
+            Wanted::Cover { first_seed } => write_cover(&maker, *first_seed, folder, observer)?,
         };
         let tests = inputs.iter().map(|input| WrittenTest {
             input: input.display().to_string(),
@@ -148,6 +151,77 @@ fn keep_copies_apart(plan: &Plan, folder: &Path) -> Result<()> {
         package::mark_as_copies(&real_folder)?;
     }
     Ok(())
+}
+
+fn write_own_tests(
+    maker: &TestMaker<'_>,
+    folder: &Path,
+    observer: &dyn Observer,
+) -> Result<Vec<PathBuf>> {
+    let mut tests = maker.all_tests()?;
+    let written = tests.extract_if(.., |test| test.scenario.is_some()).count();
+    if written > 0 {
+        let left_out = text::count(written, "test");
+        observer.warning(&format!(
+            "left out {left_out} that an input and an answer cannot express"
+        ));
+    }
+    maker
+        .runner
+        .host
+        .pool()
+        .map(&tests, |test| test.save(folder))
+}
+
+/// Each group's tests go into a folder of its name.
+fn write_cover(
+    maker: &TestMaker<'_>,
+    first_seed: u64,
+    folder: &Path,
+    observer: &dyn Observer,
+) -> Result<Vec<PathBuf>> {
+    let plan = maker.plan;
+    let Some(spec) = &plan.tools.spec else {
+        let error = Error::input(format!("--cover needs a spec, and {} has none", plan.id()));
+        return Err(error.with_help("put an input.spec in its folder, or give --spec FILE"));
+    };
+    let mut groups = spec.whole.groups().to_vec();
+    if !groups.iter().any(|group| group == UNRESTRICTED_GROUP) {
+        groups.push(UNRESTRICTED_GROUP.to_owned());
+    }
+    let mut paths = Vec::new();
+    for group in &groups {
+        let own_folder = files::inner_path(group).ok_or_else(|| {
+            Error::in_file(spec.path(), format!("no folder can be named `{group}`"))
+        })?;
+        let own_folder = if spec.whole.groups().is_empty() {
+            folder.to_owned()
+        } else {
+            folder.join(own_folder)
+        };
+        let cover = spec.cover(
+            &maker.runner,
+            &TestRules {
+                groups: vec![group.clone()],
+                ..plan.default_rules.clone()
+            },
+            first_seed,
+        )?;
+        if !cover.missed.is_empty() {
+            observer.warning(&format!(
+                "{}: no input was found with: {}",
+                own_folder.display(),
+                cover.missed.join("; ")
+            ));
+        }
+        let save = |(name, input): &(String, Vec<u8>)| {
+            maker
+                .fresh_test(name, Content::of_bytes(&input[..]))?
+                .save(&own_folder)
+        };
+        paths.extend(maker.runner.host.pool().map(&cover.inputs, save)?);
+    }
+    Ok(paths)
 }
 
 fn write_fresh_test(maker: &TestMaker<'_>, origin: Origin<'_>, folder: &Path) -> Result<PathBuf> {

@@ -6,6 +6,7 @@
 pub mod check;
 pub mod course;
 pub mod doctor;
+mod draft;
 pub mod export;
 pub mod generate;
 pub mod harden;

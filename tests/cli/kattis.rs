@@ -278,7 +278,7 @@ fn bent_packages_load_with_a_warning() {
     world.file("k/submissions/loose.sh", SUM_SH);
     world.file("k/submissions/accepted/a.kt", "");
     world.file("k/submissions/wrong_answer/b.sh", annotated);
-    world.file("k/input_validators/v.ctd", "");
+    world.file("k/input_validators/v.viva", "");
     world
         .judge("run k")
         .exits(0)

@@ -43,6 +43,7 @@ mod reports;
 mod reports_for_students;
 mod settings;
 mod source_analysis;
+mod spec;
 mod staleness;
 mod steering;
 mod stress;

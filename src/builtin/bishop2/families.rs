@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use super::MAX_SIDE;
 use super::board::{BLOCKED, Board, DIAGONALS, FREE, SYMMETRIES, Square, colour};
 use crate::builtin::BuiltInFamily;
-use crate::builtin::random::Random;
+use crate::support::random::Random;
 
 macro_rules! family {
     ($name:literal, $build:ident, least_side = $least:literal, $about:literal) => {

@@ -5,7 +5,7 @@
 use super::position::{PIECES, SIDE, SQUARES, after_one_move, sorted_line, square_at, to_input};
 use super::reference::{MOVE_LIMIT, Position, reachable};
 use crate::builtin::BuiltInFamily;
-use crate::builtin::random::Random;
+use crate::support::random::Random;
 
 /// The most that a test holds, by the statement. The generators themselves take any size.
 pub const MAX_PAIRS: u32 = 20;

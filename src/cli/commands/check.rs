@@ -1,6 +1,6 @@
 //! `judge check`
 
-use crate::cli::options::{ProblemOptions, Running};
+use crate::cli::options::{ProblemOptions, Running, SpecOption};
 use crate::cli::outputs::Outputs;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
@@ -29,6 +29,8 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
+    spec: SpecOption,
+    #[command(flatten)]
     overrides: ProblemOptions,
     #[command(flatten)]
     running: Running,
@@ -44,7 +46,11 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     } else {
         args.problems.clone()
     };
-    let plans = args.overrides.load_all(&judge, &names, cancel)?;
+    let overrides = args.spec.added_to(args.overrides.overrides());
+    let plans = names
+        .iter()
+        .map(|name| judge.load_with(name, &overrides, cancel));
+    let plans = plans.collect::<Result<Vec<Plan>>>()?;
     let depth = if args.overrides.selects_tests() {
         Depth::Tests
     } else if args.all {

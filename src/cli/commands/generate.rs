@@ -3,21 +3,23 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use crate::cli::options::Running;
+use crate::cli::options::{Running, SpecOption};
 use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
+use crate::execute::Overrides;
 use crate::report::terminal::name;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::text::count;
-use crate::workflow::generate::{FreshTests, GenerateRequest};
+use crate::workflow::generate::{FreshTests, GenerateRequest, Wanted};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   judge gen bishop2 --out tests                                  the problem's own tests
-  judge gen bishop2 --out more --family maze --seed 7 --count 5  fresh ones, from seeds 7 to 11")]
+  judge gen bishop2 --out more --family maze --seed 7 --count 5  fresh ones, from seeds 7 to 11
+  judge gen problems/sum --out more --cover                      every bound and shape of its spec")]
 pub struct Args {
     /// A problem folder, a package, a zip, or a name from `judge list`
     problem: String,
@@ -36,6 +38,14 @@ pub struct Args {
     /// The size of every fresh test [default: it varies with the seed]
     #[arg(long, value_name = "N")]
     size: Option<NonZeroU32>,
+    /// Make a whole set from the spec, with every shape and every bound in each group
+    #[arg(long, conflicts_with_all = ["family", "count", "size", "group"])]
+    cover: bool,
+    /// Make fresh tests that keep to this group of the spec
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    #[command(flatten)]
+    spec: SpecOption,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -45,11 +55,13 @@ pub struct Args {
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &args.running, cancel)?;
     args.output.prepare(judge.config())?;
-    let plan = judge.load(&args.problem, cancel)?;
+    let mut overrides = args.spec.added_to(Overrides::default());
+    overrides.tools.group = args.group.clone();
+    let plan = judge.load_with(&args.problem, &overrides, cancel)?;
     let request = GenerateRequest {
         plan: &plan,
         folder: &args.out,
-        fresh: args.fresh_tests(),
+        wanted: args.wanted(),
     };
     let report = judge.generate(&request, &Terminal, cancel)?;
     ui::say(format!(
@@ -62,17 +74,25 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
 }
 
 impl Args {
-    /// Any one of their options asks for fresh tests.
-    fn fresh_tests(&self) -> Option<FreshTests> {
-        let are_wanted = self.family.is_some()
+    /// Any one of the options for fresh tests asks for those.
+    fn wanted(&self) -> Wanted {
+        let first_seed = self.seed.unwrap_or(1);
+        let are_fresh = self.family.is_some()
             || self.seed.is_some()
             || self.count.is_some()
-            || self.size.is_some();
-        are_wanted.then(|| FreshTests {
-            family: self.family.clone(),
-            first_seed: self.seed.unwrap_or(1),
-            count: self.count.unwrap_or(10),
-            size: self.size.map(u32::from),
-        })
+            || self.size.is_some()
+            || self.group.is_some();
+        if self.cover {
+            Wanted::Cover { first_seed }
+        } else if are_fresh {
+            Wanted::Fresh(FreshTests {
+                family: self.family.clone(),
+                first_seed,
+                count: self.count.unwrap_or(10),
+                size: self.size.map(u32::from),
+            })
+        } else {
+            Wanted::OwnTests
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cli::options::{ProblemOptions, Running};
+use crate::cli::options::{ProblemOptions, Running, SpecOption};
 use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
@@ -30,6 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    spec: SpecOption,
+    #[command(flatten)]
     overrides: ProblemOptions,
     #[command(flatten)]
     running: Running,
@@ -40,7 +42,11 @@ pub struct Args {
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &args.running, cancel)?;
     args.output.prepare(judge.config())?;
-    let plan = judge.load_with(&args.problem, &args.overrides.overrides(), cancel)?;
+    let plan = judge.load_with(
+        &args.problem,
+        &args.spec.added_to(args.overrides.overrides()),
+        cancel,
+    )?;
     let request = HardenRequest {
         plan: &plan,
         budget: args.budget.0,

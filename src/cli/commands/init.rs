@@ -1,17 +1,19 @@
 //! `judge init`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::cli::options::Running;
 use crate::cli::values::{KindValue, ScopeValue, ServiceValue};
-use crate::cli::{Status, ui};
+use crate::cli::{Status, open_judge, ui};
 use crate::host::config::Config;
 use crate::report::terminal::name;
+use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::workflow::scaffold;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  judge init problem sum\n  judge init problem lists --kind pytest\n  judge init course my-course --ci gitlab"
+    after_help = "Examples:\n  judge init problem sum\n  judge init problem lists --kind pytest\n  judge init course my-course --ci gitlab\n  judge init spec tests/"
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -39,9 +41,17 @@ enum What {
         #[arg(long = "for", value_name = "WHOM", default_value = "class")]
         whom: ScopeValue,
     },
+    /// Draft an input.spec from sample inputs, with each guess marked
+    Spec {
+        /// A folder of tests, or a problem
+        tests: String,
+        /// Where to write it [default: input.spec in that folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
 }
 
-pub(super) fn run(args: &Args) -> Result<Status> {
+pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let scaffold = match &args.what {
         What::Problem { name, kind } => {
             scaffold::start_problem(name, (*kind).into(), &Config::find(&[])?)?
@@ -49,6 +59,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         What::Course { dir, ci, whom } => {
             scaffold::start_course(dir, (*ci).into(), (*whom).into())?
         }
+        What::Spec { tests, out } => return draft_spec(tests, out.as_deref(), cancel),
     };
     for path in &scaffold.written {
         ui::say(format!("wrote {}\n", name(&path.to_string_lossy())));
@@ -59,6 +70,21 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     ui::say("\nNext:\n");
     for step in &scaffold.next_steps {
         ui::say(format!("  {}\n", name(step)));
+    }
+    Ok(Status::AsExpected)
+}
+
+fn draft_spec(tests: &str, out: Option<&Path>, cancel: &Cancel) -> Result<Status> {
+    let draft = open_judge(&[], &Running::default(), cancel)?.draft_spec(tests, out, cancel)?;
+    ui::say(format!("wrote {}\n\n", name(&draft.path.to_string_lossy())));
+    for line in draft.text.lines() {
+        ui::say(format!("  {}\n", name(line)));
+    }
+    if let Some(doubt) = draft.doubt {
+        ui::warn(&format!(
+            "the draft does not accept every input: {}",
+            doubt.message()
+        ));
     }
     Ok(Status::AsExpected)
 }

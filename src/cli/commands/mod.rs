@@ -75,7 +75,7 @@ impl Command {
             Self::Report(args) => report::run(&args, cancel),
             Self::Export(args) => export::run(&args, cancel),
             Self::Clean(args) => clean::run(&args, cancel),
-            Self::Init(args) => init::run(&args),
+            Self::Init(args) => init::run(&args, cancel),
             Self::Schema(args) => Ok(schema::run(&args)),
             Self::Completions(args) => Ok(manual::completions(&args)),
             Self::Man(_) => Ok(manual::man()),

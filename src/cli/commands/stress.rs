@@ -19,15 +19,19 @@ use crate::support::text::shell_word;
 use crate::tools::LooseTools;
 use crate::workflow::Judge;
 use crate::workflow::run::BuildOptions;
-use crate::workflow::stress::{StressReport, StressRequest};
+use crate::workflow::stress::{FoundInput, Quest, SlowInput, StressReport, StressRequest};
 
 #[derive(clap::Args)]
 #[command(
     override_usage = "judge stress [OPTIONS] PROBLEM SUBMISSION
+       judge stress [OPTIONS] SUBMISSION --spec FILE --reference FILE
        judge stress [OPTIONS] SUBMISSION --generator FILE --reference FILE",
     after_help = "\
 Examples:
   judge stress bishop2 a.cpp --out found
+  judge stress a.cpp --spec input.spec --reference brute.py
+  judge stress a.cpp --spec input.spec --reference brute.py --from big.in
+  judge stress a.cpp --spec input.spec --slow
   judge stress a.cpp --generator gen.py --reference brute.py --validator check_input.py"
 )]
 pub struct Args {
@@ -53,6 +57,18 @@ pub struct Args {
     /// Write the counterexample to this folder, as NAME.in and NAME.ans
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Shrink this input, a file or a test's name, in place of searching
+    #[arg(long, value_name = "INPUT", conflicts_with_all = ["slow", "family", "count"])]
+    from: Option<String>,
+    /// Look for the slowest input in place of a wrong output; this needs no reference
+    #[arg(long, conflicts_with = "count")]
+    slow: bool,
+    /// Only inputs that keep to this group of the spec
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// A description of the input, which generates, validates and shrinks
+    #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
+    spec: Option<PathBuf>,
     /// A program that prints an input; its arguments are a seed and a size
     #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
     generator: Option<PathBuf>,
@@ -84,6 +100,11 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         plan: &plan,
         submission,
         building: args.building.build_options(),
+        quest: match &args.from {
+            Some(name) => Quest::From(name),
+            None if args.slow => Quest::Slowest,
+            None => Quest::Failure,
+        },
         budget: args.budget.0,
         count: args.count,
         seed: args.seed,
@@ -94,11 +115,25 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let report = judge.stress(&request, &Terminal, cancel)?;
 
     ui::say(pages::stress::page(&report));
-    if let Some(found) = &report.counterexample {
-        let arguments = match &found.file {
-            Some(file) => arguments_to_run(args, submission, Path::new(file), &report),
-            None => arguments_to_find_again(),
-        };
+    let arguments = match (&report.counterexample, &report.slowest) {
+        (
+            Some(FoundInput {
+                file: Some(file), ..
+            }),
+            _,
+        )
+        | (
+            _,
+            Some(SlowInput {
+                file: Some(file),
+                has_answer: true,
+                ..
+            }),
+        ) => Some(arguments_to_run(args, submission, Path::new(file), &report)),
+        (Some(_), _) => Some(arguments_to_find_again()),
+        (None, _) => None,
+    };
+    if let Some(arguments) = arguments {
         let words: Vec<String> = arguments.iter().map(|word| shell_word(word)).collect();
         ui::say(format!("Reproduce: judge {}\n", name(&words.join(" "))));
     }
@@ -115,16 +150,19 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
             max_size: args.max_size.map(u32::from),
             validator: args.validator.clone(),
             reference: args.reference.clone(),
+            spec: args.spec.clone(),
+            group: args.group.clone(),
         },
         ..Overrides::default()
     };
     if args.submission.is_some() {
         return judge.load_with(&args.problem, &overrides, cancel);
     }
-    if args.generator.is_some() {
+    if args.generator.is_some() || args.spec.is_some() || args.from.is_some() {
         return judge.plan_of_loose_tools(&overrides);
     }
-    let message = "stress needs a problem and a submission, or a submission and a generator";
+    let message =
+        "stress needs a problem and a submission, or a submission and a generator or a spec";
     let help = "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py \
                 --reference brute.py`";
     Err(Error::input(message).with_help(help))
@@ -172,7 +210,12 @@ fn arguments_to_run(
         ]);
     }
     words.extend(args.settings.as_arguments());
-    words.extend(building_arguments(&args.building));
+    let mut building = args.building.build_options();
+    building.sanitize |= report
+        .counterexample
+        .as_ref()
+        .is_some_and(|found| found.undefined_behaviour);
+    words.extend(building_arguments(building));
     words.extend(running_arguments(&args.running));
     words
 }
@@ -187,8 +230,7 @@ fn path_word(path: &Path) -> String {
     }
 }
 
-fn building_arguments(building: &Building) -> Vec<String> {
-    let BuildOptions { language, sanitize } = building.build_options();
+fn building_arguments(BuildOptions { language, sanitize }: BuildOptions) -> Vec<String> {
     let mut words = Vec::new();
     if let Some(language) = language {
         words.extend(["--language".to_owned(), language]);

@@ -97,6 +97,11 @@ pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
     KINDS.iter().flat_map(|kind| kind(plan, rules)).collect()
 }
 
+/// Those that need no answer.
+pub fn for_timing(plan: &Plan, rules: &TestRules) -> Checks {
+    exit_code::for_test(plan, rules)
+}
+
 /// Applies the test's checks to an output, until one rejects it.
 pub fn check_output(output: &Output<'_>, jury: &mut Jury<'_>) -> Result<Ruling> {
     let mut ruling = Ruling::accepted();

@@ -131,6 +131,21 @@ impl<'a> TestMaker<'a> {
         Ok(self.assemble(name, invocation, answer, rules))
     }
 
+    /// For timing a program. Its verdict on this tells nothing of its output.
+    pub fn unanswered_test(&self, name: &str, input: Content) -> Result<Test> {
+        let rules = &self.plan.default_rules;
+        let test = self.assemble(
+            name,
+            self.invocation(input, rules)?,
+            Content::empty(),
+            rules,
+        );
+        Ok(Test {
+            checks: checks::for_timing(self.plan, rules),
+            ..test
+        })
+    }
+
     pub fn input(&self, declared: &DeclaredTest) -> Result<Content> {
         let input = match &declared.input {
             Input::Written(content) => content.clone(),
@@ -147,7 +162,7 @@ impl<'a> TestMaker<'a> {
                 Ok(path.clone())
             }
             Input::Recipe(recipe) => self
-                .generated_input(recipe)
+                .generated_input(recipe, &declared.rules)
                 .map_err(|error| error.about(format!("test {}", declared.name))),
             Input::Written(content) => {
                 let key = Digest::of("written input").with(content.sha256()?);
@@ -182,6 +197,9 @@ impl<'a> TestMaker<'a> {
 
     /// A generator's invalid input is the problem's fault, and must not be held against anyone.
     pub fn insist_on_valid(&self, origin: Origin<'_>, input: &[u8]) -> Result<()> {
+        if origin.family.generator.is_always_valid() {
+            return Ok(());
+        }
         let Some(objection) = self.validate(input, &self.plan.default_rules)? else {
             return Ok(());
         };
@@ -259,8 +277,8 @@ impl<'a> TestMaker<'a> {
         }
     }
 
-    fn generated_input(&self, recipe: &Recipe) -> Result<PathBuf> {
-        let draw = self.plan.tools.draw_for(&recipe.call)?;
+    fn generated_input(&self, recipe: &Recipe, rules: &TestRules) -> Result<PathBuf> {
+        let draw = self.plan.tools.draw_for(&recipe.call, rules)?;
         let key = Digest::of("input")
             .with(draw.digest(&self.runner)?)
             .with(&recipe.sha256);

@@ -15,10 +15,11 @@ use self::foreign::ForeignFormat;
 pub use self::held::root_of_held_tests;
 pub use self::own::{CaseTable, ProblemFile};
 use super::accounting::UnusedFiles;
-use super::{DeclaredTest, Package, bare};
+use super::{DeclaredTest, Package, SPEC_FILE, bare};
 use crate::build::Author;
 use crate::model::finding::Finding;
 use crate::support::error::Result;
+use crate::support::files;
 
 struct PackageFormat {
     settings_file: &'static str,
@@ -73,6 +74,9 @@ pub fn load(root: &Path, options: LoadOptions<'_>) -> Result<Package> {
     for submission in &mut package.submissions {
         submission.source.author = Author::Jury;
     }
+    let is_the_spec = |path: &PathBuf| files::name_of(path).eq_ignore_ascii_case(SPEC_FILE);
+    package.input_spec = files::children(root)?.into_iter().find(is_the_spec);
+    package.other_files.extend(package.input_spec.clone());
     package.other_files.push(options.project_file.to_owned());
 
     let unused = UnusedFiles::find(root, &package, &package.tests);

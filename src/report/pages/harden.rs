@@ -5,7 +5,7 @@ use std::path::Path;
 use super::title_line;
 use crate::report::terminal::{bold, dim, inconclusive, name, tick};
 use crate::support::text::{count, quote};
-use crate::workflow::harden::{Fate, HardenReport, Mutant};
+use crate::workflow::harden::{Fate, HardenReport, Mutant, SlowSolution};
 
 const CODE_WIDTH: usize = 120;
 
@@ -32,9 +32,18 @@ pub fn page(report: &HardenReport, folder: Option<&Path>) -> String {
         &sorted.no_difference,
     );
     page += &section("Newly caught", &sorted.newly_caught);
+    let slow = Vec::from_iter(report.slow_solutions.iter().map(describe_slow));
+    page += &section(
+        "Meant to be too slow, but within the limit on every test",
+        &slow,
+    );
     page += &format!(
         "\n{} {} caught, {} newly caught, {} with no difference found, {} not compiling.\n",
-        sorted.mark(),
+        if report.new_tests.is_empty() {
+            sorted.mark()
+        } else {
+            tick(false)
+        },
         sorted.caught,
         sorted.newly_caught.len(),
         sorted.no_difference.len(),
@@ -63,9 +72,7 @@ impl Sorted {
     /// A tick needs every mutant to have been tried, and at least one to have run.
     fn mark(&self) -> String {
         let has_none_run = self.caught == 0 && self.no_difference.is_empty();
-        if !self.newly_caught.is_empty() {
-            tick(false)
-        } else if self.not_tried > 0 || has_none_run {
+        if self.not_tried > 0 || has_none_run {
             inconclusive()
         } else {
             tick(true)
@@ -110,4 +117,12 @@ fn describe(mutant: &Mutant, remark: &str) -> String {
         mutant.line,
         dim(remark)
     )
+}
+
+fn describe_slow(slow: &SlowSolution) -> String {
+    let remark = match &slow.test {
+        Some(test) => format!("newly caught by {test}"),
+        None => format!("the slowest input found takes {} ms", slow.cpu_ms),
+    };
+    format!("  {}  {}\n", name(&slow.solution), dim(remark))
 }

@@ -6,10 +6,14 @@ use crate::model::verdict::Verdict;
 use crate::report::terminal::{self, bold, dim, inconclusive, name, tick};
 use crate::support::quantities::Size;
 use crate::support::text::{self, count};
-use crate::workflow::stress::{FoundInput, Shrinking, StressReport};
+use crate::workflow::stress::{FoundInput, Shrinking, SlowInput, StressReport, TimeAtSize};
 
 const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 100;
+/// A shorter time is mostly that of starting.
+const SHORTEST_TELLING_MS: u64 = 10;
+const MAY_BE_INVALID: &str =
+    "This input may be invalid: the spec still has bounds that are marked as guessed.";
 
 pub fn page(report: &StressReport) -> String {
     let result = &report.report.results[0];
@@ -27,6 +31,9 @@ pub fn page(report: &StressReport) -> String {
         bold(name(&result.problem)),
         bold(name(&result.submission))
     );
+    if let Some(slowest) = &report.slowest {
+        return title + &slow_input(slowest, result.tests.first(), result.time_limit_ms);
+    }
     let body = match (&report.counterexample, result.tests.first()) {
         (Some(found), Some(failure)) => counterexample(found, failure),
         _ if result.test_count == 0 => format!(
@@ -45,12 +52,75 @@ fn counterexample(found: &FoundInput, failure: &TestResult) -> String {
     // The input is the point here, so more of it is shown than a result keeps.
     let mut evidence = failure.evidence.clone().unwrap_or_default();
     evidence.input = text::excerpt(&found.input.0, INPUT_LINES, INPUT_WIDTH);
-    let mut page = terminal::failure(failure) + &terminal::evidence(&evidence);
-    page += &format!("  {}\n", dim(name(&history(found))));
-    if let Some(file) = &found.file {
-        page += &format!("Saved as {}\n", name(file));
+    let mut page = String::new();
+    if found.undefined_behaviour {
+        page += "  A checked build has found undefined behaviour. The usual build may get away with it.\n";
     }
-    page
+    page += &(terminal::failure(failure) + &terminal::evidence(&evidence));
+    page += &format!("  {}\n", dim(name(&history(found))));
+    page + &ending(found.may_be_invalid, found.file.as_deref())
+}
+
+fn ending(may_be_invalid: bool, file: Option<&str>) -> String {
+    let mut lines = String::new();
+    if may_be_invalid {
+        lines += &format!("  {} {MAY_BE_INVALID}\n", inconclusive());
+    }
+    lines.extend(file.map(|file| format!("Saved as {}\n", name(file))));
+    lines
+}
+
+fn slow_input(slowest: &SlowInput, failure: Option<&TestResult>, time_limit_ms: u64) -> String {
+    let mut page = match failure {
+        Some(failure) => {
+            terminal::failure(failure)
+                + &terminal::evidence(&failure.evidence.clone().unwrap_or_default())
+        }
+        None => format!(
+            "  {} The slowest input found takes {} ms of the {time_limit_ms} ms allowed. Output was not checked.\n",
+            tick(true),
+            slowest.cpu_ms
+        ),
+    };
+    let mut history = format!(
+        "found with family {}, seed {}, size {}",
+        slowest.family, slowest.seed, slowest.size
+    );
+    if slowest.changes > 0 {
+        history += &format!(", and {}", count(slowest.changes, "change"));
+    }
+    page += &format!(
+        "  {}\n",
+        dim(name(&format!("{history}; {}", Size(slowest.bytes))))
+    );
+    page += &format!("  {}\n", dim(format!("{:>10}  {:>9}", "size", "time")));
+    for TimeAtSize {
+        size,
+        cpu_ms,
+        was_stopped,
+    } in &slowest.growth
+    {
+        page += &format!(
+            "  {size:>10}  {cpu_ms:>6} ms{}\n",
+            if *was_stopped { ", stopped" } else { "" }
+        );
+    }
+    page.extend(
+        exponent_of(&slowest.growth)
+            .map(|exponent| format!("  The time grows about as size^{exponent:.1}.\n")),
+    );
+    page + &ending(slowest.may_be_invalid, slowest.file.as_deref())
+}
+
+fn exponent_of(growth: &[TimeAtSize]) -> Option<f64> {
+    let mut telling = growth
+        .iter()
+        .filter(|time| !time.was_stopped && time.cpu_ms >= SHORTEST_TELLING_MS);
+    let (first, last) = (telling.next()?, telling.next_back()?);
+    Some(
+        (last.cpu_ms as f64 / first.cpu_ms as f64)
+            .log(f64::from(last.size) / f64::from(first.size)),
+    )
 }
 
 fn history(found: &FoundInput) -> String {
@@ -66,10 +136,13 @@ fn history(found: &FoundInput) -> String {
     let advice = match found.shrinking {
         Shrinking::Finished => "",
         Shrinking::OutOfTime => "; a longer --budget may shrink it further",
-        Shrinking::NeedsValidator => "; with a --validator it could be shrunk further",
+        Shrinking::NeedsValidator => "; with a --spec or a --validator it could be shrunk further",
     };
-    format!(
-        "found with family {}, seed {}, size {}; {size}{advice}",
-        found.family, found.seed, found.size
-    )
+    match &found.from {
+        Some(from) => format!("found in {from}; {size}{advice}"),
+        None => format!(
+            "found with family {}, seed {}, size {}; {size}{advice}",
+            found.family, found.seed, found.size
+        ),
+    }
 }

@@ -30,7 +30,14 @@ pub struct LandlockRules {
     abi: u32,
     guards_files: bool,
     guards_signals: bool,
-    /// The readable paths of the last request. The next is likely to have the same.
+    /// For the readable paths of the last request. The next is likely to have the same.
+    latest: Prepared,
+    /// For those before that, since a submission often takes turns with a reference or a checker.
+    previous: Prepared,
+}
+
+#[derive(Default)]
+struct Prepared {
     readable_paths: Vec<PathBuf>,
     /// Those paths and `/dev/null`, already opened.
     common_grants: Vec<Grant>,
@@ -69,9 +76,8 @@ impl LandlockRules {
             abi,
             guards_files: guards.has(Protection::Files),
             guards_signals: guards.has(Protection::Signals),
-            readable_paths: Vec::new(),
-            common_grants: Vec::new(),
-            last_ruleset: None,
+            latest: Prepared::default(),
+            previous: Prepared::default(),
         };
         // Some distributions' kernels report a version whose features they refuse.
         while rules.is_in_use() && rules.ruleset(&[]).is_err() {
@@ -98,9 +104,12 @@ impl LandlockRules {
         if !self.is_in_use() {
             return Ok(None);
         }
-        if self.readable_paths != request.launch.readable {
-            self.open_common_grants(&request.launch.readable);
-            self.last_ruleset = None;
+        let readable = &request.launch.readable;
+        if self.latest.readable_paths != *readable {
+            std::mem::swap(&mut self.latest, &mut self.previous);
+            if self.latest.readable_paths != *readable {
+                self.latest = self.prepare(readable);
+            }
         }
         let mut writable = Vec::new();
         for path in request.writable_folders() {
@@ -110,7 +119,7 @@ impl LandlockRules {
                 inode: metadata.ino(),
             });
         }
-        let mut ruleset = match self.last_ruleset.take() {
+        let mut ruleset = match self.latest.last_ruleset.take() {
             Some(last) if last.writable == writable && last.uses < MOST_USES_OF_A_RULESET => last,
             _ => BuiltRuleset {
                 descriptor: self.build(request)?,
@@ -119,7 +128,9 @@ impl LandlockRules {
             },
         };
         ruleset.uses += 1;
-        Ok(Some(self.last_ruleset.insert(ruleset).descriptor.as_fd()))
+        Ok(Some(
+            self.latest.last_ruleset.insert(ruleset).descriptor.as_fd(),
+        ))
     }
 
     fn build(&self, request: &Request) -> io::Result<OwnedFd> {
@@ -133,7 +144,7 @@ impl LandlockRules {
     }
 
     /// A path that cannot be opened stays shut.
-    fn open_common_grants(&mut self, readable: &[PathBuf]) {
+    fn prepare(&self, readable: &[PathBuf]) -> Prepared {
         let read_access = AccessFs::from_read(self.version());
         let mut grants = Vec::new();
         for path in readable {
@@ -144,8 +155,11 @@ impl LandlockRules {
         if let Ok(grant) = self.grant(Path::new("/dev/null"), self.full_access()) {
             grants.push(grant);
         }
-        self.readable_paths = readable.to_vec();
-        self.common_grants = grants;
+        Prepared {
+            readable_paths: readable.to_vec(),
+            common_grants: grants,
+            last_ruleset: None,
+        }
     }
 
     fn grant(&self, path: &Path, mut access: BitFlags<AccessFs>) -> io::Result<Grant> {
@@ -166,7 +180,7 @@ impl LandlockRules {
             return handled.create();
         }
         let mut ruleset = handled.handle_access(self.full_access())?.create()?;
-        for grant in self.common_grants.iter().chain(own_grants) {
+        for grant in self.latest.common_grants.iter().chain(own_grants) {
             ruleset = ruleset.add_rule(PathBeneath::new(&grant.file, grant.access))?;
         }
         Ok(ruleset)

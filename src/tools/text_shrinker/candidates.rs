@@ -1,5 +1,6 @@
 //! Simpler variants of any input made of lines and tokens. The validator sorts out the nonsense.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,12 +13,14 @@ const LONGEST_HEADER: usize = 4;
 /// Long strings of digits are more often data than quantities.
 const LARGEST_QUANTITY: u32 = 999;
 
-/// Boldest first: fewer lines, fewer tokens, shorter words, smaller numbers.
+/// Boldest first: fewer lines, fewer tokens, fewer labels, shorter words, smaller numbers.
 pub fn of_text(input: &[u8]) -> Candidates {
     let table = Rc::new(TokenTable::parse(input));
     let variants = fewer_lines(Rc::clone(&table))
         .chain(fewer_tokens(Rc::clone(&table)))
+        .chain(fewer_labels(Rc::clone(&table)))
         .chain(shorter_words(Rc::clone(&table)))
+        .chain(smaller_equal_numbers(Rc::clone(&table)))
         .chain(smaller_numbers(table));
     let original = input.to_vec();
     let texts = variants.map(|variant| variant.to_text());
@@ -29,7 +32,7 @@ fn is_simpler(candidate: &[u8], original: &[u8]) -> bool {
     (candidate.len(), candidate) < (original.len(), original)
 }
 
-// Each variant is a copy of the whole input, so these four make them on demand.
+// Each variant is a copy of the whole input, so these make them on demand.
 
 fn fewer_lines(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
     chunks(table.lines.len()).flat_map(move |lines| table.without_lines(lines))
@@ -40,6 +43,33 @@ fn fewer_tokens(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
         let table = Rc::clone(&table);
         chunks(table.lines[line].len()).flat_map(move |tokens| table.without_tokens(line, tokens))
     })
+}
+
+/// Taking out a vertex of a graph, or a value of a permutation, renumbers those above it.
+fn fewer_labels(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    let mut places = table.places();
+    places.retain(|place| place.line > 0);
+    places.into_iter().rev().flat_map(move |place| {
+        let mut variants = table.without_label(place);
+        if place.token == 0 {
+            variants.extend(table.with_edge_contracted(place.line));
+        }
+        variants
+    })
+}
+
+fn smaller_equal_numbers(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
+    let mut by_number: BTreeMap<i64, Vec<TokenPlace>> = BTreeMap::new();
+    for place in table.places() {
+        if let Ok(number) = table.token(place).parse() {
+            by_number.entry(number).or_default().push(place);
+        }
+    }
+    let repeated = by_number
+        .into_values()
+        .rev()
+        .filter(|places| places.len() > 1);
+    repeated.flat_map(move |places| table.with_smaller_numbers(&places))
 }
 
 fn shorter_words(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
@@ -55,7 +85,7 @@ fn shorter_words(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
 
 fn smaller_numbers(table: Rc<TokenTable>) -> impl Iterator<Item = TokenTable> {
     let places = table.places().into_iter();
-    places.flat_map(move |place| table.with_smaller_number(place))
+    places.flat_map(move |place| table.with_smaller_numbers(&[place]))
 }
 
 fn can_lose_characters(word: &str) -> bool {
@@ -265,8 +295,72 @@ impl TokenTable {
         lines.take_while(|tokens| fits(tokens)).count()
     }
 
-    fn with_smaller_number(&self, place: TokenPlace) -> Vec<Self> {
-        let Ok(number) = self.token(place).parse::<i64>() else {
+    /// Closes the gap that a label leaves, among the first `width` tokens of these lines.
+    fn renumber(&mut self, lines: Range<usize>, width: usize, gone: usize, heir: usize) {
+        for token in self.lines[lines]
+            .iter_mut()
+            .flat_map(|tokens| tokens.iter_mut().take(width))
+        {
+            match token.parse::<usize>() {
+                Ok(label) if label == gone => *token = heir.to_string(),
+                Ok(label) if label > gone => *token = (label - 1).to_string(),
+                _ => {}
+            }
+        }
+    }
+
+    fn without_label(&self, place: TokenPlace) -> Vec<Self> {
+        let length = self.lines[place.line].len();
+        let counts =
+            self.counts_before(TokenPlace::start_of(place.line), |number| number == length);
+        let Some(label) = self
+            .number_at(place)
+            .filter(|&label| label <= length && !counts.is_empty())
+        else {
+            return Vec::new();
+        };
+        let mut smaller = self.clone();
+        smaller.lines[place.line].remove(place.token);
+        smaller.renumber(place.line..place.line + 1, length, label, label);
+        smaller.with_counts_lowered(&counts, 1)
+    }
+
+    /// For a line that starts with two vertices, below one that starts with how many there are.
+    fn with_edge_contracted(&self, line: usize) -> Vec<Self> {
+        let width = self.lines[line].len();
+        let Some(header) = (0..line).rfind(|&above| self.lines[above].len() != width || above == 0)
+        else {
+            return Vec::new();
+        };
+        let places = [(header, 0), (line, 0), (line, 1)]
+            .map(|(line, token)| self.number_at(TokenPlace { line, token }));
+        let [Some(vertices), Some(from), Some(to)] = places else {
+            return Vec::new();
+        };
+        if from == to || from.max(to) > vertices {
+            return Vec::new();
+        }
+        let mut smaller = self.with_token(TokenPlace::start_of(header), (vertices - 1).to_string());
+        smaller.lines.remove(line);
+        let edges = smaller.lines_in_a_row(header + 1, |tokens| tokens.len() == width);
+        smaller.renumber(
+            header + 1..header + 1 + edges,
+            2,
+            from.max(to),
+            from.min(to),
+        );
+        smaller.with_counts_lowered(
+            &[TokenPlace {
+                line: header,
+                token: 1,
+            }],
+            1,
+        )
+    }
+
+    /// The places all hold one number.
+    fn with_smaller_numbers(&self, places: &[TokenPlace]) -> Vec<Self> {
+        let Ok(number) = self.token(places[0]).parse::<i64>() else {
             return Vec::new();
         };
         let mut values = vec![0, 1, number.signum()];
@@ -276,7 +370,13 @@ impl TokenTable {
             values.push(number - step);
             step /= 2;
         }
-        let with_value = |value: i64| self.with_token(place, value.to_string());
+        let with_value = |value: i64| {
+            let mut copy = self.clone();
+            for place in places {
+                copy.lines[place.line][place.token] = value.to_string();
+            }
+            copy
+        };
         values.into_iter().map(with_value).collect()
     }
 }
@@ -300,6 +400,14 @@ mod tests {
         assert!(offers("2 3\n.#.\n..#\n", "2 2\n.#\n..\n"));
         assert!(offers("2\n1\n5\n1\n6\n", "1\n1\n5\n"));
         assert!(offers("-40\n", "-1\n"));
+    }
+
+    #[test]
+    fn labels_are_renumbered_and_equal_numbers_fall_together() {
+        assert!(offers("4\n3 1 4 2\n", "3\n2 3 1\n"));
+        assert!(offers("4\n1 2 9\n2 3 8\n3 4 7\n", "3\n1 2 9\n2 3 7\n"));
+        assert!(offers("3 3\n1 2\n2 3\n1 3\n", "2 2\n1 2\n1 2\n"));
+        assert!(offers("2\n70 70\n", "2\n35 35\n"));
     }
 
     proptest! {

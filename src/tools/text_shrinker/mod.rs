@@ -2,12 +2,13 @@
 
 mod candidates;
 
-use super::Shrinker;
+use super::{Shrinker, Trials};
+use crate::support::error::Result;
 
 pub struct TextShrinker;
 
 impl Shrinker for TextShrinker {
-    fn candidates(&self, input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
-        candidates::of_text(input)
+    fn shrink(&self, input: Vec<u8>, trials: &mut dyn Trials) -> Result<()> {
+        super::shrink_greedily(input, candidates::of_text, trials)
     }
 }

@@ -12,7 +12,7 @@ use crate::model::finding::{Code, Finding, Severity};
 use crate::package::{DeclaredTest, Input, TestRules};
 use crate::support::error::{Context, Place, Result};
 use crate::support::{files, text};
-use crate::tools::Objection;
+use crate::tools::{Objection, SpecFile};
 
 pub struct CheckedTests<'a> {
     pub runnable: Vec<Test>,
@@ -77,6 +77,12 @@ pub fn check_tests<'a>(
             .iter()
             .find_map(|examination| examination.lax_tolerance.clone()),
     );
+    findings.extend(
+        plan.tools
+            .spec
+            .iter()
+            .flat_map(|spec| doubts_about(spec, plan, depth)),
+    );
     findings.extend(missed_goals(plan, &examinations, depth));
 
     let mut tests = CheckedTests {
@@ -115,6 +121,32 @@ fn duplicate(plan: &Plan, first: &DeclaredTest, test: &DeclaredTest) -> Option<F
     )
 }
 
+/// Either would let an invalid test pass.
+fn doubts_about(spec: &SpecFile, plan: &Plan, depth: Depth) -> Vec<Finding> {
+    let doubt = |message: String, help: &str| {
+        Finding::new(Code::LaxValidator, spec.path(), message).with_help(help)
+    };
+    let mut findings = Vec::new();
+    if spec.whole.has_guesses() {
+        let help = "correct each line that is marked as guessed, and remove its mark";
+        findings.push(doubt(
+            "some bounds are still guessed from samples".to_owned(),
+            help,
+        ));
+    }
+    for group in spec.whole.groups().iter().filter(|_| depth != Depth::Tests) {
+        if !plan
+            .tests
+            .iter()
+            .any(|test| test.rules.groups.contains(group))
+        {
+            let help = "give it the name of a group of the problem, or of a folder of its tests";
+            findings.push(doubt(format!("no test is in the group `{group}`"), help));
+        }
+    }
+    findings
+}
+
 fn missed_goals(plan: &Plan, examinations: &[Examination<'_>], depth: Depth) -> Option<Finding> {
     let reached: HashSet<&String> = examinations
         .iter()
@@ -138,7 +170,11 @@ fn missed_goals(plan: &Plan, examinations: &[Examination<'_>], depth: Depth) -> 
     if depth == Depth::Tests {
         finding.severity = Severity::Note;
     }
-    Some(finding.with_help("add tests for these; `judge gen` makes fresh ones"))
+    let help = match plan.tools.spec {
+        Some(_) => "add tests for these; `judge gen --cover` writes a set that has them",
+        None => "add tests for these; `judge gen` makes fresh ones",
+    };
+    Some(finding.with_help(help))
 }
 
 impl<'a> Examination<'a> {
@@ -159,10 +195,14 @@ impl<'a> Examination<'a> {
         let DeclaredTest { name, rules, .. } = self.declared;
         Some(Identity {
             input_hash: self.input_hash.as_deref()?,
-            group: self
-                .plan
-                .has_points
-                .then(|| files::parent_of(Path::new(name))),
+            group: (self.plan.has_points
+                || self
+                    .plan
+                    .tools
+                    .spec
+                    .as_ref()
+                    .is_some_and(|spec| !spec.whole.groups().is_empty()))
+            .then(|| files::parent_of(Path::new(name))),
             arguments: &rules.arguments,
             files: rules.files.as_ref(),
         })
@@ -252,7 +292,7 @@ impl<'a> Examination<'a> {
             None => {}
         }
         if let Some(goals) = &self.plan.tools.goals {
-            self.goals_reached = goals.reached_by(input);
+            self.goals_reached = goals.reached_by(input, &self.declared.rules);
         }
         Ok(())
     }
@@ -275,7 +315,12 @@ impl<'a> Examination<'a> {
                 Finding::new(Code::InvalidInput, file, message)
             }
         };
-        let help = "correct the input, or the validator if the input keeps to the statement";
+        let help = match self.plan.tools.spec {
+            Some(_) if self.plan.tools.validators.len() == 1 => {
+                "correct the input, or the spec if the input keeps to the statement"
+            }
+            _ => "correct the input, or the validator if the input keeps to the statement",
+        };
         self.findings.push(finding.with_help(help));
     }
 

@@ -154,7 +154,7 @@ fn missing_tools(plan: &Plan, depth: Depth) -> Vec<Finding> {
     if !plan.tools.has_validator() && has_plain_tests {
         findings.push(missing(
             "there is no validator, so the inputs are not checked",
-            "set `validator` in problem.toml",
+            "describe the input in an input.spec, or set `validator` in problem.toml",
         ));
     }
     if !plan.can_judge_fresh_inputs() {

@@ -158,7 +158,12 @@ pub fn probe_validator(
         }
     }
 
-    for family in plan.tools.families() {
+    for family in plan
+        .tools
+        .families()
+        .iter()
+        .filter(|family| !family.generator.is_always_valid())
+    {
         findings.extend(rejected_generated_input(maker, family, file)?);
     }
     Ok(())

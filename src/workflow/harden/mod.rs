@@ -4,6 +4,7 @@
 mod hunt;
 mod mutate;
 mod original;
+mod slow;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,6 +14,8 @@ use serde::Serialize;
 
 use self::mutate::Mutation;
 use self::original::Original;
+use self::slow::SlowHunt;
+pub use self::slow::SlowSolution;
 use super::stress::{Search, has_failed};
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program, Source};
@@ -42,6 +45,8 @@ pub struct HardenReport {
     pub schema: u32,
     pub problem: String,
     pub mutants: Vec<Mutant>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub slow_solutions: Vec<SlowSolution>,
     /// The names of the tests that catch what the problem's own miss.
     pub new_tests: Vec<String>,
     /// How many tests the problem has.
@@ -125,7 +130,14 @@ impl Judge {
         // Slow builds may have used up the budget, but the survivors get some time all the same.
         let least_time = budget.mul_f64(1.0 - SHARE_FOR_TESTS) / 2;
         let deadline = (started + budget).max(Instant::now() + least_time);
-        let new_tests = hunt::hunt(&search, &mut faults, deadline, &stage)?;
+        let mut new_tests = hunt::hunt(&search, &mut faults, deadline, &stage)?;
+        let slow_hunt = SlowHunt {
+            search: &search,
+            tests: &tests,
+            originals: &originals,
+            budget_for_each: least_time,
+        };
+        let slow_solutions = slow_hunt.go(&mut new_tests, &stage, observer)?;
 
         if let Some(folder) = request.folder {
             for test in &new_tests {
@@ -137,6 +149,7 @@ impl Judge {
             schema: SCHEMA,
             problem: plan.id().to_owned(),
             mutants: faults.into_iter().map(PlantedFault::into_mutant).collect(),
+            slow_solutions,
             new_tests: new_tests.into_iter().map(|test| test.name).collect(),
             test_count: tests.len(),
         })

@@ -1,35 +1,49 @@
 //! `stress`: looks for an input that breaks a program, and then for the smallest one.
 
+mod checked;
+mod memory;
+mod report;
 mod search;
 mod shrink;
+mod slow;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
+pub use self::report::{FoundInput, Shrinking, SlowInput, StressReport};
+use self::search::Provenance;
 pub use self::search::{Counterexample, Search, has_failed};
+pub use self::slow::TimeAtSize;
 use super::run::BuildOptions;
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program};
-use crate::execute::{Executor, Overrides, Plan};
-use crate::model::raw_text::RawText;
-use crate::model::results::{Report, SubmissionResult};
+use crate::execute::{Executor, Overrides, Plan, Test, TestMaker};
+use crate::model::content::Content;
+use crate::model::results::{Report, TestResult};
 use crate::model::verdict::Verdict;
 use crate::package::Package;
 use crate::support::cancel::Cancel;
-use crate::support::error::Result;
-use crate::support::quantities::Time;
+use crate::support::error::{Error, Result};
 use crate::support::{files, text};
 
-const LARGEST_IN_REPORT: u64 = 1 << 20;
+/// The checked build may take one part in so many of the budget for the stored tests.
+const PARTS_OF_THE_BUDGET: u32 = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quest<'a> {
+    /// Among generated inputs.
+    Failure,
+    /// The input in this file, or of the test with this name, is to be shrunk.
+    From(&'a str),
+    Slowest,
+}
 
 pub struct StressRequest<'a> {
     pub plan: &'a Plan,
     pub submission: &'a Path,
     pub building: BuildOptions,
+    pub quest: Quest<'a>,
     /// How long to search. Shrinking may take as long again.
     pub budget: Duration,
     /// The most inputs to try.
@@ -39,48 +53,6 @@ pub struct StressRequest<'a> {
     pub max_size: Option<u32>,
     /// Where to save the counterexample.
     pub folder: Option<&'a Path>,
-}
-
-/// What `judge stress --json` writes. Its one result counts the inputs tried as its tests.
-#[derive(Serialize, JsonSchema)]
-pub struct StressReport {
-    #[serde(flatten)]
-    pub report: Report,
-    /// Null if none was found.
-    pub counterexample: Option<FoundInput>,
-    #[serde(skip)]
-    pub elapsed: Duration,
-    /// The limit that was worked out, if the package gives none.
-    #[serde(skip)]
-    pub derived_time_limit: Option<Time>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct FoundInput {
-    /// Up to 1 MiB of it.
-    pub input: RawText,
-    /// Up to 1 MiB of it.
-    pub answer: RawText,
-    /// The size of the whole input.
-    pub bytes: u64,
-    /// Where the input was saved; null without `--out`.
-    pub file: Option<String>,
-    /// With `seed` and `size`, what gave the input before it was shrunk.
-    pub family: String,
-    pub seed: u64,
-    pub size: u32,
-    #[serde(skip)]
-    pub bytes_before_shrinking: u64,
-    #[serde(skip)]
-    pub shrinking: Shrinking,
-}
-
-/// Why the input is no smaller.
-#[derive(Clone, Copy)]
-pub enum Shrinking {
-    Finished,
-    OutOfTime,
-    NeedsValidator,
 }
 
 impl Judge {
@@ -107,7 +79,14 @@ impl Judge {
         let host = self.start_host(&[request.plan], observer, cancel)?;
         let plan = settle(request.plan, &host, observer)?;
         let executor = Executor::new(&host, &plan)?;
-        let mut search = Search::new(&executor, request.family, request.seed)?;
+        let families = match request.quest {
+            Quest::From(_) => &[],
+            Quest::Failure | Quest::Slowest => plan.families(request.family)?,
+        };
+        let mut search = Search::among(families, &executor, request.seed);
+        if request.quest != Quest::Slowest {
+            search.insist_on_reference()?;
+        }
         search.max_size = request.max_size.unwrap_or(u32::MAX);
 
         self.verify_submissions(&[request.submission.to_owned()], &request.building)?;
@@ -130,84 +109,168 @@ impl Judge {
                 return Ok(StressReport {
                     report: Report::of(vec![result]),
                     counterexample: None,
+                    slowest: None,
                     elapsed: Duration::ZERO,
                     derived_time_limit: None,
                 });
             }
             Err(other) => return Err(other.into_cause()),
         };
+        let checked = match request.quest {
+            Quest::Slowest => None,
+            Quest::Failure | Quest::From(_) => {
+                checked::build(&executor, &source, &program, observer)?
+            }
+        };
+        search.checked = checked.as_ref();
         search.prepare(observer)?;
-        search_and_shrink(request, &search, &program, &stage)
+        let stressing = Stressing {
+            request,
+            search: &search,
+            program: &program,
+            stage: &stage,
+            started: Instant::now(),
+            begun: AtomicUsize::new(0),
+        };
+        match request.quest {
+            Quest::Failure => stressing.search_and_shrink(),
+            Quest::From(name) => stressing.shrink_given(name),
+            Quest::Slowest => stressing.find_slowest(),
+        }
     }
 }
 
-fn search_and_shrink(
-    request: &StressRequest<'_>,
-    search: &Search<'_>,
-    program: &Program,
-    stage: &Stage<'_>,
-) -> Result<StressReport> {
-    let started = Instant::now();
-    let begun = AtomicUsize::new(0);
-    let count_input = || {
-        let so_far = begun.fetch_add(1, Ordering::Relaxed);
-        stage.doing(&format!("{} tried", text::count(so_far, "input")));
-    };
-    let inputs = 0..request.count.unwrap_or(usize::MAX);
-    let searched = search.find(program, inputs, started + request.budget, &count_input)?;
-
-    let name = request.submission.display().to_string();
-    let mut result = SubmissionResult {
-        language: program.language.clone(),
-        test_count: searched.inputs_tried,
-        ..search
-            .executor
-            .result_without_tests(&name, Verdict::Accepted, None)
-    };
-    let mut counterexample = None;
-    if let Some(found) = searched.counterexample {
-        stage.doing("shrinking");
-        let shrunk = search.shrink(program, found, Instant::now() + request.budget)?;
-        result.verdict = shrunk.result.verdict;
-        result.tests.push(shrunk.result.clone());
-        counterexample = Some(describe_and_save(
-            shrunk,
-            search.executor.plan,
-            request.folder,
-        )?);
-    }
-    let time_limit = search.executor.plan.settings.time();
-    Ok(StressReport {
-        report: Report::of(vec![result]),
-        counterexample,
-        elapsed: started.elapsed(),
-        derived_time_limit: request.plan.needs_timing.then_some(time_limit),
-    })
+/// One request, with all that it needs built.
+struct Stressing<'a> {
+    request: &'a StressRequest<'a>,
+    search: &'a Search<'a>,
+    program: &'a Program,
+    stage: &'a Stage<'a>,
+    started: Instant,
+    begun: AtomicUsize,
 }
 
-fn describe_and_save(
-    found: Counterexample<'_>,
-    plan: &Plan,
-    folder: Option<&Path>,
-) -> Result<FoundInput> {
-    let test = found.test.named_by_content("stress")?;
-    let file = folder.map(|folder| test.save(folder)).transpose()?;
-    let shrinking = if found.may_shrink_further {
-        Shrinking::OutOfTime
-    } else if plan.tools.has_validator() {
-        Shrinking::Finished
-    } else {
-        Shrinking::NeedsValidator
+impl<'a> Stressing<'a> {
+    fn count_input(&self) {
+        let so_far = self.begun.fetch_add(1, Ordering::Relaxed);
+        self.stage
+            .doing(&format!("{} tried", text::count(so_far, "input")));
+    }
+
+    fn search_and_shrink(&self) -> Result<StressReport> {
+        let StressRequest { budget, count, .. } = *self.request;
+        let end_of_stored = self.started + budget / PARTS_OF_THE_BUDGET;
+        if let Some(found) = self
+            .search
+            .undefined_behaviour_on_stored_tests(end_of_stored)?
+        {
+            return self.shrink(1, Some(found));
+        }
+        let inputs = 0..count.unwrap_or(usize::MAX);
+        let searched = self
+            .search
+            .find(self.program, inputs, self.started + budget, &|| {
+                self.count_input()
+            })?;
+        self.shrink(searched.inputs_tried, searched.counterexample)
+    }
+
+    fn shrink_given(&self, name: &str) -> Result<StressReport> {
+        let test = given_test(&self.search.executor.maker, name)?;
+        let provenance = Provenance::Given(name.to_owned());
+        let result = self.search.executor.run_test(self.program, &test)?;
+        if has_failed(&result)? {
+            return self.shrink(1, Some(Counterexample::new(test, result, provenance)));
+        }
+        self.shrink(1, self.search.undefined_behaviour_on(test, provenance)?)
+    }
+
+    fn shrink(
+        &self,
+        inputs_tried: usize,
+        found: Option<Counterexample<'a>>,
+    ) -> Result<StressReport> {
+        let Some(found) = found else {
+            return Ok(self.report(inputs_tried, None));
+        };
+        self.stage.doing("shrinking");
+        let shrunk =
+            self.search
+                .shrink(self.program, found, Instant::now() + self.request.budget)?;
+        let report = self.report(inputs_tried, Some(shrunk.result.clone()));
+        let found = FoundInput::saved(shrunk, self.search.executor.plan, self.request.folder)?;
+        Ok(StressReport {
+            counterexample: Some(found),
+            ..report
+        })
+    }
+
+    fn find_slowest(&self) -> Result<StressReport> {
+        let deadline = self.started + self.request.budget;
+        let slowest = self
+            .search
+            .find_slowest(self.program, deadline, &|| self.count_input())?;
+        self.stage.doing("timing smaller sizes");
+        let growth = self.search.growth(self.program, slowest.origin)?;
+        let failure = slowest.breaks_it().then(|| slowest.result.clone());
+        let report = self.report(self.begun.load(Ordering::Relaxed), failure);
+        let slowest = SlowInput::saved(
+            slowest,
+            growth,
+            &self.search.executor.maker,
+            self.request.folder,
+        )?;
+        Ok(StressReport {
+            slowest: Some(slowest),
+            ..report
+        })
+    }
+
+    fn report(&self, inputs_tried: usize, failure: Option<TestResult>) -> StressReport {
+        let executor = self.search.executor;
+        let name = self.request.submission.display().to_string();
+        let verdict = failure
+            .as_ref()
+            .map_or(Verdict::Accepted, |failure| failure.verdict);
+        let mut result = executor.result_without_tests(&name, verdict, None);
+        result.language = self.program.language.clone();
+        result.test_count = inputs_tried;
+        result.tests.extend(failure);
+        StressReport {
+            report: Report::of(vec![result]),
+            counterexample: None,
+            slowest: None,
+            elapsed: self.started.elapsed(),
+            derived_time_limit: self
+                .request
+                .plan
+                .needs_timing
+                .then_some(executor.plan.settings.time()),
+        }
+    }
+}
+
+/// It has to be valid, since a program need not work on any other.
+fn given_test(maker: &TestMaker<'_>, name: &str) -> Result<Test> {
+    let plan = maker.plan;
+    let stored = plan
+        .tests
+        .iter()
+        .find(|test| test.name == name && test.rules.scenario.is_none());
+    let input = match stored {
+        _ if Path::new(name).is_file() => Content::of_file(name),
+        Some(test) => maker.input(test)?,
+        None => {
+            let error = Error::input(format!("`{name}` is neither a file nor a test's name"));
+            return Err(error.suggest(name, plan.test_names()));
+        }
     };
-    Ok(FoundInput {
-        input: RawText(test.input().start(LARGEST_IN_REPORT)?),
-        answer: RawText(test.answer.start(LARGEST_IN_REPORT)?),
-        bytes: test.input().size(),
-        file: file.map(|path| path.display().to_string()),
-        family: found.origin.family.name.clone(),
-        seed: found.origin.seed,
-        size: found.origin.size,
-        bytes_before_shrinking: found.original_bytes,
-        shrinking,
-    })
+    if let Some(objection) = maker.validate(&input.bytes()?, &plan.default_rules)? {
+        let message = format!("this input is not valid: {}", objection.message);
+        return Err(match objection.line {
+            Some(line) => Error::at_line(Path::new(name), line, message),
+            None => Error::in_file(Path::new(name), message),
+        });
+    }
+    maker.fresh_test(search::NAME, input)
 }

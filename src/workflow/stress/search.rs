@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use super::checked;
+use super::memory::Memory;
 use crate::build::Program;
 use crate::execute::{Executor, Test};
 use crate::model::results::TestResult;
@@ -12,6 +14,8 @@ use crate::support::parallel::Pool;
 use crate::tools::{Family, Origin};
 use crate::workflow::Observer;
 
+/// What a fresh input is called in a result.
+pub(super) const NAME: &str = "counterexample";
 /// In each round every family gives one input. Every this many rounds, those are large.
 const LARGE_EVERY: u64 = 8;
 /// The sequences of two neighbouring seeds start this far apart.
@@ -26,10 +30,12 @@ const TRIAL_SEEDS: [u64; 6] = [1, 1, 2, 3, 5, 8];
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub executor: &'a Executor<'a>,
-    families: &'a [Family],
+    pub(super) families: &'a [Family],
     pub seed: u64,
     pub max_size: u32,
     pub pool: Pool<'a>,
+    /// The program once more, built to stop at undefined behaviour.
+    pub checked: Option<&'a Program>,
 }
 
 pub struct Searched<'a> {
@@ -42,30 +48,59 @@ pub struct Counterexample<'a> {
     pub test: Test,
     pub result: TestResult,
     /// These two are of the input as it was found, before any shrinking.
-    pub origin: Origin<'a>,
+    pub provenance: Provenance<'a>,
     pub original_bytes: u64,
+    /// Whether `result` is that of the checked build.
+    pub is_undefined_behaviour: bool,
     /// Whether time ran out while it was still getting smaller.
     pub may_shrink_further: bool,
+}
+
+#[derive(Clone)]
+pub enum Provenance<'a> {
+    Drawn(Origin<'a>),
+    /// The name of a test, or the path of a file.
+    Given(String),
+}
+
+impl<'a> Counterexample<'a> {
+    pub(super) fn new(test: Test, result: TestResult, provenance: Provenance<'a>) -> Self {
+        Self {
+            original_bytes: test.input().size(),
+            test,
+            result,
+            provenance,
+            is_undefined_behaviour: false,
+            may_shrink_further: false,
+        }
+    }
 }
 
 impl<'a> Search<'a> {
     /// Draws from the named family, or else from all.
     pub fn new(executor: &'a Executor<'a>, family: Option<&str>, seed: u64) -> Result<Self> {
-        let families = executor.plan.families(family)?;
-        if !executor.plan.can_judge_fresh_inputs() {
-            let help =
-                "give `judge stress` a --reference FILE, or set `reference` in a problem.toml";
-            return Err(
-                Error::input("there is no reference solution to compare with").with_help(help),
-            );
-        }
-        Ok(Self {
+        let search = Self::among(executor.plan.families(family)?, executor, seed);
+        search.insist_on_reference()?;
+        Ok(search)
+    }
+
+    pub(super) fn among(families: &'a [Family], executor: &'a Executor<'a>, seed: u64) -> Self {
+        Self {
             executor,
             families,
             seed,
             max_size: u32::MAX,
             pool: executor.host.pool(),
-        })
+            checked: None,
+        }
+    }
+
+    pub(super) fn insist_on_reference(&self) -> Result<()> {
+        if self.executor.plan.can_judge_fresh_inputs() {
+            return Ok(());
+        }
+        let help = "give `judge stress` a --reference FILE, or set `reference` in a problem.toml";
+        Err(Error::input("there is no reference solution to compare with").with_help(help))
     }
 
     /// Builds the tools, and refuses a generator under which finding nothing would prove nothing.
@@ -74,7 +109,11 @@ impl<'a> Search<'a> {
             .plan
             .tools
             .prepare(&self.executor.maker.runner)?;
-        for family in self.families {
+        for family in self
+            .families
+            .iter()
+            .filter(|family| !family.generator.is_always_valid())
+        {
             self.vet(family, observer)?;
         }
         Ok(())
@@ -118,6 +157,7 @@ impl<'a> Search<'a> {
         deadline: Instant,
         on_try: &(dyn Fn() + Sync),
     ) -> Result<Searched<'a>> {
+        let passed = Memory::default();
         let stopped_early = self.pool.find_first(positions.len(), |offset| {
             let position = positions.start + offset;
             if Instant::now() >= deadline {
@@ -127,7 +167,7 @@ impl<'a> Search<'a> {
                 }));
             }
             on_try();
-            let Some(found) = self.try_input(program, self.origin_at(position))? else {
+            let Some(found) = self.try_input(program, position, &passed)? else {
                 return Ok(None);
             };
             Ok(Some(Searched {
@@ -144,26 +184,34 @@ impl<'a> Search<'a> {
     fn try_input(
         &self,
         program: &Program,
-        origin: Origin<'a>,
+        position: usize,
+        passed: &Memory,
     ) -> Result<Option<Counterexample<'a>>> {
         let maker = &self.executor.maker;
+        let origin = self.origin_at(position);
         let input = maker.generate(origin)?;
-        let test = maker
-            .fresh_test("counterexample", input)
-            .map_err(|error| with_origin(error, origin))?;
-        let result = self.executor.run_test(program, &test)?;
-        if !has_failed(&result)? {
+        let bytes = input.bytes()?;
+        if passed.holds(&bytes) {
             return Ok(None);
         }
-        // Only now, since starting a validator for every input would halve the speed.
-        maker.insist_on_valid(origin, &test.input().bytes()?)?;
-        Ok(Some(Counterexample {
-            original_bytes: test.input().size(),
-            test,
-            result,
-            origin,
-            may_shrink_further: false,
-        }))
+        let test = maker
+            .fresh_test(NAME, input)
+            .map_err(|error| with_origin(error, origin))?;
+        let result = self.executor.run_test(program, &test)?;
+        let provenance = Provenance::Drawn(origin);
+        let found = if has_failed(&result)? {
+            Some(Counterexample::new(test, result, provenance))
+        } else if checked::is_due_at(position) {
+            self.undefined_behaviour_on(test, provenance)?
+        } else {
+            None
+        };
+        match found {
+            // Only now, since starting a validator for every input would halve the speed.
+            Some(_) => maker.insist_on_valid(origin, &bytes)?,
+            None => passed.add(&bytes),
+        }
+        Ok(found)
     }
 
     /// Users store seeds, so this sequence must never change.
@@ -195,7 +243,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn largest_size(&self, family: &Family) -> u32 {
+    pub(super) fn largest_size(&self, family: &Family) -> u32 {
         family.max_size.min(self.max_size)
     }
 }

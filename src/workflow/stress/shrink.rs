@@ -1,17 +1,17 @@
 //! Makes a failing input smaller while it stays valid and fails the same way.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
-use super::search::{Counterexample, Search};
+use super::checked;
+use super::memory::Memory;
+use super::search::{Counterexample, NAME, Provenance, Search};
 use crate::build::Program;
 use crate::execute::Test;
 use crate::model::content::Content;
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
 use crate::support::error::{ErrorKind, Result};
-use crate::tools::{Origin, Shrinker};
+use crate::tools::{Origin, Trials};
 
 const SEEDS_PER_SIZE: u64 = 3;
 /// Candidates are tried in parallel, but the first in order wins, so `-j` changes nothing.
@@ -31,7 +31,10 @@ impl<'a> Search<'a> {
         }
         let mut descent = Descent {
             search: *self,
-            program,
+            program: self
+                .checked
+                .filter(|_| found.is_undefined_behaviour)
+                .unwrap_or(program),
             best: found,
             deadline,
             passed_over: Memory::default(),
@@ -61,38 +64,51 @@ struct Failure {
     result: TestResult,
 }
 
-/// Remembers inputs by their hashes, since they may be large.
-#[derive(Default)]
-struct Memory {
-    hasher: RandomState,
-    hashes: HashSet<u64>,
-}
-
-impl Memory {
-    fn holds(&self, input: &[u8]) -> bool {
-        self.hashes.contains(&self.hasher.hash_one(input))
+impl Trials for Descent<'_, '_> {
+    fn first_failure(
+        &mut self,
+        candidates: &mut dyn Iterator<Item = Vec<u8>>,
+    ) -> Result<Option<Vec<u8>>> {
+        loop {
+            let untried = (&mut *candidates).filter(|input| !self.passed_over.holds(input));
+            let mut batch: Vec<Vec<u8>> = untried.take(BATCH_SIZE).collect();
+            if batch.is_empty() || self.is_out_of_time() {
+                return Ok(None);
+            }
+            let found = self.search.pool.find_first(batch.len(), |index| {
+                let failure = self.same_failure_on(Content::of_bytes(batch[index].as_slice()))?;
+                Ok(failure.map(|failure| (index, failure)))
+            })?;
+            let useless = found.as_ref().map_or(batch.len(), |(index, _)| *index);
+            for input in &batch[..useless] {
+                self.passed_over.add(input);
+            }
+            if let Some((index, failure)) = found {
+                self.adopt(failure);
+                return Ok(Some(batch.swap_remove(index)));
+            }
+        }
     }
 
-    fn add_all(&mut self, inputs: &[Vec<u8>]) {
-        for input in inputs {
-            self.hashes.insert(self.hasher.hash_one(input.as_slice()));
-        }
+    fn is_out_of_time(&mut self) -> bool {
+        self.best.may_shrink_further =
+            Instant::now() >= self.deadline || self.search.pool.cancel.check().is_err();
+        self.best.may_shrink_further
     }
 }
 
 impl Descent<'_, '_> {
     fn run(&mut self) -> Result<()> {
-        let mut size = self.best.origin.size;
-        while let Some((smaller_size, failure)) = self.failure_at_smaller_size(size)? {
-            size = smaller_size;
-            self.adopt(failure);
-        }
-        if let Some(shrinker) = self.search.executor.plan.tools.shrinker() {
-            while let Some(failure) = self.failure_after_edit(shrinker)? {
+        if let Provenance::Drawn(mut origin) = self.best.provenance {
+            while let Some((smaller_size, failure)) = self.failure_at_smaller_size(origin)? {
+                origin.size = smaller_size;
                 self.adopt(failure);
             }
         }
-        Ok(())
+        match self.search.executor.plan.tools.shrinker() {
+            Some(shrinker) => shrinker.shrink(self.best.test.input().bytes()?, self),
+            None => Ok(()),
+        }
     }
 
     fn adopt(&mut self, failure: Failure) {
@@ -101,10 +117,9 @@ impl Descent<'_, '_> {
     }
 
     /// Asks the generator itself for smaller inputs.
-    fn failure_at_smaller_size(&self, size: u32) -> Result<Option<(u32, Failure)>> {
-        let found_at = self.best.origin;
+    fn failure_at_smaller_size(&self, found_at: Origin<'_>) -> Result<Option<(u32, Failure)>> {
         let mut origins = Vec::new();
-        for size in sizes_below(size) {
+        for size in sizes_below(found_at.size) {
             for seed in found_at.seed..found_at.seed + SEEDS_PER_SIZE {
                 origins.push(Origin {
                     size,
@@ -125,31 +140,6 @@ impl Descent<'_, '_> {
         })
     }
 
-    fn failure_after_edit(&mut self, shrinker: &dyn Shrinker) -> Result<Option<Failure>> {
-        let mut candidates = shrinker.candidates(&self.best.test.input().bytes()?);
-        loop {
-            self.best.may_shrink_further = Instant::now() >= self.deadline;
-            let untried = candidates
-                .by_ref()
-                .filter(|input| !self.passed_over.holds(input));
-            let batch: Vec<Vec<u8>> = untried.take(BATCH_SIZE).collect();
-            if batch.is_empty() || self.best.may_shrink_further {
-                return Ok(None);
-            }
-            let found = self.search.pool.find_first(batch.len(), |index| {
-                let failure = self.same_failure_on(Content::of_bytes(batch[index].as_slice()))?;
-                Ok(failure.map(|failure| (index, failure)))
-            })?;
-            match found {
-                Some((index, failure)) => {
-                    self.passed_over.add_all(&batch[..index]);
-                    return Ok(Some(failure));
-                }
-                None => self.passed_over.add_all(&batch),
-            }
-        }
-    }
-
     fn same_failure_on(&self, input: Content) -> Result<Option<Failure>> {
         let test = match self.valid_test(input) {
             Ok(Some(test)) => test,
@@ -160,7 +150,10 @@ impl Descent<'_, '_> {
             Err(error) => return Err(error),
         };
         let result = self.search.executor.run_test(self.program, &test)?;
-        Ok(fail_alike(&result, &self.best.result).then_some(Failure { test, result }))
+        let is_alike = fail_alike(&result, &self.best.result)
+            && (!self.best.is_undefined_behaviour
+                || checked::line_of(&result) == checked::line_of(&self.best.result));
+        Ok(is_alike.then_some(Failure { test, result }))
     }
 
     fn valid_test(&self, input: Content) -> Result<Option<Test>> {
@@ -171,7 +164,7 @@ impl Descent<'_, '_> {
         {
             return Ok(None);
         }
-        maker.fresh_test(&self.best.test.name, input).map(Some)
+        maker.fresh_test(NAME, input).map(Some)
     }
 }
 

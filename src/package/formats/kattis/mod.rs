@@ -142,9 +142,8 @@ impl Reader<'_> {
         let mut runnable = Vec::new();
         for validator in self.all_input_validators()? {
             let path = &validator.source.path;
-            let extension = files::extension_of(path);
-            if matches!(extension.as_str(), "ctd" | "viva") {
-                let message = format!("this .{extension} validator was not run");
+            if files::extension_of(path) == "viva" {
+                let message = "this .viva validator was not run";
                 let help = "run it with its own interpreter, or add a validator in C++ or Python";
                 findings.add(Finding::new(Code::ValidatorNotRun, path, message).with_help(help));
             } else {

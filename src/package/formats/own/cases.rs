@@ -120,6 +120,11 @@ impl Reader<'_> {
                 name: keys.generator.clone(),
                 seed: keys.seed,
                 size: keys.size.map(u32::from),
+                fields: keys
+                    .fields
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.spelling()))
+                    .collect(),
                 place: self.file.place(table),
             },
             sha256: keys.sha256.clone(),

@@ -143,7 +143,7 @@ impl PathOrTable {
 pub struct RecipeTable {
     /// The test's name, as in `large/random-1`.
     pub name: String,
-    /// The name of a family.
+    /// The name of a family, or of a shape of `input.spec`.
     pub generator: String,
     #[serde(default)]
     pub seed: u64,
@@ -151,6 +151,28 @@ pub struct RecipeTable {
     pub size: Option<NonZeroU32>,
     /// The input's SHA-256, or its start; judging stops if the input differs.
     pub sha256: Option<String>,
+    /// What fields of `input.spec` are to be, as in `{ n = 5, m = "n - 1", w = "1..9" }`.
+    #[serde(default)]
+    pub fields: BTreeMap<String, FieldValue>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "an integer, or a word, an expression or a range in quotes"
+)]
+pub enum FieldValue {
+    Integer(i64),
+    Text(String),
+}
+
+impl FieldValue {
+    pub fn spelling(&self) -> String {
+        match self {
+            Self::Integer(integer) => integer.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,0 +1,440 @@
+//! All that has been read of an input so far, and the value of an expression on that.
+
+use std::collections::HashSet;
+
+use super::arithmetic;
+use super::graphs::{self, Edge};
+use super::syntax::{Expression, Function, Kind, List, Spec, VariableId};
+use super::value::Value;
+
+/// These bound the work on one input to some seconds, and more for a long one.
+const STEPS_FOR_ANY_INPUT: u64 = 100_000_000;
+const STEPS_FOR_EACH_VALUE: u64 = 200;
+
+/// An error says what is wrong with the spec.
+pub type Evaluated<T> = Result<T, String>;
+
+/// How far a `repeat` or an array has come.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    /// Unknown while a `repeat until` is being read.
+    pub count: Option<usize>,
+    pub done: usize,
+}
+
+pub struct State<'a> {
+    pub spec: &'a Spec,
+    /// Each variable's values. A counter keeps only its latest.
+    pub columns: Vec<Vec<Value>>,
+    /// For each variable and each depth of a [`List`], where that list starts in the column.
+    starts: Vec<Vec<usize>>,
+    /// Those that are under way, the outermost first.
+    pub lists: Vec<Progress>,
+    /// Why the latest condition such as `tree(n, u, v)` has failed.
+    pub reason: Option<String>,
+    /// Within `Each`.
+    position: usize,
+    steps_left: u64,
+}
+
+impl<'a> State<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        let variables = spec.variables.iter();
+        Self {
+            spec,
+            columns: vec![Vec::new(); spec.variables.len()],
+            starts: variables
+                .map(|variable| vec![0; variable.repeats.len() + 1])
+                .collect(),
+            lists: Vec::new(),
+            reason: None,
+            position: 0,
+            steps_left: STEPS_FOR_ANY_INPUT,
+        }
+    }
+
+    pub fn add(&mut self, variable: VariableId, value: Value) {
+        self.columns[variable].push(value);
+    }
+
+    /// The work that may be done grows with the input.
+    pub fn allow_work_for(&mut self, values: usize) {
+        self.steps_left += STEPS_FOR_EACH_VALUE * values as u64;
+    }
+
+    pub fn set_counter(&mut self, counter: VariableId, value: i128) {
+        self.columns[counter].clear();
+        self.columns[counter].push(Value::Integer(value));
+        self.starts[counter].fill(0);
+    }
+
+    /// Of the innermost `repeat`, which has these variables.
+    pub fn begin_round(&mut self, variables: &[VariableId]) {
+        let depth = self.lists.len();
+        for &variable in variables {
+            let length = self.columns[variable].len();
+            self.starts[variable][depth..].fill(length);
+        }
+    }
+
+    /// Forgets what has been read in the present round of the innermost `repeat`.
+    pub fn undo_round(&mut self, variables: &[VariableId]) {
+        let depth = self.lists.len();
+        for &variable in variables {
+            self.columns[variable].truncate(self.starts[variable][depth]);
+        }
+    }
+
+    pub fn start_of(&self, list: List) -> usize {
+        self.starts[list.variable][list.depth]
+    }
+
+    pub fn values_of(&self, list: List) -> &[Value] {
+        &self.columns[list.variable][self.start_of(list)..]
+    }
+
+    /// Nothing if its line has not been read in this round.
+    pub fn current(&self, variable: VariableId) -> Option<&Value> {
+        let start = self.starts[variable].last()?;
+        self.columns[variable].get(*start..)?.last()
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Evaluated<()> {
+        let left = self.steps_left.checked_sub(steps as u64);
+        self.steps_left = left
+            .ok_or("this takes too much work, as a condition on all pairs of a long list does")?;
+        Ok(())
+    }
+
+    pub fn integer(&mut self, expression: &Expression) -> Evaluated<i128> {
+        if let Expression::Literal(Value::Integer(constant)) = expression {
+            return Ok(*constant);
+        }
+        let value = self.evaluate(expression)?;
+        value
+            .as_integer()
+            .ok_or_else(|| format!("{value} is not an integer"))
+    }
+
+    pub fn holds(&mut self, test: &Expression) -> Evaluated<bool> {
+        match self.evaluate(test)? {
+            Value::Truth(truth) => Ok(truth),
+            other => Err(format!(
+                "{other} is neither true nor false; compare it with something"
+            )),
+        }
+    }
+
+    pub fn evaluate(&mut self, expression: &Expression) -> Evaluated<Value> {
+        self.spend(1)?;
+        let name_of = |variable: VariableId| &self.spec.variables[variable].name;
+        match expression {
+            Expression::Literal(value) => Ok(value.clone()),
+            Expression::Current(variable) => self.current(*variable).cloned().ok_or_else(|| {
+                format!(
+                    "`{}` has no value here, since its line has not been read",
+                    name_of(*variable)
+                )
+            }),
+            Expression::Element(list) => self
+                .values_of(*list)
+                .get(self.position)
+                .cloned()
+                .ok_or_else(|| {
+                    format!(
+                        "`{}` is shorter than the other lists here",
+                        name_of(list.variable)
+                    )
+                }),
+            Expression::Call(function, operands) => self.call(*function, operands),
+            Expression::List(_) | Expression::Each(..) | Expression::For(..) => {
+                Err("a list stands where one value is needed".to_owned())
+            }
+        }
+    }
+
+    fn call(&mut self, function: Function, operands: &[Expression]) -> Evaluated<Value> {
+        let first = &operands[0];
+        let truth = match function {
+            Function::Add
+            | Function::Subtract
+            | Function::Multiply
+            | Function::Divide
+            | Function::Remainder
+            | Function::Power => {
+                return arithmetic::apply(
+                    function,
+                    &self.evaluate(first)?,
+                    &self.evaluate(&operands[1])?,
+                );
+            }
+            Function::Compare(comparison) => {
+                let (left, right) = (self.evaluate(first)?, self.evaluate(&operands[1])?);
+                let order = left
+                    .order(&right)
+                    .ok_or_else(|| format!("{left} and {right} cannot be compared"))?;
+                comparison.holds_for(order)
+            }
+            Function::And => self.holds(first)? && self.holds(&operands[1])?,
+            Function::Or => self.holds(first)? || self.holds(&operands[1])?,
+            Function::Not => !self.holds(first)?,
+            Function::Prime => arithmetic::is_prime(self.integer(first)?),
+            Function::All | Function::Any => {
+                let decisive = Value::Truth(function == Function::Any);
+                let items = self.items_of(first)?;
+                if let Some(item) = items.iter().find(|item| !matches!(item, Value::Truth(_))) {
+                    return Err(format!("{item} is neither true nor false"));
+                }
+                items.contains(&decisive) == (function == Function::Any)
+            }
+            Function::Index => return self.item_at(first, &operands[1]),
+            Function::Abs
+            | Function::Len
+            | Function::Sum
+            | Function::Count
+            | Function::Min
+            | Function::Max
+            | Function::Gcd => {
+                return self.figure(function, operands);
+            }
+            _ => {
+                self.reason = self.why_not(function, operands)?;
+                self.reason.is_none()
+            }
+        };
+        Ok(Value::Truth(truth))
+    }
+
+    /// The values of a list, or the characters of a string. A lone number is a list of one.
+    fn items_of(&mut self, sequence: &Expression) -> Evaluated<Vec<Value>> {
+        let items = match sequence {
+            Expression::List(list) => self.values_of(*list).to_vec(),
+            Expression::Each(list, item) => {
+                let outer = self.position;
+                let mut items = Vec::new();
+                for position in 0..self.values_of(*list).len() {
+                    self.position = position;
+                    items.push(self.evaluate(item)?);
+                }
+                self.position = outer;
+                items
+            }
+            Expression::For(counter, operands) => {
+                let mut items = Vec::new();
+                for position in self.integer(&operands[0])?..=self.integer(&operands[1])? {
+                    // Each is kept, so this bounds the memory as well.
+                    self.spend(size_of::<Value>() / 4)?;
+                    self.set_counter(*counter, position);
+                    items.push(self.evaluate(&operands[2])?);
+                }
+                items
+            }
+            Expression::Current(variable) if self.current(*variable).is_none() => Vec::new(),
+            single => match self.evaluate(single)? {
+                Value::Text(text) => text
+                    .iter()
+                    .map(|&character| Value::text([character]))
+                    .collect(),
+                other => vec![other],
+            },
+        };
+        self.spend(items.len())?;
+        Ok(items)
+    }
+
+    fn integers_of(&mut self, sequence: &Expression) -> Evaluated<Vec<i128>> {
+        let as_integer = |item: &Value| {
+            item.as_integer()
+                .ok_or_else(|| format!("{item} is not an integer"))
+        };
+        self.items_of(sequence)?.iter().map(as_integer).collect()
+    }
+
+    fn item_at(&mut self, sequence: &Expression, position: &Expression) -> Evaluated<Value> {
+        let position = self.integer(position)?;
+        let index = position
+            .checked_sub(1)
+            .and_then(|index| usize::try_from(index).ok());
+        let item = match sequence {
+            Expression::List(list) => {
+                index.and_then(|index| self.values_of(*list).get(index).cloned())
+            }
+            other => match self.evaluate(other)? {
+                Value::Text(text) => index.and_then(|index| Some(Value::text([*text.get(index)?]))),
+                number => return Err(format!("{number} is neither a list nor a string")),
+            },
+        };
+        item.ok_or_else(|| format!("position {position} lies outside its list or string"))
+    }
+
+    fn figure(&mut self, function: Function, operands: &[Expression]) -> Evaluated<Value> {
+        let first = &operands[0];
+        let zero = Value::Integer(0);
+        match (function, first) {
+            (Function::Len, Expression::List(list)) => {
+                return Ok(Value::Integer(self.values_of(*list).len() as i128));
+            }
+            (
+                Function::Len,
+                Expression::Current(_) | Expression::Element(_) | Expression::Call(..),
+            ) => {
+                return match self.evaluate(first)? {
+                    Value::Text(text) => Ok(Value::Integer(text.len() as i128)),
+                    number => Err(format!("{number} has no length")),
+                };
+            }
+            (Function::Count, _) => return self.occurrences(first, &operands[1]),
+            (Function::Abs, _) => {
+                let value = self.evaluate(first)?;
+                let is_negative = value.order(&zero).is_some_and(|order| order.is_lt());
+                return arithmetic::apply(
+                    if is_negative {
+                        Function::Subtract
+                    } else {
+                        Function::Add
+                    },
+                    &zero,
+                    &value,
+                );
+            }
+            _ => {}
+        }
+        let mut items = Vec::new();
+        for operand in operands {
+            items.extend(self.items_of(operand)?);
+        }
+        let by_order =
+            |left: &Value, right: &Value| left.order(right).unwrap_or(std::cmp::Ordering::Equal);
+        let figure = match function {
+            Function::Len => Some(Value::Integer(items.len() as i128)),
+            Function::Min => items.into_iter().min_by(by_order),
+            Function::Max => items.into_iter().max_by(by_order),
+            Function::Gcd => {
+                let mut integers = items.iter().map(Value::as_integer);
+                integers
+                    .try_fold(0, |so_far, next| Some(arithmetic::gcd(so_far, next?)))
+                    .map(Value::Integer)
+            }
+            _ => Some(items.iter().try_fold(zero, |total, item| match item {
+                Value::Truth(truth) => {
+                    arithmetic::apply(Function::Add, &total, &Value::Integer((*truth).into()))
+                }
+                number => arithmetic::apply(Function::Add, &total, number),
+            })?),
+        };
+        figure.ok_or_else(|| "this needs at least one number".to_owned())
+    }
+
+    fn occurrences(&mut self, sequence: &Expression, wanted: &Expression) -> Evaluated<Value> {
+        let wanted = self.evaluate(wanted)?;
+        let values = match sequence {
+            Expression::Current(variable) => Vec::from_iter(self.current(*variable).cloned()),
+            other => self.items_of(other)?,
+        };
+        let counts_characters = match sequence {
+            Expression::List(list) => {
+                let kind = self.spec.field_of(list.variable).map(|field| &field.kind);
+                !matches!(kind, Some(Kind::OneOf(_)))
+            }
+            _ => true,
+        };
+        let mut total = 0;
+        for value in &values {
+            total += occurrences_in(value, &wanted, counts_characters);
+            self.spend(1 + value.length() / 32)?;
+        }
+        Ok(Value::Integer(total as i128))
+    }
+
+    /// For the conditions on whole lists.
+    fn why_not(
+        &mut self,
+        function: Function,
+        operands: &[Expression],
+    ) -> Evaluated<Option<String>> {
+        let first = &operands[0];
+        Ok(match function {
+            Function::Tree => {
+                graphs::why_no_tree(self.integer(first)?, &self.edges(&operands[1..])?)
+            }
+            Function::Connected => {
+                graphs::why_not_connected(self.integer(first)?, &self.edges(&operands[1..])?)
+            }
+            Function::Simple => graphs::why_not_simple(&self.edges(operands)?),
+            Function::Acyclic => graphs::why_not_acyclic(&self.edges(operands)?),
+            Function::Parents => {
+                let children = self.integer(&operands[1])?.saturating_add(1)..i128::MAX;
+                let edges: Vec<Edge> = children.zip(self.integers_of(first)?).collect();
+                graphs::why_no_tree(edges.len() as i128 + 1, &edges)
+            }
+            Function::Distinct => self.first_repeat(operands)?,
+            _ => {
+                let items = self.items_of(first)?;
+                let is_in_order = |pair: &[Value]| {
+                    let order = pair[0].order(&pair[1]);
+                    order.is_some_and(|order| {
+                        order.is_lt() || (order.is_eq() && function == Function::Sorted)
+                    })
+                };
+                let fall = items.windows(2).position(|pair| !is_in_order(pair));
+                fall.map(|index| {
+                    format!(
+                        "value {}, {}, follows {}",
+                        index + 2,
+                        items[index + 1],
+                        items[index]
+                    )
+                })
+            }
+        })
+    }
+
+    fn edges(&mut self, ends: &[Expression]) -> Evaluated<Vec<Edge>> {
+        let (from, to) = (self.integers_of(&ends[0])?, self.integers_of(&ends[1])?);
+        if from.len() != to.len() {
+            return Err("the two lists of ends differ in length".to_owned());
+        }
+        Ok(from.into_iter().zip(to).collect())
+    }
+
+    /// Lists are taken side by side, as tuples. Single values are held against each other.
+    fn first_repeat(&mut self, operands: &[Expression]) -> Evaluated<Option<String>> {
+        let mut lists = Vec::new();
+        if operands.len() > 1 && !operands.iter().any(Expression::uses_a_list) {
+            let values = operands.iter().map(|operand| self.evaluate(operand));
+            lists.push(values.collect::<Evaluated<_>>()?);
+        } else {
+            for operand in operands {
+                lists.push(self.items_of(operand)?);
+            }
+        }
+        let length = lists[0].len();
+        if lists.iter().any(|list| list.len() != length) {
+            return Err("these lists differ in length".to_owned());
+        }
+        let mut tuples = Vec::with_capacity(length * lists.len());
+        for position in 0..length {
+            tuples.extend(lists.iter().map(|list| list[position].canonical()));
+        }
+        let mut seen = HashSet::with_capacity(length);
+        let mut numbered = (1..).zip(tuples.chunks(lists.len()));
+        Ok(numbered
+            .find(|&(_, tuple)| !seen.insert(tuple))
+            .map(|(number, tuple)| {
+                let shown = Vec::from_iter(tuple.iter().map(Value::to_string)).join(" ");
+                format!("value {number}, {shown}, has come before")
+            }))
+    }
+}
+
+/// How often `wanted` is the value, or else one of its characters.
+pub fn occurrences_in(value: &Value, wanted: &Value, counts_characters: bool) -> usize {
+    match (value, wanted) {
+        (Value::Text(text), Value::Text(character))
+            if character.len() == 1 && counts_characters =>
+        {
+            memchr::memchr_iter(character[0], text).count()
+        }
+        _ => usize::from(value.order(wanted).is_some_and(|order| order.is_eq())),
+    }
+}

@@ -1,0 +1,170 @@
+//! What `stress` has found.
+
+use std::path::Path;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::search::{Counterexample, Provenance};
+use super::slow::{Slowest, TimeAtSize};
+use crate::execute::{Plan, TestMaker};
+use crate::model::raw_text::RawText;
+use crate::model::results::Report;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::quantities::Time;
+
+const LARGEST_IN_REPORT: u64 = 1 << 20;
+
+/// What `judge stress --json` writes. Its one result counts the inputs tried as its tests.
+#[derive(Serialize, JsonSchema)]
+pub struct StressReport {
+    #[serde(flatten)]
+    pub report: Report,
+    /// Null if none was found.
+    pub counterexample: Option<FoundInput>,
+    /// Present with `--slow`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<SlowInput>,
+    #[serde(skip)]
+    pub elapsed: Duration,
+    /// The limit that was worked out, if the package gives none.
+    #[serde(skip)]
+    pub derived_time_limit: Option<Time>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FoundInput {
+    /// Up to 1 MiB of it.
+    pub input: RawText,
+    /// Up to 1 MiB of it.
+    pub answer: RawText,
+    /// The size of the whole input.
+    pub bytes: u64,
+    /// Where the input was saved; null without `--out`.
+    pub file: Option<String>,
+    /// With `seed` and `size`, what gave the input before it was shrunk. Empty if there is `from`.
+    pub family: String,
+    pub seed: u64,
+    pub size: u32,
+    /// The stored test or the file that it was shrunk from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// Whether the result is that of a checked build. The output of the usual one may be right.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub undefined_behaviour: bool,
+    /// Whether it rests on a spec that still has guessed bounds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_invalid: bool,
+    #[serde(skip)]
+    pub bytes_before_shrinking: u64,
+    #[serde(skip)]
+    pub shrinking: Shrinking,
+}
+
+/// Why the input is no smaller.
+#[derive(Clone, Copy)]
+pub enum Shrinking {
+    Finished,
+    OutOfTime,
+    NeedsValidator,
+}
+
+/// The input on which the program was slowest. Its output was not looked at.
+#[derive(Serialize, JsonSchema)]
+pub struct SlowInput {
+    pub cpu_ms: u64,
+    pub bytes: u64,
+    /// Where the input was saved; null without `--out`.
+    pub file: Option<String>,
+    /// With `seed` and `size`, what gave the input before it was changed.
+    pub family: String,
+    pub seed: u64,
+    pub size: u32,
+    /// How many changes have made it slower since.
+    pub changes: usize,
+    /// The times on this family and seed as the size doubles.
+    pub growth: Vec<TimeAtSize>,
+    /// Whether it rests on a spec that still has guessed bounds.
+    pub may_be_invalid: bool,
+    #[serde(skip)]
+    pub has_answer: bool,
+}
+
+fn has_guesses(plan: &Plan) -> bool {
+    plan.tools
+        .spec
+        .as_ref()
+        .is_some_and(|spec| spec.whole.has_guesses())
+}
+
+impl FoundInput {
+    pub(super) fn saved(
+        found: Counterexample<'_>,
+        plan: &Plan,
+        folder: Option<&Path>,
+    ) -> Result<Self> {
+        let test = found.test.named_by_content("stress")?;
+        let file = folder.map(|folder| test.save(folder)).transpose()?;
+        let shrinking = if found.may_shrink_further {
+            Shrinking::OutOfTime
+        } else if plan.tools.has_validator() {
+            Shrinking::Finished
+        } else {
+            Shrinking::NeedsValidator
+        };
+        let (origin, from) = match found.provenance {
+            Provenance::Drawn(origin) => (Some(origin), None),
+            Provenance::Given(name) => (None, Some(name)),
+        };
+        Ok(Self {
+            input: RawText(test.input().start(LARGEST_IN_REPORT)?),
+            answer: RawText(test.answer.start(LARGEST_IN_REPORT)?),
+            bytes: test.input().size(),
+            file: file.map(|path| path.display().to_string()),
+            family: origin
+                .map(|origin| origin.family.name.clone())
+                .unwrap_or_default(),
+            seed: origin.map_or(0, |origin| origin.seed),
+            size: origin.map_or(0, |origin| origin.size),
+            from,
+            undefined_behaviour: found.is_undefined_behaviour,
+            may_be_invalid: has_guesses(plan),
+            bytes_before_shrinking: found.original_bytes,
+            shrinking,
+        })
+    }
+}
+
+impl SlowInput {
+    /// A reference that is a brute force cannot answer so large an input, which is then saved alone.
+    pub(super) fn saved(
+        slowest: Slowest<'_>,
+        growth: Vec<TimeAtSize>,
+        maker: &TestMaker<'_>,
+        folder: Option<&Path>,
+    ) -> Result<Self> {
+        let test = slowest.test.named_by_content("slow")?;
+        let file = folder.map(|folder| folder.join(format!("{}.in", test.name)));
+        let mut has_answer = false;
+        if let Some((folder, file)) = folder.zip(file.as_ref()) {
+            match maker.fresh_test(&test.name, test.input().clone()) {
+                Ok(answered) => has_answer = answered.save(folder).map(|_| true)?,
+                Err(error) if error.kind() == ErrorKind::Input => test.input().save(file)?,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Self {
+            cpu_ms: slowest.result.cpu_ms(),
+            bytes: test.input().size(),
+            file: file.map(|path| path.display().to_string()),
+            family: slowest.origin.family.name.clone(),
+            seed: slowest.origin.seed,
+            size: slowest.origin.size,
+            changes: slowest.changes,
+            growth,
+            may_be_invalid: has_guesses(maker.plan),
+            has_answer,
+        })
+    }
+}
