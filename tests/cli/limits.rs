@@ -213,7 +213,11 @@ fn a_tiny_program_reports_its_own_memory_beside_a_huge_answer() {
     let result = world.result("sum p --memory-limit 16M --time-limit 10s -j 1");
     assert_eq!(result["verdict"], "AC");
     let peak_kib = result["tests"][1]["memory_kib"].as_u64().unwrap();
-    assert!(peak_kib < 12 * KIB_IN_MIB, "{result}");
+
+    // No run reports less than the runner's resident code, which varies by some MiB with the build.
+    let alone = world.result("sum p --filter 1");
+    let floor_kib = alone["tests"][0]["memory_kib"].as_u64().unwrap();
+    assert!(peak_kib < floor_kib + 6 * KIB_IN_MIB, "{result} {alone}");
 }
 
 /// Writes 400 blocks of 64 KiB. Before each, `choose_file` sets `f`; it may use a fresh `name`.

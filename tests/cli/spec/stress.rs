@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{ARRAY, TOTAL, world_with};
-use crate::world::{World, c_main, is_installed, items};
+use crate::world::{World, as_text, c_main, is_installed, items};
 
 /// The output is right, since the value that overflows is not used.
 const OVERFLOWS: &str = r#"#include <stdio.h>
@@ -188,4 +188,17 @@ fn harden_finds_a_test_for_a_slow_solution_that_passes() {
         .judge("run p p/submissions/time_limit_exceeded/sort.c")
         .exits(1)
         .says("TLE");
+}
+
+#[test]
+fn a_student_gets_a_counterexample_from_a_spec_alone() {
+    let world = world_with(ARRAY, "");
+    world.test("p/tests/hidden", "2\n80 1\n", "81\n");
+    world.file(
+        "class/one.sh",
+        TOTAL.replace("s + x", "s + (x < 77 ? x : 0)"),
+    );
+    let ran = world.judge("grade p class --counterexamples 20s --json -");
+    let found = &ran.json()["course"]["students"][0]["counterexamples"]["p"];
+    assert_eq!(as_text(&found["evidence"]["input"]).trim_end(), "1\n77");
 }

@@ -25,6 +25,8 @@ use crate::spec::{Failure, SpecError};
 use crate::support::random::Random;
 
 pub const LARGEST_INPUT: usize = 256 << 20;
+/// Each is kept until the end, so this bounds the memory.
+const MOST_VALUES_OF_A_FIELD: usize = 16_000_000;
 /// After so many tries at one round, the shape is given up for it, and later the size too.
 const SETBACKS_FOR_VALUES: usize = 4;
 const SETBACKS_FOR_SIZES: usize = 12;
@@ -281,6 +283,13 @@ impl Supplier for Drawer<'_> {
         allowed: &Allowed<'_>,
         state: &mut State<'_>,
     ) -> Result<Value, String> {
+        let field = &self.spec.fields[id];
+        if state.columns[field.variable].len() == MOST_VALUES_OF_A_FIELD {
+            return Err(format!(
+                "`{}` has more than {MOST_VALUES_OF_A_FIELD} values",
+                self.spec.name_of(field)
+            ));
+        }
         let value = self
             .draw(id, allowed, state)
             .filter(|value| allowed.admits(value));
