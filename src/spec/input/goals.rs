@@ -7,9 +7,9 @@ use super::guide::{self, Form, Guide, Measure, Role};
 use super::outlook::Outlook;
 use super::read::{self, Watcher};
 use super::state::{Progress, State};
+use super::supplier::Allowed;
 use super::syntax::{Comparison, ConditionId, Expression, FieldId, Function, Kind, List, Spec};
 use super::value::Value;
-use super::walk::Allowed;
 
 /// A choice among more words than this is a mere value.
 const MOST_OPTIONS: usize = 12;

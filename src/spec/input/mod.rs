@@ -16,6 +16,7 @@ mod parse;
 mod read;
 mod state;
 mod strings;
+mod supplier;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,10 @@
 //! Supplies the values of an input that is given, as a strict validator reads them.
 
 use super::state::State;
+use super::supplier::{Allowed, Fixed, Supplier, is_the_end};
 use super::syntax::{Bounds, ConditionId, Expression, Field, FieldId, Kind, Repeat, Spec};
 use super::value::{Decimal, Value, parse_number};
-use super::walk::{self, Allowed, Fixed, Stop, Supplier};
+use super::walk::{self, Stop};
 use crate::spec::failure::describe_next;
 use crate::spec::{Failure, Violation};
 
@@ -262,7 +263,7 @@ impl<W: Watcher> Supplier for Reader<'_, W> {
     }
 
     fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        walk::is_the_end(&self.input[offset..], last_line)
+        is_the_end(&self.input[offset..], last_line)
     }
 
     fn begin_list(&mut self, count: Option<&Expression>) {

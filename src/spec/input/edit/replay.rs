@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use super::trace::{Edit, Source, Trace};
 use crate::spec::input::generate::LARGEST_INPUT;
 use crate::spec::input::state::State;
+use crate::spec::input::supplier::{Allowed, Fixed, Supplier, is_the_end};
 use crate::spec::input::syntax::{FieldId, Repeat, Spec};
 use crate::spec::input::value::{Decimal, Value};
-use crate::spec::input::walk::{self, Allowed, Fixed, Supplier};
+use crate::spec::input::walk;
 
 /// Each field takes its values from a queue of its own, so an edit to one leaves the others in step.
 struct Replayer {
@@ -136,6 +137,6 @@ impl Supplier for Replayer {
     }
 
     fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        walk::is_the_end(&self.output[offset..], last_line)
+        is_the_end(&self.output[offset..], last_line)
     }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::spec::Failure;
 use crate::spec::input::read::{self, Watcher};
 use crate::spec::input::state::State;
+use crate::spec::input::supplier::Allowed;
 use crate::spec::input::syntax::{Expression, FieldId, Kind, Spec, VariableId};
 use crate::spec::input::value::{Decimal, Value};
-use crate::spec::input::walk::Allowed;
 
 pub type DrawId = usize;
 

@@ -18,9 +18,10 @@ use super::guide::Guide;
 use super::outlook::Outlook;
 use super::read;
 use super::state::State;
+use super::supplier::{Allowed, Fixed, Supplier, is_the_end};
 use super::syntax::{Expression, FieldId, Kind, Repeat, Spec};
 use super::value::Value;
-use super::walk::{self, Allowed, Fixed, Stop, Supplier};
+use super::walk::{self, Stop};
 use crate::spec::{Failure, SpecError};
 use crate::support::random::Random;
 
@@ -335,7 +336,7 @@ impl Supplier for Drawer<'_> {
     }
 
     fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        walk::is_the_end(&self.output[offset..], last_line)
+        is_the_end(&self.output[offset..], last_line)
     }
 
     fn begin_list(&mut self, _: Option<&Expression>) {

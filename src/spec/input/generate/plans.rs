@@ -9,9 +9,9 @@ use crate::spec::input::graphs::Edge;
 use crate::spec::input::guide::{Arrangement, Form, Role};
 use crate::spec::input::outlook::{self, Range};
 use crate::spec::input::state::State;
+use crate::spec::input::supplier::Allowed;
 use crate::spec::input::syntax::{FieldId, Function, List};
 use crate::spec::input::value::Value;
-use crate::spec::input::walk::Allowed;
 
 const LONGEST_PLAN: i128 = 20_000_000;
 const TRIES_FOR_A_NEW_VALUE: usize = 100;

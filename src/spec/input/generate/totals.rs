@@ -4,9 +4,9 @@ use super::{Drawer, Shape};
 use crate::spec::input::guide::{Measure, Role, Total};
 use crate::spec::input::outlook::{self, Range};
 use crate::spec::input::state::{State, occurrences_in};
+use crate::spec::input::supplier::Allowed;
 use crate::spec::input::syntax::{Expression, FieldId, List};
 use crate::spec::input::value::Value;
-use crate::spec::input::walk::Allowed;
 use crate::support::random::Random;
 
 const NARROWING_STEPS: usize = 2;
