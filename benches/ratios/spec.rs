@@ -48,23 +48,20 @@ pub fn tools(bench: &Bench) {
             "g++ -O2 -std=gnu++20 -I '{folder}' {name}.cpp -o {name}"
         ));
     }
-    for (problem, spec) in [("array", ARRAY_SPEC), ("tree", TREE_SPEC)] {
-        bench.file(&format!("{problem}/input.spec"), spec);
-        bench.file(
-            &format!("{problem}/problem.toml"),
-            "reference = \"nothing.c\"\n",
-        );
-        bench.file(&format!("{problem}/nothing.c"), "int main(void) {}\n");
-    }
-    bench.generate("array --out million --family random --size 1000000 --count 1");
-    let check = "check million --spec array/input.spec";
+    bench.file("array.spec", ARRAY_SPEC);
+    bench.file("tree.spec", TREE_SPEC);
+    bench.file("nothing.c", "int main(void) {}\n");
+    bench.generate(
+        "--spec array.spec --reference nothing.c --out million --family random --size 1000000 --count 1",
+    );
+    let check = "check million --spec array.spec";
     against_testlib(
         bench,
         "Validating 10⁶ integers",
         check,
         "./validate < million/random-1.in",
     );
-    let generate = "gen tree --out trees --family random --size 200000 --count 1";
+    let generate = "gen --spec tree.spec --out trees --family random --size 200000 --count 1";
     against_testlib(
         bench,
         "Generating a tree of 200,000 vertices",

@@ -47,8 +47,3 @@ pub static ALL: &[&BuiltIn] = &[&bishop2::BUILT_IN, &solitaire::BUILT_IN];
 pub fn find(id: &str) -> Option<&'static BuiltIn> {
     ALL.iter().copied().find(|built_in| built_in.id == id)
 }
-
-/// `most`, half of it, and so on down to 1.
-fn halvings(most: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(most), |size| Some(size / 2)).take_while(|&size| size > 0)
-}

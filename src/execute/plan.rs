@@ -184,7 +184,7 @@ impl Plan {
 
     /// The named family, or else all. There is at least one.
     pub(crate) fn families(&self, only: Option<&str>) -> Result<&[Family]> {
-        let all = self.tools.families();
+        let all = self.tools.drawn_families();
         if all.is_empty() {
             let help = "describe the input in an input.spec, which `judge init spec` drafts, or list \
                         one under [generators] in problem.toml; `judge stress` also takes --spec FILE \

@@ -11,6 +11,7 @@ pub mod parallel;
 pub mod quantities;
 pub mod random;
 pub mod scratch;
+pub mod shrinking;
 pub mod spool;
 pub mod text;
 pub mod toml_file;

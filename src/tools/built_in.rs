@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    DataTool, Family, Generator, Goals, Objection, Shrinker, Solver, ToolRunner, Tools, Trials,
-    Validator,
+    DataTool, Family, Generator, Goals, LooseTools, Objection, Shrinker, Solver, ToolRunner, Tools,
+    Trials, Validator,
 };
 use crate::builtin::{self, BuiltIn};
 use crate::model::content::Content;
@@ -20,12 +20,12 @@ struct BuiltInGenerator {
     family: &'static builtin::BuiltInFamily,
 }
 
-pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
+pub fn provide(package: &Package, _: &LooseTools, tools: &mut Tools) -> Result<()> {
     let Some(problem) = package.built_in else {
         return Ok(());
     };
     for family in problem.families {
-        tools.families.push(Family {
+        tools.add_family(Family {
             name: family.name.to_owned(),
             about: family.about.to_owned(),
             max_size: family.max_size,

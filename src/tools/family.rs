@@ -1,5 +1,6 @@
 //! A named generator, and one input drawn from it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -43,15 +44,16 @@ pub struct Draw {
 }
 
 impl Family {
-    pub fn named<'a>(name: &str, families: &'a [Self]) -> Result<&'a Self> {
-        families
-            .iter()
-            .find(|family| family.name == name)
-            .ok_or_else(|| {
-                let known = families.iter().map(|family| family.name.as_str());
-                Error::input(format!("there is no generator family named `{name}`"))
-                    .suggest(name, known)
-            })
+    pub fn named<'a>(name: &str, families: impl IntoIterator<Item = &'a Self>) -> Result<&'a Self> {
+        let mut others = BTreeSet::new();
+        for family in families {
+            if family.name == name {
+                return Ok(family);
+            }
+            others.insert(family.name.as_str());
+        }
+        let error = Error::input(format!("there is no generator family named `{name}`"));
+        Err(error.suggest(name, others))
     }
 
     /// Spreads the seeds' sizes over all orders of magnitude. Users store seeds, so this must never

@@ -8,19 +8,19 @@ mod ctd;
 mod family;
 pub mod grader;
 pub mod jury;
+mod loose;
 mod program;
 mod runner;
 mod spec;
 mod text_shrinker;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use self::built_in::embedded_solver;
 pub use self::family::{Draw, Family, Origin};
-pub use self::program::LooseTools;
+pub use self::loose::LooseTools;
 pub use self::runner::ToolRunner;
 pub use self::spec::SpecFile;
 use self::text_shrinker::TextShrinker;
@@ -32,11 +32,18 @@ use crate::package::{GeneratorCall, Package, TestRules};
 use crate::spec::Failure;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
+use crate::support::shrinking::Trials;
 
-type Provider = fn(&Package, &mut Tools) -> Result<()>;
+type Provider = fn(&Package, &LooseTools, &mut Tools) -> Result<()>;
 
-/// Each adds its families of inputs. Its other tools replace those of the providers before it.
-const PROVIDERS: &[Provider] = &[built_in::provide, program::provide];
+/// Each adds its families of inputs. A spec comes last, since what it generates has to pass all other
+/// validators.
+const PROVIDERS: &[Provider] = &[
+    built_in::provide,
+    program::provide,
+    loose::provide,
+    spec::provide,
+];
 
 /// What generators, validators and solvers have in common.
 pub trait DataTool: Send + Sync {
@@ -96,16 +103,6 @@ pub trait Shrinker: Send + Sync {
     fn shrink(&self, input: Vec<u8>, trials: &mut dyn Trials) -> Result<()>;
 }
 
-/// Tries inputs on the program that fails, and keeps the last on which it still does.
-pub trait Trials {
-    fn first_failure(
-        &mut self,
-        candidates: &mut dyn Iterator<Item = Vec<u8>>,
-    ) -> Result<Option<Vec<u8>>>;
-
-    fn is_out_of_time(&mut self) -> bool;
-}
-
 /// For a shrinker that lists strictly simpler variants, the boldest first.
 fn shrink_greedily(
     mut input: Vec<u8>,
@@ -153,10 +150,8 @@ impl Objection {
 pub struct Tools {
     /// Those that recipes can name.
     families: Vec<Family>,
-    /// Those of them that fresh inputs come from.
-    drawn: Range<usize>,
-    /// Given on the command line. Fresh inputs then come from these alone.
-    loose_families: Vec<Family>,
+    /// Those that fresh inputs come from.
+    drawn: Vec<Family>,
     pub spec: Option<Arc<SpecFile>>,
     /// All must accept an input.
     pub validators: Vec<Arc<dyn Validator>>,
@@ -169,66 +164,24 @@ impl Tools {
     pub fn of(package: &Package, loose: &LooseTools) -> Result<Self> {
         let mut tools = Self::default();
         for provide in PROVIDERS {
-            provide(package, &mut tools)?;
-        }
-        loose.add_to(&mut tools)?;
-        tools.drawn = 0..tools.families.len();
-        match loose.spec.as_ref().or(package.input_spec.as_ref()) {
-            Some(path) => tools.add_spec(path, package, loose)?,
-            None if loose.group.is_some() => {
-                return Err(Error::input(
-                    "--group needs an input.spec that describes the group",
-                ));
-            }
-            None => {}
+            provide(package, loose, &mut tools)?;
         }
         Ok(tools)
     }
 
-    /// It comes last, since what it generates has to pass all other validators. A problem's own tools
-    /// keep their place unless the spec is asked for, so that its seeds give what they always have.
-    fn add_spec(&mut self, path: &Path, package: &Package, loose: &LooseTools) -> Result<()> {
-        let spec = Arc::new(SpecFile::load(
-            path,
-            loose.group.as_deref(),
-            self.validators.clone(),
-        )?);
-        let shapes = spec.families(package)?;
-        if loose.spec.is_some() || loose.group.is_some() {
-            if self.loose_families.is_empty() {
-                self.loose_families = shapes.clone();
-            }
-            self.shrinker = None;
-            self.goals = None;
-        }
-        if self.drawn.is_empty() {
-            self.drawn = 0..shapes.len();
-        }
-        self.families.extend(shapes);
-        self.validators.push(spec.clone());
-        self.shrinker.get_or_insert(spec.clone());
-        self.goals.get_or_insert(spec.clone());
-        self.spec = Some(spec);
-        Ok(())
+    fn add_family(&mut self, family: Family) {
+        self.drawn.push(family.clone());
+        self.families.push(family);
     }
 
     /// The families that fresh inputs come from.
-    pub fn families(&self) -> &[Family] {
-        if self.loose_families.is_empty() {
-            &self.families[self.drawn.clone()]
-        } else {
-            &self.loose_families
-        }
+    pub fn drawn_families(&self) -> &[Family] {
+        &self.drawn
     }
 
-    /// One of those, or else any shape of the spec.
+    /// One of those, or else any that a recipe could name.
     pub fn family_named(&self, name: &str) -> Result<&Family> {
-        let all = if self.loose_families.is_empty() {
-            &self.families
-        } else {
-            &self.loose_families
-        };
-        Family::named(name, all)
+        Family::named(name, self.drawn.iter().chain(&self.families))
     }
 
     pub fn has_validator(&self) -> bool {
@@ -291,7 +244,7 @@ impl Tools {
     /// whenever their behaviour could.
     pub fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
         let mut all: Vec<&dyn DataTool> = Vec::new();
-        for family in self.families() {
+        for family in self.drawn_families() {
             all.push(family.generator.as_ref());
         }
         for validator in &self.validators {

@@ -1,10 +1,11 @@
 //! Generators, validators and reference solutions that are programs.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ctd::{self, CtdValidator};
-use super::{DataTool, Draw, Family, Generator, Objection, Solver, ToolRunner, Tools, Validator};
+use super::{
+    DataTool, Draw, Family, Generator, LooseTools, Objection, Solver, ToolRunner, Tools, Validator,
+};
 use crate::build::Source;
 use crate::host::Run;
 use crate::model::content::Content;
@@ -12,30 +13,17 @@ use crate::model::invocation::Invocation;
 use crate::package::{Convention, DeclaredGenerator, Package, TestRules, Tool};
 use crate::sandbox::Exit;
 use crate::support::digest::Digest;
-use crate::support::error::{Context, Error, Result};
-use crate::support::{files, text};
+use crate::support::error::{Error, Result};
+use crate::support::text;
 
 const DEFAULT_MAX_SIZE: u32 = 100;
 /// The exit code by which a validator of either convention may accept.
 const KATTIS_VALID: i32 = 42;
 
-/// Tools given on the command line. Each replaces the problem's own.
-#[derive(Debug, Clone, Default)]
-pub struct LooseTools {
-    pub generator: Option<PathBuf>,
-    /// The largest size that `generator` takes.
-    pub max_size: Option<u32>,
-    pub validator: Option<PathBuf>,
-    pub reference: Option<PathBuf>,
-    pub spec: Option<PathBuf>,
-    /// A group of the spec that all fresh inputs are to be in.
-    pub group: Option<String>,
-}
-
-pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
-    tools
-        .families
-        .extend(package.generators.iter().cloned().map(family_of));
+pub fn provide(package: &Package, _: &LooseTools, tools: &mut Tools) -> Result<()> {
+    for generator in &package.generators {
+        tools.add_family(family_of(generator.clone()));
+    }
     if !package.validators.is_empty() {
         tools.validators.clear();
     }
@@ -48,29 +36,7 @@ pub fn provide(package: &Package, tools: &mut Tools) -> Result<()> {
     Ok(())
 }
 
-impl LooseTools {
-    pub(super) fn add_to(&self, tools: &mut Tools) -> Result<()> {
-        if let Some(path) = &self.generator {
-            tools.loose_families.push(family_of(DeclaredGenerator {
-                name: files::stem_of(path),
-                about: String::new(),
-                max_size: self.max_size,
-                source: existing_source(path)?,
-                arguments: Vec::new(),
-            }));
-        }
-        if let Some(path) = &self.validator {
-            let validator = Tool::new(existing_source(path)?, Convention::Testlib);
-            tools.validators = vec![validator_of(validator)];
-        }
-        if let Some(path) = &self.reference {
-            tools.solver = Some(Arc::new(ReferenceProgram(existing_source(path)?)));
-        }
-        Ok(())
-    }
-}
-
-fn validator_of(tool: Tool) -> Arc<dyn Validator> {
+pub fn validator_of(tool: Tool) -> Arc<dyn Validator> {
     if ctd::is_a_script(&tool.source.path) {
         Arc::new(CtdValidator::new(tool.source))
     } else {
@@ -78,12 +44,7 @@ fn validator_of(tool: Tool) -> Arc<dyn Validator> {
     }
 }
 
-fn existing_source(path: &Path) -> Result<Source> {
-    path.metadata().reading(path)?;
-    Ok(Source::tool(path))
-}
-
-fn family_of(declared: DeclaredGenerator) -> Family {
+pub fn family_of(declared: DeclaredGenerator) -> Family {
     let generator = GeneratorProgram {
         source: declared.source,
         takes_seed_and_size: true,
@@ -172,7 +133,7 @@ impl Generator for GeneratorProgram {
     }
 }
 
-struct ReferenceProgram(Source);
+pub struct ReferenceProgram(pub Source);
 
 impl DataTool for ReferenceProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {

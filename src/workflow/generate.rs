@@ -23,6 +23,8 @@ pub struct GenerateRequest<'a> {
     pub plan: &'a Plan,
     pub folder: &'a Path,
     pub wanted: Wanted,
+    /// Whether fresh inputs get answers, which takes a reference.
+    pub has_answers: bool,
 }
 
 pub enum Wanted {
@@ -57,7 +59,8 @@ pub struct GenerateReport {
 #[derive(Serialize, JsonSchema)]
 pub struct WrittenTest {
     pub input: String,
-    pub answer: String,
+    /// Null for an input from a spec alone, with no problem and no reference.
+    pub answer: Option<String>,
 }
 
 impl Judge {
@@ -71,6 +74,7 @@ impl Judge {
             plan,
             folder,
             wanted,
+            has_answers,
         } = request;
         warn_of_deviations(plan, observer);
         let origins = match wanted {
@@ -87,14 +91,14 @@ impl Judge {
         let _stage = Stage::begin(observer, "generating");
         let inputs = match wanted {
             Wanted::OwnTests => write_own_tests(&maker, folder, observer)?,
-            Wanted::Fresh(_) => host
-                .pool()
-                .map(&origins, |origin| write_fresh_test(&maker, *origin, folder))?,
-            Wanted::Cover { first_seed } => write_cover(&maker, *first_seed, folder, observer)?,
+            Wanted::Fresh(_) => host.pool().map(&origins, |origin| {
+                write_fresh_test(&maker, *origin, request)
+            })?,
+            Wanted::Cover { first_seed } => write_cover(&maker, *first_seed, request, observer)?,
         };
         let tests = inputs.iter().map(|input| WrittenTest {
             input: input.display().to_string(),
-            answer: input.with_extension("ans").display().to_string(),
+            answer: has_answers.then(|| input.with_extension("ans").display().to_string()),
         });
         Ok(GenerateReport {
             schema: SCHEMA,
@@ -177,10 +181,10 @@ fn write_own_tests(
 fn write_cover(
     maker: &TestMaker<'_>,
     first_seed: u64,
-    folder: &Path,
+    request: &GenerateRequest<'_>,
     observer: &dyn Observer,
 ) -> Result<Vec<PathBuf>> {
-    let plan = maker.plan;
+    let GenerateRequest { plan, folder, .. } = *request;
     let Some(spec) = &plan.tools.spec else {
         let error = Error::input(format!("--cover needs a spec, and {} has none", plan.id()));
         return Err(error.with_help("put an input.spec in its folder, or give --spec FILE"));
@@ -215,18 +219,38 @@ fn write_cover(
             ));
         }
         let save = |(name, input): &(String, Vec<u8>)| {
-            maker
-                .fresh_test(name, Content::of_bytes(&input[..]))?
-                .save(&own_folder)
+            request.save(maker, name, Content::of_bytes(&input[..]), &own_folder)
         };
         paths.extend(maker.runner.host.pool().map(&cover.inputs, save)?);
     }
     Ok(paths)
 }
 
-fn write_fresh_test(maker: &TestMaker<'_>, origin: Origin<'_>, folder: &Path) -> Result<PathBuf> {
+fn write_fresh_test(
+    maker: &TestMaker<'_>,
+    origin: Origin<'_>,
+    request: &GenerateRequest<'_>,
+) -> Result<PathBuf> {
     let input = maker.generate(origin)?;
-    maker.insist_on_valid(origin, &input.bytes()?)?;
+    maker.insist_on_valid(origin, &input)?;
     let name = format!("{}-{}", origin.family.name, origin.seed);
-    maker.fresh_test(&name, input)?.save(folder)
+    request.save(maker, &name, input, request.folder)
+}
+
+impl GenerateRequest<'_> {
+    /// Gives the path of the input.
+    fn save(
+        &self,
+        maker: &TestMaker<'_>,
+        name: &str,
+        input: Content,
+        folder: &Path,
+    ) -> Result<PathBuf> {
+        if self.has_answers {
+            return maker.fresh_test(name, input)?.save(folder);
+        }
+        let path = folder.join(format!("{name}.in"));
+        input.save(&path)?;
+        Ok(path)
+    }
 }

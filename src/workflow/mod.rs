@@ -28,7 +28,7 @@ use crate::host::Host;
 use crate::host::config::Config;
 use crate::host::workspace::Workspace;
 use crate::model::finding::{Code, Finding};
-use crate::package;
+use crate::package::{self, Package};
 use crate::sandbox::{self, Mode};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -106,6 +106,15 @@ impl Judge {
             &self.workspace,
             cancel,
         )?;
+        Plan::resolve(package, &self.config().settings, overrides)
+    }
+
+    /// A problem with nothing but the loose tools in `overrides`.
+    pub(crate) fn plan_of_loose_tools(&self, id: &str, overrides: &Overrides) -> Result<Plan> {
+        let package = Package {
+            id: id.to_owned(),
+            ..Package::default()
+        };
         Plan::resolve(package, &self.config().settings, overrides)
     }
 

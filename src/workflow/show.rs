@@ -149,11 +149,15 @@ impl Judge {
 impl ProblemOutline {
     fn of(plan: &Plan) -> Self {
         let time_limit_ms = plan.settings.time().0.as_millis() as u64;
-        let families = plan.tools.families().iter().map(|family| FamilyOutline {
-            name: family.name.clone(),
-            max_size: family.max_size,
-            about: family.about.clone(),
-        });
+        let families = plan
+            .tools
+            .drawn_families()
+            .iter()
+            .map(|family| FamilyOutline {
+                name: family.name.clone(),
+                max_size: family.max_size,
+                about: family.about.clone(),
+            });
         Self {
             id: plan.id().to_owned(),
             title: plan.package.title.clone(),

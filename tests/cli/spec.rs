@@ -221,3 +221,26 @@ fn a_kattis_package_is_checked_by_its_script() {
         .exits(1)
         .says("v.ctd:");
 }
+
+#[test]
+fn a_spec_alone_gives_inputs_and_with_a_reference_answers_too() {
+    let world = world_with(ARRAY, "");
+    let ran = world.judge("gen --spec p/input.spec --out bare --family max --size 2 --count 1");
+    ran.exits(0).says("Wrote 1 input to bare");
+    assert_eq!(world.read("bare/max-1.in"), "2\n1000000000 1000000000\n");
+    assert_eq!(world.entries("bare").len(), 1);
+
+    let both = "gen --spec p/input.spec --reference p/total.sh --out both --family max --size 2";
+    world.judge(both).exits(0).says("Wrote 10 tests");
+    assert_eq!(world.read("both/max-1.ans"), "2000000000\n");
+}
+
+#[test]
+fn one_input_in_two_groups_is_no_duplicate() {
+    let world = world_with(ARRAY, "");
+    world.test("p/tests/small/1", "1\n5\n", "5\n");
+    world.test("p/tests/full/1", "1\n5\n", "5\n");
+    world.judge("check p").never_says("duplicate-test");
+    world.test("p/tests/full/2", "1\n5\n", "5\n");
+    world.judge("check p").says("duplicate-test");
+}

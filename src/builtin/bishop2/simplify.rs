@@ -2,7 +2,8 @@
 
 use super::MIN_SIDE;
 use super::board::{BLOCKED, Board, Ends, FREE, Offset, Square};
-use crate::builtin::{Candidates, halvings};
+use crate::builtin::Candidates;
+use crate::support::shrinking::halvings;
 
 /// A big board is cut in only about this many places, so that later candidates get their turn.
 const CUTS_TRIED: usize = 16;

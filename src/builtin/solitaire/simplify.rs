@@ -6,7 +6,8 @@ use super::position::{
     FIRST_COLUMN, FIRST_ROW, Line, PIECES, Pair, SIDE, SQUARES, parse, position_of, to_input,
 };
 use super::reference::steps_between;
-use crate::builtin::{Candidates, halvings};
+use crate::builtin::Candidates;
+use crate::support::shrinking::halvings;
 
 pub fn simplify(input: &[u8]) -> Candidates {
     let pairs = parse(input);

@@ -19,10 +19,12 @@ use crate::workflow::generate::{FreshTests, GenerateRequest, Wanted};
 Examples:
   judge gen bishop2 --out tests                                  the problem's own tests
   judge gen bishop2 --out more --family maze --seed 7 --count 5  fresh ones, from seeds 7 to 11
-  judge gen problems/sum --out more --cover                      every bound and shape of its spec")]
+  judge gen problems/sum --out more --cover                      every bound and shape of its spec
+  judge gen --spec input.spec --out inputs                       inputs from a spec alone")]
 pub struct Args {
     /// A problem folder, a package, a zip, or a name from `judge list`
-    problem: String,
+    #[arg(required_unless_present = "spec")]
+    problem: Option<String>,
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -44,6 +46,9 @@ pub struct Args {
     /// Make fresh tests that keep to this group of the spec
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
+    /// A right solution to give the answers, in place of the problem's own
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
     #[command(flatten)]
     spec: SpecOption,
     #[command(flatten)]
@@ -57,16 +62,24 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     args.output.prepare(judge.config())?;
     let mut overrides = args.spec.added_to(Overrides::default());
     overrides.tools.group = args.group.clone();
-    let plan = judge.load_with(&args.problem, &overrides, cancel)?;
+    overrides.tools.reference = args.reference.clone();
+    let plan = match &args.problem {
+        Some(problem) => judge.load_with(problem, &overrides, cancel)?,
+        None => judge.plan_of_loose_tools("gen", &overrides)?,
+    };
     let request = GenerateRequest {
         plan: &plan,
         folder: &args.out,
         wanted: args.wanted(),
+        has_answers: args.problem.is_some() || args.reference.is_some(),
     };
     let report = judge.generate(&request, &Terminal, cancel)?;
     ui::say(format!(
         "Wrote {} to {}\n",
-        count(report.tests.len(), "test"),
+        count(
+            report.tests.len(),
+            if request.has_answers { "test" } else { "input" }
+        ),
         name(&args.out.to_string_lossy())
     ));
     args.output.write(&report)?;
@@ -77,7 +90,8 @@ impl Args {
     /// Any one of the options for fresh tests asks for those.
     fn wanted(&self) -> Wanted {
         let first_seed = self.seed.unwrap_or(1);
-        let are_fresh = self.family.is_some()
+        let are_fresh = self.problem.is_none()
+            || self.family.is_some()
             || self.seed.is_some()
             || self.count.is_some()
             || self.size.is_some()

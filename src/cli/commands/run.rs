@@ -174,7 +174,9 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(args: &'a Args, plans: &[Plan], is_assignment: bool) -> Self {
         let submissions = plans.iter().flat_map(|plan| &plan.package.submissions);
-        let has_generators = plans.iter().any(|plan| !plan.tools.families().is_empty());
+        let has_generators = plans
+            .iter()
+            .any(|plan| !plan.tools.drawn_families().is_empty());
         Self {
             args,
             width: pages::width_of(submissions.map(|submission| &submission.name)),

@@ -159,7 +159,7 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
         return judge.load_with(&args.problem, &overrides, cancel);
     }
     if args.generator.is_some() || args.spec.is_some() || args.from.is_some() {
-        return judge.plan_of_loose_tools(&overrides);
+        return judge.plan_of_loose_tools("stress", &overrides);
     }
     let message =
         "stress needs a problem and a submission, or a submission and a generator or a spec";

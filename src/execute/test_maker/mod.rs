@@ -196,10 +196,11 @@ impl<'a> TestMaker<'a> {
     }
 
     /// A generator's invalid input is the problem's fault, and must not be held against anyone.
-    pub fn insist_on_valid(&self, origin: Origin<'_>, input: &[u8]) -> Result<()> {
+    pub fn insist_on_valid(&self, origin: Origin<'_>, input: &Content) -> Result<()> {
         if origin.family.generator.is_always_valid() {
             return Ok(());
         }
+        let input = &input.bytes()?;
         let Some(objection) = self.validate(input, &self.plan.default_rules)? else {
             return Ok(());
         };

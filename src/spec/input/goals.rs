@@ -1,8 +1,7 @@
 //! The bounds and shapes that a full set of tests reaches, and which of them one input does.
 
-use std::collections::HashMap;
-
 use super::generate::{Aim, Shape};
+use super::graphs::Edges;
 use super::guide::{self, Form, Guide, Measure, Role};
 use super::outlook::Outlook;
 use super::read::{self, Watcher};
@@ -322,10 +321,13 @@ impl Watcher for Spotter<'_> {
                 .all(|side| state.integer(side) == Ok(limit)),
             (Target::Shape(field, shape, shortest), Expression::Call(Function::Tree, operands)) => {
                 match operands[1..] {
-                    [Expression::List(from), Expression::List(to)]
+                    [Expression::List(from), Expression::List(_)]
                         if from.variable == spec.fields[field].variable =>
                     {
-                        is_a_tree_of(shape, shortest, state.values_of(from), state.values_of(to))
+                        let edges = state.edges(&operands[1..]);
+                        edges.is_ok_and(|edges| {
+                            edges.len() >= shortest && is_a_tree_of(shape, &edges)
+                        })
                     }
                     _ => false,
                 }
@@ -355,13 +357,13 @@ fn ends_an_array_of(
         return false;
     };
     let column = &state.columns[field.variable];
-    let values = Vec::from_iter(
-        column[column.len() - progress.done..]
-            .iter()
-            .chain([last])
-            .map(Value::as_integer),
-    );
-    let (rises, falls) = (values.is_sorted(), values.iter().rev().is_sorted());
+    let values = || {
+        let earlier = column.values_from(column.len() - progress.done);
+        earlier
+            .chain([last.clone()])
+            .map(|value| value.as_integer())
+    };
+    let (rises, falls) = (values().is_sorted(), values().rev().is_sorted());
     match shape {
         Shape::Sorted => rises && !falls,
         Shape::Reversed => falls && !rises,
@@ -369,10 +371,6 @@ fn ends_an_array_of(
     }
 }
 
-fn is_a_tree_of(shape: Shape, fewest_edges: usize, from: &[Value], to: &[Value]) -> bool {
-    let mut degrees: HashMap<&Value, usize> = HashMap::new();
-    for end in from.iter().chain(to).filter(|_| from.len() >= fewest_edges) {
-        *degrees.entry(end).or_default() += 1;
-    }
-    degrees.into_values().max() == Some(if shape == Shape::Path { 2 } else { from.len() })
+fn is_a_tree_of(shape: Shape, edges: &Edges<'_>) -> bool {
+    edges.highest_degree() == if shape == Shape::Path { 2 } else { edges.len() }
 }

@@ -4,6 +4,7 @@
 //! that with values. `docs/spec.md` describes the language.
 
 mod arithmetic;
+mod column;
 mod cover;
 mod draft;
 mod edit;
@@ -25,7 +26,6 @@ mod walk;
 
 pub use self::cover::Cover;
 pub use self::draft::draft;
-pub use self::edit::Oracle;
 pub use self::generate::{Order, Shape};
 use self::goals::Goal;
 use self::guide::Guide;
@@ -34,6 +34,7 @@ use self::value::Value;
 use super::{Failure, SpecError};
 use crate::support::error;
 use crate::support::random::Random;
+use crate::support::shrinking::Trials;
 
 /// A spec with some of its groups in force.
 pub struct InputSpec {
@@ -80,8 +81,8 @@ impl InputSpec {
         edit::mutate(&self.spec, input, &mut Random::new(seed, 0))
     }
 
-    pub fn shrink(&self, input: &[u8], oracle: &mut dyn Oracle) -> error::Result<()> {
-        edit::shrink(&self.spec, input, oracle)
+    pub fn shrink(&self, input: &[u8], trials: &mut dyn Trials) -> error::Result<()> {
+        edit::shrink(&self.spec, input, trials)
     }
 
     /// The names of the bounds and shapes that a full set of tests reaches.

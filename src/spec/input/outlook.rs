@@ -121,7 +121,7 @@ impl<'a> Outlook<'a> {
     pub fn of_variable(self, id: VariableId) -> Range {
         match (self.supposed, self.known(id)) {
             (Some((supposed, range)), _) if supposed == id => return range,
-            (_, Some(Value::Integer(integer))) => return [*integer; 2],
+            (_, Some(Value::Integer(integer))) => return [integer; 2],
             (_, Some(Value::Text(text))) => return [text.len() as i128; 2],
             _ if self.chain == LONGEST_CHAIN => return self.extremes[id],
             _ => {}
@@ -143,7 +143,7 @@ impl<'a> Outlook<'a> {
         overlap(stated, self.extremes[id]).unwrap_or(self.extremes[id])
     }
 
-    fn known(self, id: VariableId) -> Option<&'a Value> {
+    fn known(self, id: VariableId) -> Option<Value> {
         let variable = &self.state.spec.variables[id];
         let changes = self
             .horizon

@@ -1,9 +1,11 @@
 //! All that has been read of an input so far, and the value of an expression on that.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::arithmetic;
-use super::graphs::{self, Edge};
+use super::column::Column;
+use super::graphs::{self, Edges};
 use super::syntax::{Expression, Function, Kind, List, Spec, VariableId};
 use super::value::Value;
 
@@ -25,7 +27,7 @@ pub struct Progress {
 pub struct State<'a> {
     pub spec: &'a Spec,
     /// Each variable's values. A counter keeps only its latest.
-    pub columns: Vec<Vec<Value>>,
+    pub columns: Vec<Column>,
     /// For each variable and each depth of a [`List`], where that list starts in the column.
     starts: Vec<Vec<usize>>,
     /// Those that are under way, the outermost first.
@@ -42,7 +44,7 @@ impl<'a> State<'a> {
         let variables = spec.variables.iter();
         Self {
             spec,
-            columns: vec![Vec::new(); spec.variables.len()],
+            columns: vec![Column::default(); spec.variables.len()],
             starts: variables
                 .map(|variable| vec![0; variable.repeats.len() + 1])
                 .collect(),
@@ -63,7 +65,7 @@ impl<'a> State<'a> {
     }
 
     pub fn set_counter(&mut self, counter: VariableId, value: i128) {
-        self.columns[counter].clear();
+        self.columns[counter].truncate(0);
         self.columns[counter].push(Value::Integer(value));
         self.starts[counter].fill(0);
     }
@@ -89,14 +91,22 @@ impl<'a> State<'a> {
         self.starts[list.variable][list.depth]
     }
 
-    pub fn values_of(&self, list: List) -> &[Value] {
-        &self.columns[list.variable][self.start_of(list)..]
+    pub fn length_of(&self, list: List) -> usize {
+        self.columns[list.variable].len() - self.start_of(list)
+    }
+
+    fn item_of(&self, list: List, index: usize) -> Option<Value> {
+        self.columns[list.variable].get(self.start_of(list).checked_add(index)?)
+    }
+
+    pub fn values_of(&self, list: List) -> impl Iterator<Item = Value> {
+        self.columns[list.variable].values_from(self.start_of(list))
     }
 
     /// Nothing if its line has not been read in this round.
-    pub fn current(&self, variable: VariableId) -> Option<&Value> {
-        let start = self.starts[variable].last()?;
-        self.columns[variable].get(*start..)?.last()
+    pub fn current(&self, variable: VariableId) -> Option<Value> {
+        let start = *self.starts[variable].last()?;
+        self.columns[variable].values_from(start).next_back()
     }
 
     pub fn spend(&mut self, steps: usize) -> Evaluated<()> {
@@ -107,13 +117,23 @@ impl<'a> State<'a> {
     }
 
     pub fn integer(&mut self, expression: &Expression) -> Evaluated<i128> {
-        if let Expression::Literal(Value::Integer(constant)) = expression {
-            return Ok(*constant);
+        if let Some(integer) = self.plain_integer(expression) {
+            return Ok(integer);
         }
         let value = self.evaluate(expression)?;
         value
             .as_integer()
             .ok_or_else(|| format!("{value} is not an integer"))
+    }
+
+    /// Nearly every bound is a constant or a field, and is asked for again for each value.
+    #[inline]
+    fn plain_integer(&self, expression: &Expression) -> Option<i128> {
+        match expression {
+            Expression::Literal(value) => value.as_integer(),
+            Expression::Current(variable) => self.current(*variable)?.as_integer(),
+            _ => None,
+        }
     }
 
     pub fn holds(&mut self, test: &Expression) -> Evaluated<bool> {
@@ -130,22 +150,18 @@ impl<'a> State<'a> {
         let name_of = |variable: VariableId| &self.spec.variables[variable].name;
         match expression {
             Expression::Literal(value) => Ok(value.clone()),
-            Expression::Current(variable) => self.current(*variable).cloned().ok_or_else(|| {
+            Expression::Current(variable) => self.current(*variable).ok_or_else(|| {
                 format!(
                     "`{}` has no value here, since its line has not been read",
                     name_of(*variable)
                 )
             }),
-            Expression::Element(list) => self
-                .values_of(*list)
-                .get(self.position)
-                .cloned()
-                .ok_or_else(|| {
-                    format!(
-                        "`{}` is shorter than the other lists here",
-                        name_of(list.variable)
-                    )
-                }),
+            Expression::Element(list) => self.item_of(*list, self.position).ok_or_else(|| {
+                format!(
+                    "`{}` is shorter than the other lists here",
+                    name_of(list.variable)
+                )
+            }),
             Expression::Call(function, operands) => self.call(*function, operands),
             Expression::List(_) | Expression::Each(..) | Expression::For(..) => {
                 Err("a list stands where one value is needed".to_owned())
@@ -208,11 +224,11 @@ impl<'a> State<'a> {
     /// The values of a list, or the characters of a string. A lone number is a list of one.
     fn items_of(&mut self, sequence: &Expression) -> Evaluated<Vec<Value>> {
         let items = match sequence {
-            Expression::List(list) => self.values_of(*list).to_vec(),
+            Expression::List(list) => self.values_of(*list).collect(),
             Expression::Each(list, item) => {
                 let outer = self.position;
                 let mut items = Vec::new();
-                for position in 0..self.values_of(*list).len() {
+                for position in 0..self.length_of(*list) {
                     self.position = position;
                     items.push(self.evaluate(item)?);
                 }
@@ -242,12 +258,12 @@ impl<'a> State<'a> {
         Ok(items)
     }
 
-    fn integers_of(&mut self, sequence: &Expression) -> Evaluated<Vec<i128>> {
-        let as_integer = |item: &Value| {
-            item.as_integer()
-                .ok_or_else(|| format!("{item} is not an integer"))
+    fn vertices_of(&mut self, sequence: &Expression) -> Evaluated<Vec<i64>> {
+        let as_vertex = |item: &Value| {
+            item.as_short_integer()
+                .ok_or_else(|| format!("{item} is not an integer of 64 bits"))
         };
-        self.items_of(sequence)?.iter().map(as_integer).collect()
+        self.items_of(sequence)?.iter().map(as_vertex).collect()
     }
 
     fn item_at(&mut self, sequence: &Expression, position: &Expression) -> Evaluated<Value> {
@@ -256,9 +272,7 @@ impl<'a> State<'a> {
             .checked_sub(1)
             .and_then(|index| usize::try_from(index).ok());
         let item = match sequence {
-            Expression::List(list) => {
-                index.and_then(|index| self.values_of(*list).get(index).cloned())
-            }
+            Expression::List(list) => index.and_then(|index| self.item_of(*list, index)),
             other => match self.evaluate(other)? {
                 Value::Text(text) => index.and_then(|index| Some(Value::text([*text.get(index)?]))),
                 number => return Err(format!("{number} is neither a list nor a string")),
@@ -272,7 +286,7 @@ impl<'a> State<'a> {
         let zero = Value::Integer(0);
         match (function, first) {
             (Function::Len, Expression::List(list)) => {
-                return Ok(Value::Integer(self.values_of(*list).len() as i128));
+                return Ok(Value::Integer(self.length_of(*list) as i128));
             }
             (
                 Function::Len,
@@ -328,7 +342,7 @@ impl<'a> State<'a> {
     fn occurrences(&mut self, sequence: &Expression, wanted: &Expression) -> Evaluated<Value> {
         let wanted = self.evaluate(wanted)?;
         let values = match sequence {
-            Expression::Current(variable) => Vec::from_iter(self.current(*variable).cloned()),
+            Expression::Current(variable) => Vec::from_iter(self.current(*variable)),
             other => self.items_of(other)?,
         };
         let counts_characters = match sequence {
@@ -363,8 +377,17 @@ impl<'a> State<'a> {
             Function::Simple => graphs::why_not_simple(&self.edges(operands)?),
             Function::Acyclic => graphs::why_not_acyclic(&self.edges(operands)?),
             Function::Parents => {
-                let children = self.integer(&operands[1])?.saturating_add(1)..i128::MAX;
-                let edges: Vec<Edge> = children.zip(self.integers_of(first)?).collect();
+                let root = self
+                    .vertices_of(&operands[1])?
+                    .first()
+                    .copied()
+                    .unwrap_or(1);
+                let parents = self.vertices_of(first)?;
+                let children = (1..=parents.len() as i64).map(|step| root.saturating_add(step));
+                let edges = Edges {
+                    from: children.collect(),
+                    to: parents.into(),
+                };
                 graphs::why_no_tree(edges.len() as i128 + 1, &edges)
             }
             Function::Distinct => self.first_repeat(operands)?,
@@ -389,12 +412,34 @@ impl<'a> State<'a> {
         })
     }
 
-    fn edges(&mut self, ends: &[Expression]) -> Evaluated<Vec<Edge>> {
-        let (from, to) = (self.integers_of(&ends[0])?, self.integers_of(&ends[1])?);
+    pub fn edges(&mut self, ends: &[Expression]) -> Evaluated<Edges<'_>> {
+        let (from, to) = match (
+            self.stored_vertices(&ends[0]),
+            self.stored_vertices(&ends[1]),
+        ) {
+            (Some(from), Some(to)) => {
+                self.spend(from.len() + to.len())?;
+                let stored = |end| Cow::Borrowed(self.stored_vertices(end).unwrap_or_default());
+                (stored(&ends[0]), stored(&ends[1]))
+            }
+            _ => (
+                self.vertices_of(&ends[0])?.into(),
+                self.vertices_of(&ends[1])?.into(),
+            ),
+        };
         if from.len() != to.len() {
             return Err("the two lists of ends differ in length".to_owned());
         }
-        Ok(from.into_iter().zip(to).collect())
+        Ok(Edges { from, to })
+    }
+
+    /// A plain list needs no copy.
+    fn stored_vertices(&self, sequence: &Expression) -> Option<&[i64]> {
+        let Expression::List(list) = sequence else {
+            return None;
+        };
+        let integers = self.columns[list.variable].as_integers()?;
+        Some(&integers[self.start_of(*list)..])
     }
 
     /// Lists are taken side by side, as tuples. Single values are held against each other.

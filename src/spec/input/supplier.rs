@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::strings::{Alphabet, Pattern};
-use super::syntax::{ConditionId, Expression, FieldId, Repeat};
+use super::syntax::{ConditionId, Expression, FieldId, Line, Repeat};
 use super::value::{Decimal, Value};
 
 /// What a field may be, with its bounds worked out.
@@ -59,6 +59,12 @@ pub trait Supplier {
     ) -> Option<usize>;
     /// Whether the input from `offset` on is at its end, or at this line.
     fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool;
+
+    /// Supplies so many further rounds of a `repeat` at once, or else none, and says which. Each round
+    /// is the line `row`, which has been supplied once already.
+    fn rows_at_once(&mut self, _row: &Line, _count: usize, _state: &mut State<'_>) -> bool {
+        false
+    }
 
     /// `count` is absent for `repeat until`.
     fn begin_list(&mut self, _count: Option<&Expression>) {}

@@ -81,6 +81,10 @@ impl Value {
         }
     }
 
+    pub fn as_short_integer(&self) -> Option<i64> {
+        self.as_integer()?.try_into().ok()
+    }
+
     pub fn as_decimal(&self) -> Option<Decimal> {
         match self {
             Self::Integer(integer) => Some(Decimal::of_integer(*integer)),
@@ -126,7 +130,7 @@ impl Value {
         // Writing to a vector cannot fail.
         let _ = match self {
             Self::Integer(integer) => match i64::try_from(*integer) {
-                Ok(short) => write!(out, "{short}"),
+                Ok(short) => out.write_all(itoa::Buffer::new().format(short).as_bytes()),
                 Err(_) => write!(out, "{integer}"),
             },
             Self::Real(Decimal {

@@ -283,10 +283,20 @@ impl<'a, S: Supplier> Walk<'a, '_, S> {
         };
         let (first, count) = self.positions(rounds)?;
         self.begin_list(Some(&rounds.count), Some(count));
-        for done in 0..count {
+        let mut done = 0;
+        while done < count {
             self.begin_item(done, rounds.counter, first)?;
             self.state.begin_round(&repeat.variables);
             self.with_tries(&repeat.variables, |walk| walk.statements(&repeat.body))?;
+            done += 1;
+            // The last round is walked as the first was, so that the state ends up as usual.
+            if let [Statement::Line(row)] = &repeat.body[..]
+                && done == 1
+                && count > 2
+                && self.supplier.rows_at_once(row, count - 2, &mut self.state)
+            {
+                done = count - 1;
+            }
         }
         self.end_list();
         Ok(())

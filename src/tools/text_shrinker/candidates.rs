@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::builtin::Candidates;
+use crate::support::shrinking::halvings;
 
 /// How many numbers are tried as the count of what is removed.
 const COUNTS_TRIED: usize = 3;
@@ -102,20 +103,13 @@ fn is_quantity(word: &str) -> bool {
 /// All but the first, then halves, quarters and so on down to single items, each from the end.
 fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
     let all_but_first = (length > 2).then_some(1..length);
-    let sizes = chunk_sizes(length).into_iter();
+    let sizes = chunk_sizes(length);
     let pieces = sizes.flat_map(move |size| chunks_from_the_end(length, size));
     all_but_first.into_iter().chain(pieces)
 }
 
-fn chunk_sizes(length: usize) -> Vec<usize> {
-    let mut sizes = Vec::new();
-    let mut size = length.div_ceil(2);
-    while size > 1 {
-        sizes.push(size);
-        size = size.div_ceil(2);
-    }
-    sizes.push(1);
-    sizes
+fn chunk_sizes(length: usize) -> impl Iterator<Item = usize> {
+    halvings(length.div_ceil(2).max(1))
 }
 
 fn chunks_from_the_end(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {

@@ -160,7 +160,7 @@ pub fn probe_validator(
 
     for family in plan
         .tools
-        .families()
+        .drawn_families()
         .iter()
         .filter(|family| !family.generator.is_always_valid())
     {

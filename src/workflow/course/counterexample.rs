@@ -108,7 +108,7 @@ impl Hunt<'_> {
 
 fn can_search(task: &Task<'_>, result: &SubmissionResult) -> bool {
     let plan = task.executor.plan;
-    !plan.tools.families().is_empty()
+    !plan.tools.drawn_families().is_empty()
         && plan.can_judge_fresh_inputs()
         && result.verdict != Verdict::JudgeError
         && result.failures().any(shows_on_small_input)

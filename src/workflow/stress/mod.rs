@@ -18,11 +18,10 @@ pub use self::slow::TimeAtSize;
 use super::run::BuildOptions;
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program};
-use crate::execute::{Executor, Overrides, Plan, Test, TestMaker};
+use crate::execute::{Executor, Plan, Test, TestMaker};
 use crate::model::content::Content;
 use crate::model::results::{Report, TestResult};
 use crate::model::verdict::Verdict;
-use crate::package::Package;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::{files, text};
@@ -56,15 +55,6 @@ pub struct StressRequest<'a> {
 }
 
 impl Judge {
-    /// A problem with nothing but the loose tools in `overrides`.
-    pub(crate) fn plan_of_loose_tools(&self, overrides: &Overrides) -> Result<Plan> {
-        let package = Package {
-            id: "stress".to_owned(),
-            ..Package::default()
-        };
-        Plan::resolve(package, &self.config().settings, overrides)
-    }
-
     /// If it is cancelled while shrinking, it still reports what it has found.
     pub(crate) fn stress(
         &self,

@@ -7,6 +7,7 @@ use super::checked;
 use super::memory::Memory;
 use crate::build::Program;
 use crate::execute::{Executor, Test};
+use crate::model::content::Content;
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -134,7 +135,7 @@ impl<'a> Search<'a> {
             let error = Error::input(format!("{generator} prints nothing"));
             return Err(error.with_help("it must print one input on standard output"));
         }
-        maker.insist_on_valid(origins[0], &inputs[0])?;
+        maker.insist_on_valid(origins[0], &Content::of_bytes(&inputs[0][..]))?;
         if inputs.iter().all(|input| *input == inputs[0]) {
             let advice = "seed it with its first argument";
             observer.warning(&format!(
@@ -208,7 +209,7 @@ impl<'a> Search<'a> {
         };
         match found {
             // Only now, since starting a validator for every input would halve the speed.
-            Some(_) => maker.insist_on_valid(origin, &bytes)?,
+            Some(_) => maker.insist_on_valid(origin, &Content::of_bytes(bytes))?,
             None => passed.add(&bytes),
         }
         Ok(found)

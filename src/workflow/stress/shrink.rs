@@ -11,7 +11,8 @@ use crate::model::content::Content;
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
 use crate::support::error::{ErrorKind, Result};
-use crate::tools::{Origin, Trials};
+use crate::support::shrinking::Trials;
+use crate::tools::Origin;
 
 const SEEDS_PER_SIZE: u64 = 3;
 /// Candidates are tried in parallel, but the first in order wins, so `-j` changes nothing.

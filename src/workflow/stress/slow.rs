@@ -145,9 +145,7 @@ impl<'a> Search<'a> {
 
     fn time_drawn(&self, program: &Program, origin: Origin<'a>) -> Result<Slowest<'a>> {
         let input = self.executor.maker.generate(origin)?;
-        self.executor
-            .maker
-            .insist_on_valid(origin, &input.bytes()?)?;
+        self.executor.maker.insist_on_valid(origin, &input)?;
         self.time(program, input, origin)
     }
 

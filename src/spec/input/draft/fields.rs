@@ -204,10 +204,15 @@ impl<'a> Drafter<'a> {
         let is_a_tree = |case: &&Case<'_>| {
             let edges = case[index]
                 .iter()
-                .map(|line| line[0].parse().ok().zip(line[1].parse().ok()));
-            let edges: Option<Vec<graphs::Edge>> = edges.collect();
-            edges
-                .is_some_and(|edges| graphs::why_no_tree(edges.len() as i128 + 1, &edges).is_none())
+                .map(|line| line[0].parse::<i64>().ok().zip(line[1].parse::<i64>().ok()));
+            let ends: Option<(Vec<i64>, Vec<i64>)> = edges.collect();
+            ends.is_some_and(|(from, to)| {
+                let edges = graphs::Edges {
+                    from: from.into(),
+                    to: to.into(),
+                };
+                graphs::why_no_tree(edges.len() as i128 + 1, &edges).is_none()
+            })
         };
         self.cases
             .iter()

@@ -9,7 +9,7 @@ mod shrink;
 mod trace;
 
 pub use self::mutate::mutate;
-pub use self::shrink::{Oracle, shrink};
+pub use self::shrink::shrink;
 
 /// The input, taken apart and put together again.
 #[cfg(test)]

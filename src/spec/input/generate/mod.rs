@@ -5,6 +5,7 @@
 mod edges;
 mod numbers;
 mod plans;
+mod rows;
 mod shape;
 mod sizes;
 mod style;
@@ -19,7 +20,7 @@ use super::outlook::Outlook;
 use super::read;
 use super::state::State;
 use super::supplier::{Allowed, Fixed, Supplier, is_the_end};
-use super::syntax::{Expression, FieldId, Kind, Repeat, Spec};
+use super::syntax::{Expression, FieldId, Kind, Line, Repeat, Spec};
 use super::value::Value;
 use super::walk::{self, Stop};
 use crate::spec::{Failure, SpecError};
@@ -186,6 +187,14 @@ impl<'a> Drawer<'a> {
         }
     }
 
+    /// To be called before it is written.
+    fn remember(&mut self, integer: i128) {
+        match self.recent.len() {
+            RECENT_VALUES => self.recent[self.output.len() % RECENT_VALUES] = integer,
+            _ => self.recent.push(integer),
+        }
+    }
+
     fn aimed_end(&self, field: FieldId) -> Option<usize> {
         let aim = self
             .order
@@ -285,7 +294,7 @@ impl Supplier for Drawer<'_> {
         state: &mut State<'_>,
     ) -> Result<Value, String> {
         let field = &self.spec.fields[id];
-        if state.columns[field.variable].len() == MOST_VALUES_OF_A_FIELD {
+        if state.columns[field.variable].len() >= MOST_VALUES_OF_A_FIELD {
             return Err(format!(
                 "`{}` has more than {MOST_VALUES_OF_A_FIELD} values",
                 self.spec.name_of(field)
@@ -302,10 +311,7 @@ impl Supplier for Drawer<'_> {
         })?;
         self.add_to_totals(id, &value, state);
         if let Value::Integer(integer) = value {
-            match self.recent.len() {
-                RECENT_VALUES => self.recent[self.output.len() % RECENT_VALUES] = integer,
-                _ => self.recent.push(integer),
-            }
+            self.remember(integer);
         }
         value.write_to(&mut self.output);
         Ok(value)
@@ -337,6 +343,10 @@ impl Supplier for Drawer<'_> {
 
     fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
         is_the_end(&self.output[offset..], last_line)
+    }
+
+    fn rows_at_once(&mut self, row: &Line, count: usize, state: &mut State<'_>) -> bool {
+        self.planned_rows(row, count, state).is_some()
     }
 
     fn begin_list(&mut self, _: Option<&Expression>) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::edges::{self, Graph};
 use super::{Drawer, Shape, Style, passes_checks};
-use crate::spec::input::graphs::Edge;
+use crate::spec::input::column::Column;
 use crate::spec::input::guide::{Arrangement, Form, Role};
 use crate::spec::input::outlook::{self, Range};
 use crate::spec::input::state::State;
@@ -23,19 +23,9 @@ const EDGES_CHECKED: usize = 30;
 #[derive(Clone)]
 pub struct Plan {
     /// One for each list. There may be more rows than are needed.
-    columns: Vec<Vec<Value>>,
+    pub columns: Vec<Column>,
     /// How many rows have been handed out.
-    served: usize,
-}
-
-impl Plan {
-    fn of_integers(columns: Vec<Vec<i128>>) -> Self {
-        let as_values = |column: Vec<i128>| column.into_iter().map(Value::Integer).collect();
-        Self {
-            columns: columns.into_iter().map(as_values).collect(),
-            served: 0,
-        }
-    }
+    pub served: usize,
 }
 
 impl Drawer<'_> {
@@ -53,7 +43,7 @@ impl Drawer<'_> {
             .lists
             .iter()
             .position(|list| list.variable == variable)?;
-        let row = state.values_of(arrangement.lists[column]).len();
+        let row = state.length_of(arrangement.lists[column]);
         let begins_row = arrangement
             .lists
             .iter()
@@ -67,7 +57,7 @@ impl Drawer<'_> {
         }
         let plan = self.plans[index].as_mut()?;
         plan.served = row + 1;
-        let value = plan.columns[column].get(row)?.clone();
+        let value = plan.columns[column].get(row)?;
         if !arrangement.demands.is_empty() {
             return Some(value);
         }
@@ -94,7 +84,7 @@ impl Drawer<'_> {
             return;
         };
         match (arrangement.form, &mut plan.columns[..]) {
-            (Form::Edges, [from, to]) => std::mem::swap(&mut from[row], &mut to[row]),
+            (Form::Edges, [from, to]) => turn_round(from, to, row),
             (Form::Values | Form::Tuples, columns) if !arrangement.is_sorted() => {
                 let later = self.random.between(row, columns[0].len() - 1);
                 columns
@@ -128,28 +118,22 @@ impl Drawer<'_> {
         let likely =
             most.min(fewest.saturating_add(SPARE_ROWS as i128 * i128::from(self.order.size)));
         let count = likely.min(LONGEST_PLAN) as usize + 1;
-        Some(match arrangement.form {
-            Form::Values => Plan {
-                columns: vec![self.values(id, arrangement, allowed, count, state)?],
-                served: 0,
-            },
-            Form::Tuples => Plan::of_integers(self.tuples(arrangement, count, state)),
+        let columns = match arrangement.form {
+            Form::Values => {
+                let values = self.values(id, arrangement, allowed, count, state)?;
+                vec![Column::from_iter(values)]
+            }
+            Form::Tuples => self.tuples(arrangement, count, state),
             Form::Parents => {
                 let root = self.labels_of(arrangement, state)[0];
                 let is_shuffled = arrangement.demands(Function::Parents);
                 let parents = edges::parents(shape, count + 1, is_shuffled, &mut self.random);
-                Plan::of_integers(vec![
-                    parents
-                        .into_iter()
-                        .map(|parent| root.saturating_add(parent as i128))
-                        .collect(),
-                ])
+                let label = |parent: usize| root.saturating_add(parent as i128);
+                vec![parents.into_iter().map(label).collect()]
             }
-            Form::Edges => {
-                let (from, to) = self.edges(arrangement, count, state).into_iter().unzip();
-                Plan::of_integers(vec![from, to])
-            }
-        })
+            Form::Edges => self.edges(arrangement, count, state).into(),
+        };
+        Some(Plan { columns, served: 0 })
     }
 
     /// Subtasks often say `v == u + 1` or `u == 1`, which only one shape meets, and that in order.
@@ -158,7 +142,7 @@ impl Drawer<'_> {
         arrangement: &Arrangement,
         count: usize,
         state: &mut State<'_>,
-    ) -> Vec<Edge> {
+    ) -> [Column; 2] {
         let ends = [0, 1].map(|end| self.spec.variables[arrangement.lists[end].variable].fields[0]);
         let is_simple = arrangement.demands(Function::Simple) || arrangement.is_distinct();
         let is_acyclic = arrangement.demands(Function::Acyclic);
@@ -289,7 +273,7 @@ impl Drawer<'_> {
         arrangement: &Arrangement,
         count: usize,
         state: &State<'_>,
-    ) -> Vec<Vec<i128>> {
+    ) -> Vec<Column> {
         let mut ranges = self.ranges_of(arrangement, state);
         if self.shape() == Shape::Small || (self.shape() == Shape::Mixed && self.random.percent(50))
         {
@@ -332,18 +316,25 @@ fn capacity_of(ranges: &[Range]) -> u128 {
 }
 
 /// Whether the first edges pass the checks on their two fields, one way round or the other.
-fn pass_checks(edges: &[Edge], ends: [FieldId; 2], state: &mut State<'_>) -> bool {
+fn pass_checks([from, to]: &[Column; 2], ends: [FieldId; 2], state: &mut State<'_>) -> bool {
     let [first, second] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
     let variable = state.spec.fields[first].variable;
-    let mut passes = |from: i128, to: i128| {
-        let passes_first = passes_checks(first, &Value::Integer(from), state);
-        state.add(variable, Value::Integer(from));
-        let passes_second = passes_checks(second, &Value::Integer(to), state);
+    let mut passes = |from: &Value, to: &Value| {
+        let passes_first = passes_checks(first, from, state);
+        state.add(variable, from.clone());
+        let passes_second = passes_checks(second, to, state);
         state.columns[variable].pop();
         passes_first && passes_second
     };
-    edges
-        .iter()
+    from.values_from(0)
+        .zip(to.values_from(0))
         .take(EDGES_CHECKED)
-        .all(|&(from, to)| passes(from, to) || passes(to, from))
+        .all(|(from, to)| passes(&from, &to) || passes(&to, &from))
+}
+
+fn turn_round(from: &mut Column, to: &mut Column, row: usize) {
+    if let (Some(start), Some(end)) = (from.get(row), to.get(row)) {
+        from.replace(row, end);
+        to.replace(row, start);
+    }
 }

@@ -3,8 +3,9 @@ mod generating;
 mod reading;
 mod shrinking;
 
-use super::{InputSpec, Oracle};
+use super::InputSpec;
 use crate::support::error::Result;
+use crate::support::shrinking::Trials;
 
 fn spec(text: &str) -> InputSpec {
     InputSpec::parse(text, &[]).unwrap_or_else(|error| panic!("{error:?} in\n{text}"))
@@ -26,16 +27,21 @@ struct Fault<'a> {
     tries: usize,
 }
 
-impl Oracle for Fault<'_> {
-    fn still_fails(&mut self, input: &[u8]) -> Result<bool> {
-        let text = as_text(input);
-        assert_eq!(self.spec.validate(input), Ok(()), "{text}");
-        self.tries += 1;
-        let fails = (self.shows_on)(&text);
-        if fails {
-            self.smallest = text;
+impl Trials for Fault<'_> {
+    fn first_failure(
+        &mut self,
+        candidates: &mut dyn Iterator<Item = Vec<u8>>,
+    ) -> Result<Option<Vec<u8>>> {
+        for input in candidates {
+            let text = as_text(&input);
+            assert_eq!(self.spec.validate(&input), Ok(()), "{text}");
+            self.tries += 1;
+            if (self.shows_on)(&text) {
+                self.smallest = text;
+                return Ok(Some(input));
+            }
         }
-        Ok(fails)
+        Ok(None)
     }
 
     fn is_out_of_time(&mut self) -> bool {

@@ -13,17 +13,12 @@ use super::trace::{Draw, DrawId, Edit, Source, Trace};
 use crate::spec::input::syntax::{Kind, Spec};
 use crate::spec::input::value::{Decimal, Value};
 use crate::support::error::Result;
+use crate::support::shrinking::{Trials, halvings};
 
 /// The passes that try pairs keep to inputs with no more draws than this.
 const MOST_DRAWS_FOR_PAIRS: usize = 60;
 /// For a regular expression, in the order in which to try them.
 const PLAIN_CHARACTERS: &[u8] = b"01aA";
-
-pub trait Oracle {
-    fn still_fails(&mut self, input: &[u8]) -> Result<bool>;
-
-    fn is_out_of_time(&mut self) -> bool;
-}
 
 /// Less is simpler: first how much there is, and then each draw in turn.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +29,7 @@ struct Complexity {
 
 struct Shrinking<'a> {
     spec: &'a Spec,
-    oracle: &'a mut dyn Oracle,
+    trials: &'a mut dyn Trials,
     best: Trace,
     complexity: Complexity,
     improvements: usize,
@@ -44,14 +39,14 @@ struct Shrinking<'a> {
 
 type Pass<'a> = fn(&mut Shrinking<'a>) -> Result<()>;
 
-/// The last input on which the oracle has said yes is the result. One that is not valid stays as it is.
-pub fn shrink(spec: &Spec, input: &[u8], oracle: &mut dyn Oracle) -> Result<()> {
+/// The last input that still fails is the result. One that is not valid stays as it is.
+pub fn shrink(spec: &Spec, input: &[u8], trials: &mut dyn Trials) -> Result<()> {
     let Ok(best) = Trace::of(spec, input) else {
         return Ok(());
     };
     let mut shrinking = Shrinking {
         spec,
-        oracle,
+        trials,
         complexity: complexity_of(spec, &best),
         best,
         improvements: 0,
@@ -72,7 +67,7 @@ pub fn shrink(spec: &Spec, input: &[u8], oracle: &mut dyn Oracle) -> Result<()> 
     ];
     // The earlier passes make the later ones cheaper, so each gain leads back to the first.
     let mut next = 0;
-    while next < passes.len() && !shrinking.oracle.is_out_of_time() {
+    while next < passes.len() && !shrinking.trials.is_out_of_time() {
         let before = shrinking.improvements;
         passes[next](&mut shrinking)?;
         next = if shrinking.improvements > before {
@@ -132,7 +127,7 @@ fn complexity_of(spec: &Spec, trace: &Trace) -> Complexity {
 impl Shrinking<'_> {
     /// Says whether the edit gives a simpler input that still fails. That is then the best one.
     fn attempt(&mut self, edit: impl FnOnce(&Trace) -> Edit) -> Result<bool> {
-        if self.oracle.is_out_of_time() {
+        if self.trials.is_out_of_time() {
             return Ok(false);
         }
         let input = replay(self.spec, &self.best, edit(&self.best));
@@ -144,7 +139,7 @@ impl Shrinking<'_> {
             return Ok(false);
         };
         let complexity = complexity_of(self.spec, &trace);
-        if complexity >= self.complexity || !self.oracle.still_fails(&input)? {
+        if complexity >= self.complexity || !self.trials.still_fails(input)? {
             return Ok(false);
         }
         (self.best, self.complexity) = (trace, complexity);
@@ -169,18 +164,11 @@ impl Shrinking<'_> {
         length: usize,
         mut edit: impl FnMut(&mut Self, Range<usize>) -> Result<bool>,
     ) -> Result<()> {
-        while end > 0 && !self.oracle.is_out_of_time() {
+        while end > 0 && !self.trials.is_out_of_time() {
             let start = end.saturating_sub(length);
             edit(self, start..end)?;
             end = start;
         }
         Ok(())
     }
-}
-
-/// The whole, a half, a quarter and so on, down to one.
-fn halvings(whole: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors((whole > 0).then_some(whole), |&length| {
-        (length > 1).then(|| length.div_ceil(2))
-    })
 }

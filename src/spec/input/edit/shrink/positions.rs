@@ -18,7 +18,7 @@ impl Shrinking<'_> {
             .unwrap_or(0);
         while length > 0 {
             let mut index = 0;
-            while index < dimensions.len() && !self.oracle.is_out_of_time() {
+            while index < dimensions.len() && !self.trials.is_out_of_time() {
                 let positions = dimensions[index].positions;
                 if 2 * positions > length {
                     self.sweep(positions, length, |shrinking, stretch| {

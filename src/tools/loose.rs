@@ -1,0 +1,49 @@
+//! Tools that are given on the command line.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Tools;
+use super::program::{ReferenceProgram, family_of, validator_of};
+use crate::build::Source;
+use crate::package::{Convention, DeclaredGenerator, Package, Tool};
+use crate::support::error::{Context, Result};
+use crate::support::files;
+
+/// Each replaces the problem's own.
+#[derive(Debug, Clone, Default)]
+pub struct LooseTools {
+    pub generator: Option<PathBuf>,
+    /// The largest size that `generator` takes.
+    pub max_size: Option<u32>,
+    pub validator: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub spec: Option<PathBuf>,
+    /// A group of the spec that all fresh inputs are to be in.
+    pub group: Option<String>,
+}
+
+pub fn provide(_: &Package, loose: &LooseTools, tools: &mut Tools) -> Result<()> {
+    if let Some(path) = &loose.generator {
+        tools.drawn = vec![family_of(DeclaredGenerator {
+            name: files::stem_of(path),
+            about: String::new(),
+            max_size: loose.max_size,
+            source: existing_source(path)?,
+            arguments: Vec::new(),
+        })];
+    }
+    if let Some(path) = &loose.validator {
+        let validator = Tool::new(existing_source(path)?, Convention::Testlib);
+        tools.validators = vec![validator_of(validator)];
+    }
+    if let Some(path) = &loose.reference {
+        tools.solver = Some(Arc::new(ReferenceProgram(existing_source(path)?)));
+    }
+    Ok(())
+}
+
+fn existing_source(path: &Path) -> Result<Source> {
+    path.metadata().reading(path)?;
+    Ok(Source::tool(path))
+}
