@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::analysis::{self, Grammar};
+use super::analysis::{self, Analyser, Grammar};
 use super::language::Languages;
 use super::read::{self, Files};
 use super::survey::{self, Kind, Survey};
@@ -50,7 +50,30 @@ pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
     for needed in survey.reached_from(&own) {
         files.insert(needed.name.to_owned(), needed.content.to_vec());
     }
+    let of_a_file = || {
+        files
+            .keys()
+            .find_map(|name| languages.of_file(Path::new(name)))
+    };
+    if let Some(language) = language.or_else(of_a_file) {
+        read::add_shared_headers(&mut files, language, &source.build_rules.header_folders)?;
+    }
     Ok(files)
+}
+
+pub fn includes_testlib(source: &Source, languages: &Languages) -> bool {
+    let analyser = Analyser::new();
+    code_files(source, languages).iter().any(|(name, content)| {
+        let includes = || {
+            analyser
+                .outline(language_of(name, languages).1, content)
+                .includes
+        };
+        analysis::is_testlib(Path::new(name))
+            || includes()
+                .iter()
+                .any(|include| analysis::is_testlib(Path::new(&include.path)))
+    })
 }
 
 /// Keeps at most `most_bytes` of the files' text, with that of `entry` first.

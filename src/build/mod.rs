@@ -37,7 +37,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use self::code::{MOST_CODE_SHOWN, code_files, files_of_tool, submitted_code};
+pub use self::code::{
+    MOST_CODE_SHOWN, code_files, files_of_tool, includes_testlib, submitted_code,
+};
 use self::crashes::CrashHooks;
 pub use self::download::{Download, without_downloads};
 pub use self::entry::{Candidate, names_of};

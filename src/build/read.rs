@@ -112,6 +112,44 @@ pub fn neighbours(tool: &Path, content: &[u8], language: &Language) -> Result<Fi
     Ok(neighbours)
 }
 
+/// Adds each header that these files include in quotes but lack, from the first folder that has it.
+pub fn add_shared_headers(
+    files: &mut Files,
+    language: &Language,
+    folders: &[PathBuf],
+) -> Result<()> {
+    if folders.is_empty() || !matches!(language.grammar, Some(Grammar::C | Grammar::Cpp)) {
+        return Ok(());
+    }
+    let is_c_code = |name: &&String| {
+        let path = Path::new(name);
+        analysis::is_header(path) || language.extensions.contains(&files::extension_of(path))
+    };
+    let mut unread: Vec<String> = files.keys().filter(is_c_code).cloned().collect();
+    while let Some(name) = unread.pop() {
+        // It includes nothing of the kind, and is so long that parsing it would slow every command.
+        if analysis::is_testlib(Path::new(&name)) {
+            continue;
+        }
+        for include in Analyser::new()
+            .outline(language.grammar, &files[&name])
+            .includes
+        {
+            let is_wanted = (include.is_quoted || analysis::is_testlib(Path::new(&include.path)))
+                && files::inner_path(&include.path).is_some()
+                && !files
+                    .keys()
+                    .any(|own| Path::new(own).ends_with(include.file_name()));
+            let mut places = folders.iter().map(|folder| folder.join(&include.path));
+            if is_wanted && let Some(path) = places.find(|path| path.is_file()) {
+                files.insert(include.path.clone(), file(&path)?);
+                unread.push(include.path);
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The files beside a problem's own shell script that it names. Where any other program would crash
 /// for want of one, a script goes on, and may reject every output.
 pub fn named_by_script(tool: &Path, script: &[u8]) -> Result<Files> {

@@ -52,6 +52,8 @@ pub struct BuildRules {
     pub includes: BTreeMap<String, PathBuf>,
     /// Headers that any program may include.
     pub headers: Vec<PathBuf>,
+    /// Where to look, in this order, for a header that a program includes and does not have.
+    pub header_folders: Vec<PathBuf>,
     /// Each `{{name}}` in a source is replaced by its value.
     pub constants: BTreeMap<String, String>,
     pub prefers_pypy: bool,

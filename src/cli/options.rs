@@ -4,14 +4,12 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use super::values::{MatcherValue, ModeValue};
-use crate::execute::{Overrides, Plan};
+use crate::execute::Overrides;
 use crate::model::comparison::{Matcher, parse_tolerance};
 use crate::model::settings::{Settings, parse_file_name};
-use crate::support::cancel::Cancel;
-use crate::support::error::Result;
 use crate::support::quantities::{MIB, Size, Time};
+use crate::workflow::HostOptions;
 use crate::workflow::run::BuildOptions;
-use crate::workflow::{HostOptions, Judge};
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -109,19 +107,6 @@ impl ProblemOptions {
 
     pub fn selects_tests(&self) -> bool {
         self.tests.is_some() || self.filter.is_some()
-    }
-
-    pub fn load_all(
-        &self,
-        judge: &Judge,
-        problems: &[String],
-        cancel: &Cancel,
-    ) -> Result<Vec<Plan>> {
-        let overrides = self.overrides();
-        problems
-            .iter()
-            .map(|problem| judge.load_with(problem, &overrides, cancel))
-            .collect()
     }
 }
 

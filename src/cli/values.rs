@@ -8,8 +8,8 @@ use crate::model::settings::Credit;
 use crate::report::privacy::Detail;
 use crate::sandbox::Mode;
 use crate::workflow::course::Layout;
-use crate::workflow::export::ExportFormat;
-use crate::workflow::scaffold::{ProblemKind, Scope, Service};
+use crate::workflow::export::Target;
+use crate::workflow::scaffold::{ProblemKind, Scope, Service, SetterLanguage};
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub enum MatcherValue {
@@ -154,14 +154,21 @@ impl From<VisibilityValue> for Visibility {
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub enum FormatValue {
+    /// A package in the legacy Kattis format
+    Kattis,
+    /// A zip for DOMjudge to import
+    Domjudge,
     /// For students: the public tests, with no reference and no hidden file
     Handout,
 }
 
-impl From<FormatValue> for ExportFormat {
-    fn from(value: FormatValue) -> Self {
-        match value {
-            FormatValue::Handout => Self::Handout,
+impl FormatValue {
+    /// Nothing for a handout.
+    pub fn contest_system(self) -> Option<Target> {
+        match self {
+            Self::Kattis => Some(Target::Kattis),
+            Self::Domjudge => Some(Target::Domjudge),
+            Self::Handout => None,
         }
     }
 }
@@ -207,6 +214,12 @@ impl From<ScopeValue> for Scope {
 pub enum KindValue {
     /// Standard input and output, with a generator and a validator
     Contest,
+    /// A weighted tree in three subtasks, with what each solution should earn
+    Subtasks,
+    /// Several cases in one input, and a checker for their many right outputs
+    Checker,
+    /// A guessing game with an interactor
+    Interactor,
     /// A C program with arguments, files and exit codes
     Arguments,
     /// A program that prompts before it answers
@@ -223,11 +236,30 @@ impl From<KindValue> for ProblemKind {
     fn from(value: KindValue) -> Self {
         match value {
             KindValue::Contest => Self::Contest,
+            KindValue::Subtasks => Self::Subtasks,
+            KindValue::Checker => Self::Checker,
+            KindValue::Interactor => Self::Interactor,
             KindValue::Arguments => Self::Arguments,
             KindValue::Prompt => Self::Prompt,
             KindValue::Driver => Self::Driver,
             KindValue::Junit => Self::Junit,
             KindValue::Pytest => Self::Pytest,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum SetterLanguageValue {
+    #[value(alias = "c++")]
+    Cpp,
+    Python,
+}
+
+impl From<SetterLanguageValue> for SetterLanguage {
+    fn from(value: SetterLanguageValue) -> Self {
+        match value {
+            SetterLanguageValue::Cpp => Self::Cpp,
+            SetterLanguageValue::Python => Self::Python,
         }
     }
 }

@@ -23,6 +23,7 @@ use crate::sandbox::inherited::InheritedLimit;
 use crate::sandbox::{Exit, Facts, Limits, Stop, Turn};
 use crate::support::error::Result;
 use crate::support::spool::Spool;
+use crate::support::text;
 
 /// A run that ends between these fractions of the time limit is repeated alone.
 const NEAR_LIMIT: f64 = 0.9;
@@ -30,6 +31,8 @@ const NEAR_LIMIT: f64 = 0.9;
 const FAR_OVER_LIMIT: f64 = 1.25;
 /// The kernel counts CPU time in ticks.
 const CPU_SLACK: Duration = Duration::from_millis(20);
+/// Of one stream of one test, where the plan shows everything.
+const MOST_BYTES_IN_FULL: u64 = 1 << 20;
 
 /// Asks for a second attempt, alone, because something other than the submission may have decided
 /// the first.
@@ -70,7 +73,7 @@ pub struct Attempt<'a> {
     pub turn: Turn<'a>,
     /// The most that any pass has used.
     usage: Option<Usage>,
-    /// Shown only if the test fails.
+    /// Shown only if the test fails, unless the plan shows everything.
     pub evidence: Evidence,
     pub rerun: Option<Rerun>,
     /// A limit of the host that some pass has met.
@@ -178,12 +181,27 @@ impl Attempt<'_> {
             time_limit: self.time_limit,
             limits: self.limits,
         };
-        self.evidence.stderr = run.stderr_excerpt();
+        self.evidence.stderr = if self.executor.plan.shows_everything {
+            in_full(
+                &self
+                    .program
+                    .in_users_terms(&stderr.start(MOST_BYTES_IN_FULL)),
+                stderr,
+            )
+        } else {
+            run.stderr_excerpt()
+        };
         let fault = run.fault().or_else(|| check(&run))?;
         if may_be_due_to_load(facts, &fault) {
             self.rerun = Some(Rerun::default());
         }
         Some(fault)
+    }
+
+    pub fn keep_output_if_wanted(&mut self, output: &Spool) {
+        if self.executor.plan.shows_everything {
+            self.evidence.output = in_full(&output.start(MOST_BYTES_IN_FULL), output);
+        }
     }
 
     /// A shell gives 128 and the signal's number for a program that has crashed.
@@ -247,7 +265,10 @@ impl Attempt<'_> {
     }
 
     fn passed(self, score: f64, remark: Option<String>) -> Attempted {
-        let result = self.result(Verdict::Accepted, score, remark);
+        let mut result = self.result(Verdict::Accepted, score, remark);
+        if self.executor.plan.shows_everything {
+            result.evidence = Some(Box::new(self.evidence));
+        }
         let is_near_limit =
             result.cpu_ms() as f64 >= self.time_limit.as_millis() as f64 * NEAR_LIMIT;
         Attempted {
@@ -286,6 +307,16 @@ impl Attempt<'_> {
             message,
             ..self.test.bare_result(verdict)
         }
+    }
+}
+
+/// `start` is what is shown of `whole`.
+fn in_full(start: &[u8], whole: &Spool) -> String {
+    let shown = text::excerpt(start, usize::MAX, start.len() * 4);
+    if whole.size() > MOST_BYTES_IN_FULL {
+        format!("{shown}\n{}", text::CUT_MARK)
+    } else {
+        shown
     }
 }
 

@@ -313,7 +313,9 @@ impl<'a> Judging<'a> {
             result.message = self.session.compile_messages.get().cloned();
         }
         end_at_first_judge_error(&mut result);
-        limit_evidence(&mut result.tests);
+        if !executor.plan.shows_everything {
+            limit_evidence(&mut result.tests);
+        }
         if executor.plan.has_points {
             result.groups = groups;
         }

@@ -24,6 +24,7 @@ pub struct Overrides {
     pub filter: Option<String>,
     pub settings: Settings,
     pub tools: LooseTools,
+    pub shows_everything: bool,
 }
 
 /// A problem that is ready to be judged: its tests, limits, checks and scoring, with all settings
@@ -53,6 +54,8 @@ pub struct Plan {
     pub(crate) overrides_time_limits: bool,
     /// Whether a comparison on the command line stands in for the package's checkers.
     replaces_checkers: bool,
+    /// Whether every test keeps its output, standard error and dialogue in full, even if it passes.
+    pub(crate) shows_everything: bool,
     pub(crate) tools: Tools,
     pub(crate) findings: Vec<Finding>,
 }
@@ -77,6 +80,7 @@ impl Plan {
             pending_filter: None,
             overrides_time_limits: flags.time_limit.is_some(),
             replaces_checkers: false,
+            shows_everything: overrides.shows_everything,
             tools,
             findings: package.findings.clone(),
             package: Arc::new(package),
@@ -220,6 +224,13 @@ impl Plan {
         self.settings.time_limit = Some(limit);
         self.needs_timing = false;
         self
+    }
+
+    pub(crate) fn showing_everything(self) -> Self {
+        Self {
+            shows_everything: true,
+            ..self
+        }
     }
 
     pub(crate) fn all_or_nothing(mut self) -> Self {

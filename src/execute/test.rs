@@ -146,12 +146,18 @@ impl Test {
     /// Writes `NAME.in` and `NAME.ans`, and gives the path of the first. Any arguments go to
     /// `NAME.args` and any files to `NAME.files/`, as a plain folder of tests has them.
     pub fn save(&self, folder: &Path) -> Result<PathBuf> {
-        let input = folder.join(format!("{}.in", self.name));
-        self.input().save(&input)?;
+        let input = self.save_input(folder)?;
         self.answer.save(&input.with_extension("ans"))?;
         self.save_arguments(&input.with_extension(ARGUMENTS_EXTENSION))?;
         self.save_files(&input.with_extension(FILES_EXTENSION))?;
         Ok(input)
+    }
+
+    /// Writes `NAME.in` alone.
+    pub fn save_input(&self, folder: &Path) -> Result<PathBuf> {
+        let path = folder.join(format!("{}.in", self.name));
+        self.input().save(&path)?;
+        Ok(path)
     }
 
     fn save_arguments(&self, path: &Path) -> Result<()> {

@@ -1,7 +1,7 @@
 //! An input, an answer or an output, wherever its bytes are kept.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -154,8 +154,16 @@ impl Content {
         let mut reader = self.reader()?;
         fs::create_dir_all(files::parent_of(path)).writing(path)?;
         let mut file = File::create(path).writing(path)?;
-        io::copy(&mut reader, &mut file).writing(path)?;
-        Ok(())
+        // `io::copy` would cut the reader's chunks into far smaller ones.
+        loop {
+            let chunk = reader.fill_buf().reading(self.name())?;
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            file.write_all(chunk).writing(path)?;
+            let length = chunk.len();
+            reader.consume(length);
+        }
     }
 
     /// What to call it in an error.

@@ -4,6 +4,7 @@ pub mod command;
 pub mod comparison;
 pub mod compiler_messages;
 pub mod content;
+pub mod dialogue;
 mod final_grade;
 pub mod finding;
 pub mod invocation;

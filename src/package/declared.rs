@@ -8,7 +8,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Scenario, SuiteCase};
+use super::{CommandLine, Scenario, SuiteCase};
 use crate::build::Source;
 use crate::model::comparison::Comparison;
 use crate::model::content::Content;
@@ -101,7 +101,7 @@ pub struct TestRules {
     pub case: Option<SuiteCase>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ValidatorArguments {
     /// The name of the validator's file, with or without its extension. All get them if it is
     /// absent.
@@ -178,6 +178,26 @@ impl TestRules {
         arguments
     }
 
+    /// What this test adds to the arguments of a validator.
+    pub fn arguments_for_validator(&self, validator: &Tool) -> Vec<String> {
+        let given = self
+            .validator_arguments
+            .iter()
+            .filter(|given| given.are_for(validator));
+        given.flat_map(|given| given.arguments.clone()).collect()
+    }
+
+    /// These rules, and then the same with the validator's arguments of each other group of the test.
+    pub fn for_each_validation(&self) -> impl Iterator<Item = Self> {
+        let of_other_group = |arguments: &ValidatorArguments| Self {
+            validator_arguments: vec![arguments.clone()],
+            ..self.clone()
+        };
+        let others = self.other_validator_arguments.iter();
+        let is_new = |other: &&ValidatorArguments| self.validator_arguments != [(*other).clone()];
+        std::iter::once(self.clone()).chain(others.filter(is_new).map(of_other_group))
+    }
+
     pub fn worth(&self) -> Points {
         Points {
             if_accepted: self.points,
@@ -227,7 +247,7 @@ pub enum Convention {
     Kattis,
 }
 
-/// A program that prints an input for a seed and a size.
+/// A program that prints an input.
 #[derive(Debug, Clone)]
 pub struct DeclaredGenerator {
     /// The name of its family of inputs.
@@ -235,8 +255,27 @@ pub struct DeclaredGenerator {
     pub about: String,
     pub max_size: Option<u32>,
     pub source: Source,
-    /// These follow the seed and the size.
-    pub arguments: Vec<String>,
+    pub arguments: GeneratorArguments,
+}
+
+impl DeclaredGenerator {
+    pub fn of_line(name: &str, line: CommandLine, source: Source) -> Self {
+        Self {
+            name: name.to_owned(),
+            about: line.spelling.clone(),
+            max_size: Some(line.max_size()),
+            source,
+            arguments: GeneratorArguments::Line(line),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum GeneratorArguments {
+    AfterSeedAndSize(Vec<String>),
+    Line(CommandLine),
+    /// They follow no seed, so it is no family. One that only command lines call has none of its own.
+    Fixed(Vec<String>),
 }
 
 /// An output that the checker is known to accept, or to reject.
@@ -276,6 +315,12 @@ impl Timing {
         let with_margin = slowest.mul_f64(self.accepted_margin);
         let steps = with_margin.div_duration_f64(self.resolution).ceil() as u32;
         self.resolution * steps.max(1)
+    }
+
+    /// The highest limit that leaves the margin below this run.
+    pub fn limit_below(&self, too_slow: Duration) -> Duration {
+        let with_margin = too_slow.div_f64(self.rejected_margin);
+        self.resolution * with_margin.div_duration_f64(self.resolution) as u32
     }
 }
 

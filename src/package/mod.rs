@@ -2,6 +2,7 @@
 
 mod accounting;
 mod bare;
+mod command_line;
 mod declared;
 mod expectation;
 mod formats;
@@ -9,11 +10,13 @@ mod library;
 mod pattern;
 mod scenario;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use self::bare::copies::mark_folder as mark_as_copies;
 pub use self::bare::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
+pub use self::command_line::CommandLine;
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};
 pub use self::formats::{CaseTable, ProblemFile};
@@ -38,10 +41,14 @@ pub const SPEC_FILE: &str = "input.spec";
 pub struct Package {
     pub id: String,
     pub title: String,
+    /// Such as its author and its licence, under the keys of the legacy Kattis format.
+    pub credits: BTreeMap<&'static str, String>,
     pub root: PathBuf,
     /// The file that its settings stand in, or else its folder.
     pub settings_file: PathBuf,
     pub statement: Option<PathBuf>,
+    /// Files that each show one talk with the interactor, as the Kattis format writes it.
+    pub sample_exchanges: Vec<PathBuf>,
 
     pub settings: Settings,
     /// For what neither the problem nor `judge.toml` sets.
@@ -87,6 +94,17 @@ impl Package {
     /// Whether a program of its own is meant to judge the output.
     pub fn judges_output_itself(&self) -> bool {
         !self.checkers.is_empty() || !self.protocol.is_batch() || self.missing_checker.is_some()
+    }
+
+    /// Its reference, or else its first accepted submission.
+    pub fn right_solution(&self) -> Option<&Source> {
+        let mut accepted = self
+            .submissions
+            .iter()
+            .filter(|own| own.expectation.is_accepted());
+        self.reference
+            .as_ref()
+            .or_else(|| Some(&accepted.next()?.source))
     }
 
     /// All of its own programs.

@@ -17,6 +17,7 @@ const YELLOW: Style = AnsiColor::Yellow.on_default();
 const MAGENTA: Style = AnsiColor::Magenta.on_default();
 
 const FAILURES_IN_FULL: usize = 3;
+const REMARKS_SHOWN: usize = 3;
 const LONGEST_NOTE: usize = 64;
 const TEST_MESSAGE_INDENT: usize = 6;
 const RESULT_MESSAGE_INDENT: usize = 8;
@@ -114,16 +115,32 @@ pub fn failure(test: &TestResult) -> String {
     line + "\n"
 }
 
+/// Which tests are shown with their evidence.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    FirstFailures,
+    EveryTest,
+}
+
 /// Everything about one submission. `next` is a command worth trying if it failed.
 pub fn in_full(result: &SubmissionResult, next: Option<&str>) -> String {
+    to_extent(result, next, Extent::FirstFailures)
+}
+
+pub fn to_extent(result: &SubmissionResult, next: Option<&str>, extent: Extent) -> String {
     let mut out = heading(result);
     for note in &result.notes {
         out += &format!("  note: {}\n", hanging(note, RESULT_MESSAGE_INDENT));
     }
-    if result.passed() > 0 {
-        out += &passed_line(result);
+    if extent == Extent::EveryTest {
+        out += &every_test(result);
+    } else {
+        if result.passed() > 0 {
+            out += &(passed_line(result) + &remarks(result));
+        }
+        out += &failures(result);
     }
-    out += &failures(result);
+    out += &fault_of_the_whole(result);
     if let Some(line) = groups_line(result) {
         out += &line;
     }
@@ -180,7 +197,57 @@ fn figures(tests: &[&TestResult]) -> Option<String> {
     Some(figures)
 }
 
-/// Each failed test, and then what went wrong with the submission as a whole.
+/// What an interactor or a checker has said of the first tests that passed.
+fn remarks(result: &SubmissionResult) -> String {
+    let passed = result
+        .tests
+        .iter()
+        .filter(|test| test.verdict.is_accepted());
+    let mut remarks = passed.filter_map(|test| Some((&test.name, test.message.as_ref()?)));
+    let mut out = String::new();
+    for (test, remark) in remarks.by_ref().take(REMARKS_SHOWN) {
+        let line = format!("{}: {}", name(test), name(wording::first_line(remark)));
+        out += &format!("    {}\n", dim(line));
+    }
+    if remarks.next().is_some() {
+        out += &format!("    {}\n", dim("… -v shows what was said of every test"));
+    }
+    out
+}
+
+fn every_test(result: &SubmissionResult) -> String {
+    let mut out = String::new();
+    for test in &result.tests {
+        out += &if test.verdict.is_accepted() {
+            success(test)
+        } else {
+            failure(test)
+        };
+        out.extend(test.evidence.as_deref().map(evidence));
+    }
+    out
+}
+
+fn success(test: &TestResult) -> String {
+    let mut line = format!(
+        "  {} {} {}",
+        tick(true),
+        verdict(test.verdict),
+        name(&test.name)
+    );
+    if let Some(usage) = test.usage {
+        line += &dim(format!(
+            "  {}, {}",
+            seconds(usage.cpu_ms),
+            wording::memory(usage.memory_kib)
+        ));
+    }
+    if let Some(remark) = &test.message {
+        line += &format!("  {}", hanging(remark, TEST_MESSAGE_INDENT));
+    }
+    line + "\n"
+}
+
 fn failures(result: &SubmissionResult) -> String {
     let mut out = String::new();
     for (index, test) in result.failures().enumerate() {
@@ -191,18 +258,19 @@ fn failures(result: &SubmissionResult) -> String {
             out += &evidence(excerpts);
         }
     }
+    out
+}
 
+fn fault_of_the_whole(result: &SubmissionResult) -> String {
     // A test with a JE has already given the cause that the result's message repeats.
     let is_explained = result
         .failures()
         .any(|test| test.verdict == Verdict::JudgeError);
-    if let Some(message) = &result.message
-        && !is_explained
-    {
-        let message = hanging(message, RESULT_MESSAGE_INDENT);
-        out += &format!("  {} {} {message}\n", tick(false), verdict(result.verdict));
-    }
-    out
+    let Some(message) = result.message.as_ref().filter(|_| !is_explained) else {
+        return String::new();
+    };
+    let message = hanging(message, RESULT_MESSAGE_INDENT);
+    format!("  {} {} {message}\n", tick(false), verdict(result.verdict))
 }
 
 /// The score of each group that is worth any. None unless some points were lost.

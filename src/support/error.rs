@@ -85,6 +85,9 @@ pub(crate) enum Cause {
     UnknownProblem { name: String },
     #[error("there is no assignment or problem named `{name}`")]
     UnknownAssignment { name: String },
+    /// A search had no more time to wait for it.
+    #[error("the {role} did not finish in time")]
+    GivenUp { role: &'static str },
     /// A generator, validator, reference or grader crashed or ran into a limit.
     #[error("the {role} {} {account}", path.display())]
     ToolFailed {
@@ -209,6 +212,10 @@ impl Error {
         self.kind() == ErrorKind::Interrupted
     }
 
+    pub(crate) fn is_given_up(&self) -> bool {
+        matches!(self.0.cause, Cause::GivenUp { .. })
+    }
+
     /// Who has to act on it.
     pub fn kind(&self) -> ErrorKind {
         match self.0.cause {
@@ -219,6 +226,7 @@ impl Error {
             | Cause::TooLarge { .. }
             | Cause::UnknownProblem { .. }
             | Cause::UnknownAssignment { .. }
+            | Cause::GivenUp { .. }
             | Cause::ToolFailed { .. } => ErrorKind::Input,
         }
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::goals::missed_among;
 use super::{
     DataTool, Family, Generator, Goals, LooseTools, Objection, Shrinker, Solver, ToolRunner, Tools,
-    Trials, Validator,
+    Trials, ValidInput, Validator,
 };
 use crate::builtin::{self, BuiltIn};
 use crate::model::content::Content;
@@ -36,7 +37,7 @@ pub fn provide(package: &Package, _: &LooseTools, tools: &mut Tools) -> Result<(
     tools.validators = vec![built_in.clone()];
     tools.solver = Some(built_in.clone());
     tools.shrinker = Some(built_in.clone());
-    tools.goals = Some(built_in);
+    tools.goals = vec![built_in];
     Ok(())
 }
 
@@ -143,17 +144,17 @@ impl Shrinker for BuiltInTools {
 }
 
 impl Goals for BuiltInTools {
-    fn all(&self) -> Vec<String> {
-        self.0.goals.iter().map(ToString::to_string).collect()
-    }
-
-    fn reached_by(&self, input: &[u8], _: &TestRules) -> Vec<String> {
-        if (self.0.validate)(input).is_err() {
-            return Vec::new();
-        }
-        (self.0.goals_reached)(input)
-            .iter()
-            .map(ToString::to_string)
-            .collect()
+    fn missed_by(&self, inputs: &[ValidInput<'_>], runner: &ToolRunner<'_>) -> Result<Vec<String>> {
+        let all = self.0.goals.iter().map(ToString::to_string).collect();
+        missed_among(all, inputs, runner, |input, _| {
+            // A validator of the problem's may have taken the place of this one.
+            if (self.0.validate)(input).is_err() {
+                return Vec::new();
+            }
+            (self.0.goals_reached)(input)
+                .iter()
+                .map(ToString::to_string)
+                .collect()
+        })
     }
 }

@@ -26,8 +26,29 @@ pub struct Origin<'a> {
     pub size: u32,
 }
 
+impl Origin<'_> {
+    pub fn command(&self) -> Option<String> {
+        self.family.generator.command_for(self.seed, self.size)
+    }
+
+    /// Completes "the validator rejects what ...".
+    pub fn what_gives_it(&self) -> String {
+        let Self { family, seed, size } = self;
+        match self.command() {
+            Some(command) => format!("the command `{command}` gives"),
+            None => format!(
+                "the generator `{}` gives for seed {seed} and size {size}",
+                family.name
+            ),
+        }
+    }
+}
+
 impl fmt::Display for Origin<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(command) = self.command() {
+            return write!(f, "`{command}`");
+        }
         write!(
             f,
             "family {}, seed {}, size {}",
@@ -54,6 +75,11 @@ impl Family {
         }
         let error = Error::input(format!("there is no generator family named `{name}`"));
         Err(error.suggest(name, others))
+    }
+
+    /// Whether it is a command line with no range of sizes, whose inputs may all be large.
+    pub fn is_of_one_size(&self) -> bool {
+        self.max_size == 1 && self.generator.command_for(0, 1).is_some()
     }
 
     /// Spreads the seeds' sizes over all orders of magnitude. Users store seeds, so this must never

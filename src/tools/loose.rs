@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::Tools;
 use super::program::{ReferenceProgram, family_of, validator_of};
 use crate::build::Source;
-use crate::package::{Convention, DeclaredGenerator, Package, Tool};
+use crate::package::{
+    CommandLine, Convention, DeclaredGenerator, GeneratorArguments, Package, Tool,
+};
 use crate::support::error::{Context, Result};
 use crate::support::files;
 
@@ -16,6 +18,8 @@ pub struct LooseTools {
     pub generator: Option<PathBuf>,
     /// The largest size that `generator` takes.
     pub max_size: Option<u32>,
+    /// Its first word is the name of a generator of the problem, or else a path.
+    pub command: Option<CommandLine>,
     pub validator: Option<PathBuf>,
     pub reference: Option<PathBuf>,
     pub spec: Option<PathBuf>,
@@ -23,15 +27,34 @@ pub struct LooseTools {
     pub group: Option<String>,
 }
 
-pub fn provide(_: &Package, loose: &LooseTools, tools: &mut Tools) -> Result<()> {
+impl LooseTools {
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some() || self.command.is_some()
+    }
+}
+
+pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Result<()> {
     if let Some(path) = &loose.generator {
         tools.drawn = vec![family_of(DeclaredGenerator {
             name: files::stem_of(path),
             about: String::new(),
             max_size: loose.max_size,
             source: existing_source(path)?,
-            arguments: Vec::new(),
+            arguments: GeneratorArguments::AfterSeedAndSize(Vec::new()),
         })];
+    }
+    if let Some(line) = &loose.command {
+        let mut declared = package.generators.iter();
+        let source = match declared.find(|generator| generator.name == line.generator) {
+            Some(generator) => generator.source.clone(),
+            None => existing_source(Path::new(&line.generator))?,
+        };
+        let name = files::stem_of(&source.path);
+        tools.drawn = vec![family_of(DeclaredGenerator::of_line(
+            &name,
+            line.clone(),
+            source,
+        ))];
     }
     if let Some(path) = &loose.validator {
         let validator = Tool::new(existing_source(path)?, Convention::Testlib);

@@ -6,12 +6,14 @@
 mod built_in;
 mod ctd;
 mod family;
+mod goals;
 pub mod grader;
 pub mod jury;
 mod loose;
 mod program;
 mod runner;
 mod spec;
+mod testlib_record;
 mod text_shrinker;
 
 use std::collections::BTreeMap;
@@ -20,7 +22,9 @@ use std::sync::Arc;
 
 pub use self::built_in::embedded_solver;
 pub use self::family::{Draw, Family, Origin};
+pub use self::goals::{Goals, ValidInput};
 pub use self::loose::LooseTools;
+pub use self::program::DEFAULT_MAX_SIZE;
 pub use self::runner::ToolRunner;
 pub use self::spec::SpecFile;
 use self::text_shrinker::TextShrinker;
@@ -59,6 +63,11 @@ pub trait DataTool: Send + Sync {
 pub trait Generator: DataTool {
     /// The same seed and size must always give the same input.
     fn generate(&self, runner: &ToolRunner<'_>, seed: u64, size: u32) -> Result<Content>;
+
+    /// The command line that gives this input, if it was declared as one.
+    fn command_for(&self, _seed: u64, _size: u32) -> Option<String> {
+        None
+    }
 
     /// Whether each of its inputs has passed all validators already.
     fn is_always_valid(&self) -> bool {
@@ -115,13 +124,6 @@ fn shrink_greedily(
     Ok(())
 }
 
-/// The bounds and kinds of answer that a full test set should reach.
-pub trait Goals: Send + Sync {
-    fn all(&self) -> Vec<String>;
-
-    fn reached_by(&self, input: &[u8], rules: &TestRules) -> Vec<String>;
-}
-
 /// Why an input is not valid.
 #[derive(Debug, Clone)]
 pub struct Objection {
@@ -157,7 +159,7 @@ pub struct Tools {
     pub validators: Vec<Arc<dyn Validator>>,
     pub solver: Option<Arc<dyn Solver>>,
     shrinker: Option<Arc<dyn Shrinker>>,
-    pub goals: Option<Arc<dyn Goals>>,
+    pub goals: Vec<Arc<dyn Goals>>,
 }
 
 impl Tools {

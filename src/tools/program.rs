@@ -10,25 +10,32 @@ use crate::build::Source;
 use crate::host::Run;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
-use crate::package::{Convention, DeclaredGenerator, Package, TestRules, Tool};
+use crate::package::{Convention, DeclaredGenerator, GeneratorArguments, Package, TestRules, Tool};
 use crate::sandbox::Exit;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::text;
 
-const DEFAULT_MAX_SIZE: u32 = 100;
+pub const DEFAULT_MAX_SIZE: u32 = 100;
 /// The exit code by which a validator of either convention may accept.
 const KATTIS_VALID: i32 = 42;
 
 pub fn provide(package: &Package, _: &LooseTools, tools: &mut Tools) -> Result<()> {
     for generator in &package.generators {
-        tools.add_family(family_of(generator.clone()));
+        if !matches!(generator.arguments, GeneratorArguments::Fixed(_)) {
+            tools.add_family(family_of(generator.clone()));
+        }
     }
     if !package.validators.is_empty() {
         tools.validators.clear();
     }
     for validator in &package.validators {
         tools.validators.push(validator_of(validator.clone()));
+        if package.built_in.is_none() {
+            tools
+                .goals
+                .push(Arc::new(ValidatorProgram(validator.clone())));
+        }
     }
     if let Some(reference) = &package.reference {
         tools.solver = Some(Arc::new(ReferenceProgram(reference.clone())));
@@ -47,7 +54,6 @@ pub fn validator_of(tool: Tool) -> Arc<dyn Validator> {
 pub fn family_of(declared: DeclaredGenerator) -> Family {
     let generator = GeneratorProgram {
         source: declared.source,
-        takes_seed_and_size: true,
         arguments: declared.arguments,
         output_file: None,
     };
@@ -63,8 +69,7 @@ pub fn family_of(declared: DeclaredGenerator) -> Family {
 pub fn draw_by_command(source: &Source, arguments: &[String], output_file: Option<&str>) -> Draw {
     let generator = GeneratorProgram {
         source: source.clone(),
-        takes_seed_and_size: false,
-        arguments: arguments.to_vec(),
+        arguments: GeneratorArguments::Fixed(arguments.to_vec()),
         output_file: output_file.map(String::from),
     };
     Draw {
@@ -76,25 +81,31 @@ pub fn draw_by_command(source: &Source, arguments: &[String], output_file: Optio
 
 struct GeneratorProgram {
     source: Source,
-    /// If so, they come before `arguments`.
-    takes_seed_and_size: bool,
-    arguments: Vec<String>,
+    arguments: GeneratorArguments,
     output_file: Option<String>,
+}
+
+impl GeneratorProgram {
+    fn arguments_for(&self, seed: u64, size: u32) -> Vec<String> {
+        match &self.arguments {
+            GeneratorArguments::AfterSeedAndSize(more) => {
+                [&[seed.to_string(), size.to_string()], &more[..]].concat()
+            }
+            GeneratorArguments::Line(line) => line.arguments(seed, size),
+            GeneratorArguments::Fixed(arguments) => arguments.clone(),
+        }
+    }
 }
 
 impl DataTool for GeneratorProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
-        let Self {
-            source,
-            takes_seed_and_size,
-            arguments,
-            output_file,
-        } = self;
-        let mut digest = runner.build("generator", source)?.key.clone();
-        digest.add(takes_seed_and_size);
-        digest.add(arguments);
-        digest.add(output_file);
-        Ok(digest)
+        let digest = runner.build("generator", &self.source)?.key.clone();
+        let digest = match &self.arguments {
+            GeneratorArguments::AfterSeedAndSize(more) => digest.with(true).with(more),
+            GeneratorArguments::Line(line) => digest.with(&line.spelling),
+            GeneratorArguments::Fixed(arguments) => digest.with(false).with(arguments),
+        };
+        Ok(digest.with(&self.output_file))
     }
 
     fn source(&self) -> Option<&Source> {
@@ -104,14 +115,10 @@ impl DataTool for GeneratorProgram {
 
 impl Generator for GeneratorProgram {
     fn generate(&self, runner: &ToolRunner<'_>, seed: u64, size: u32) -> Result<Content> {
-        let mut invocation = Invocation {
+        let invocation = Invocation {
             output_file: self.output_file.clone(),
-            ..Invocation::default()
+            ..Invocation::with_arguments(self.arguments_for(seed, size))
         };
-        if self.takes_seed_and_size {
-            invocation.arguments = vec![seed.to_string(), size.to_string()];
-        }
-        invocation.arguments.extend_from_slice(&self.arguments);
 
         let run = runner.run("generator", &self.source, &invocation)?;
         if !run.facts.succeeded() {
@@ -130,6 +137,16 @@ impl Generator for GeneratorProgram {
             )));
         }
         Ok(Content::of_spool(run.output().clone()))
+    }
+
+    fn command_for(&self, seed: u64, size: u32) -> Option<String> {
+        let GeneratorArguments::Line(line) = &self.arguments else {
+            return None;
+        };
+        let words = [line.generator.clone()]
+            .into_iter()
+            .chain(line.arguments(seed, size));
+        Some(Vec::from_iter(words.map(|word| text::shell_word(&word))).join(" "))
     }
 }
 
@@ -155,7 +172,7 @@ impl Solver for ReferenceProgram {
     }
 }
 
-struct ValidatorProgram(Tool);
+pub struct ValidatorProgram(pub Tool);
 
 impl DataTool for ValidatorProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
@@ -182,11 +199,7 @@ impl Validator for ValidatorProgram {
         let Tool {
             source, convention, ..
         } = &self.0;
-        let invocation = Invocation {
-            input: Content::of_bytes(input).verbatim(),
-            files: rules.provided_files()?,
-            ..Invocation::with_arguments(self.arguments_for(rules))
-        };
+        let invocation = self.invocation(Content::of_bytes(input).verbatim(), rules)?;
         let run = runner.run("validator", source, &invocation)?;
         if run.facts.stop.is_some() {
             return Err(runner.failure("validator", source, &run));
@@ -201,16 +214,18 @@ impl Validator for ValidatorProgram {
 }
 
 impl ValidatorProgram {
-    /// Its own arguments, then those that the test has for it, then those of the submission.
-    fn arguments_for(&self, rules: &TestRules) -> Vec<String> {
-        let mut arguments = self.0.arguments.clone();
-        for given in &rules.validator_arguments {
-            if given.are_for(&self.0) {
-                arguments.extend_from_slice(&given.arguments);
-            }
-        }
-        arguments.extend_from_slice(&rules.arguments);
-        arguments
+    /// It gets its own arguments, then those that the test has for it, then those of the submission.
+    pub fn invocation(&self, input: Content, rules: &TestRules) -> Result<Invocation> {
+        let arguments = [
+            &self.0.arguments[..],
+            &rules.arguments_for_validator(&self.0),
+            &rules.arguments,
+        ];
+        Ok(Invocation {
+            input,
+            files: rules.provided_files()?,
+            ..Invocation::with_arguments(arguments.concat())
+        })
     }
 }
 

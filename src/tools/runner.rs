@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use crate::build::{Program, Source};
 use crate::host::{Host, Run, RunRules, run_program};
 use crate::model::invocation::Invocation;
 use crate::package::ToolLimits;
+use crate::sandbox::Stop;
 use crate::support::error::{Cause, Error, Result};
 use crate::support::parallel::Memo;
 use crate::support::spool::Spool;
@@ -19,7 +21,8 @@ const STDERR_LINES: usize = 6;
 pub struct ToolRunner<'a> {
     pub host: &'a Host,
     pub limits: ToolLimits,
-    builds: Memo<PathBuf, Result<Arc<Program>>>,
+    builds: Arc<Memo<PathBuf, Result<Arc<Program>>>>,
+    deadline: Option<Instant>,
 }
 
 impl<'a> ToolRunner<'a> {
@@ -27,7 +30,17 @@ impl<'a> ToolRunner<'a> {
         Self {
             host,
             limits,
-            builds: Memo::default(),
+            builds: Arc::default(),
+            deadline: None,
+        }
+    }
+
+    /// The same, but a run that goes on past the deadline is given up.
+    pub fn until(&self, deadline: Option<Instant>) -> Self {
+        Self {
+            builds: self.builds.clone(),
+            deadline,
+            ..*self
         }
     }
 
@@ -49,9 +62,16 @@ impl<'a> ToolRunner<'a> {
         let rules = RunRules {
             limits: self.limits.for_one_run(),
             turn: &self.host.sandbox.turn(),
-            is_unwanted: &|| false,
+            is_unwanted: &|| {
+                self.deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline)
+            },
         };
-        run_program(&mut slot, &program, invocation, rules)
+        let run = run_program(&mut slot, &program, invocation, rules)?;
+        if run.facts.stop == Some(Stop::Cancelled) {
+            return Err(Cause::GivenUp { role }.into());
+        }
+        Ok(run)
     }
 
     /// The error for a run that did not end as its role demands.

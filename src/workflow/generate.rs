@@ -10,20 +10,23 @@ use super::{Judge, Observer, Stage, warn_of_deviations};
 use crate::execute::{Plan, TestMaker};
 use crate::model::content::Content;
 use crate::model::results::SCHEMA;
-use crate::package::{self, Input, TestRules};
+use crate::package::{self, ARGUMENTS_EXTENSION, FILES_EXTENSION, Input, TestRules};
+use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
-use crate::support::{files, text};
+use crate::support::files::{self, Links};
+use crate::support::text;
 use crate::tools::Origin;
 
 /// The folder for the tests that keep to no group of a spec that has some.
 const UNRESTRICTED_GROUP: &str = "full";
+const OTHER_FILES_NAMED: usize = 4;
 
 pub struct GenerateRequest<'a> {
     pub plan: &'a Plan,
     pub folder: &'a Path,
     pub wanted: Wanted,
-    /// Whether fresh inputs get answers, which takes a reference.
+    /// False where there is nothing but a spec.
     pub has_answers: bool,
 }
 
@@ -85,7 +88,13 @@ impl Judge {
         if let Wanted::OwnTests = wanted {
             keep_copies_apart(plan, folder)?;
         }
-        let host = self.start_host(&[plan], observer, cancel)?;
+        // From a spec alone no program is run, and a sandbox would take longer than a small input.
+        let mode = if *has_answers {
+            self.sandbox_mode()
+        } else {
+            Mode::Off
+        };
+        let host = self.start_host_in(mode, &[plan], observer, cancel)?;
         let maker = TestMaker::new(&host, plan);
 
         let _stage = Stage::begin(observer, "generating");
@@ -96,6 +105,7 @@ impl Judge {
             })?,
             Wanted::Cover { first_seed } => write_cover(&maker, *first_seed, request, observer)?,
         };
+        warn_of_other_files(folder, &inputs, observer)?;
         let tests = inputs.iter().map(|input| WrittenTest {
             input: input.display().to_string(),
             answer: has_answers.then(|| input.with_extension("ans").display().to_string()),
@@ -126,6 +136,41 @@ impl FreshTests {
         }
         Ok(origins)
     }
+}
+
+/// One that an earlier call has left would be taken for a test of this set.
+fn warn_of_other_files(folder: &Path, inputs: &[PathBuf], observer: &dyn Observer) -> Result<()> {
+    let written: HashSet<PathBuf> = inputs
+        .iter()
+        .map(|input| input.with_extension(""))
+        .collect();
+    let is_part_of_a_test = |path: &Path| {
+        let is_written = matches!(
+            files::extension_of(path).as_str(),
+            "in" | "ans" | ARGUMENTS_EXTENSION | FILES_EXTENSION
+        );
+        is_written && written.contains(&path.with_extension(""))
+    };
+    let mut others = files::descendants(folder, Links::PassOver)?;
+    others.retain(|path| !path.ancestors().any(is_part_of_a_test));
+    if !others.is_empty() {
+        let named = others
+            .iter()
+            .take(OTHER_FILES_NAMED)
+            .map(|path| files::relative(path, folder));
+        observer.warning(&format!(
+            "{} also holds {} that this command did not write: {}{}",
+            folder.display(),
+            text::count(others.len(), "file"),
+            Vec::from_iter(named).join(", "),
+            if others.len() > OTHER_FILES_NAMED {
+                ", …"
+            } else {
+                ""
+            }
+        ));
+    }
+    Ok(())
 }
 
 /// Copies must neither replace the problem's tests nor be taken for more of them.

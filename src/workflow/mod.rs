@@ -7,6 +7,7 @@ pub mod check;
 pub mod course;
 pub mod doctor;
 mod draft;
+pub mod exchange;
 pub mod export;
 pub mod generate;
 pub mod harden;

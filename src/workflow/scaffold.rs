@@ -14,16 +14,27 @@ use crate::support::text::shell_word;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/assignments");
+static CONTEST_EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/setting");
 
 /// Which of the worked examples a problem starts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ProblemKind {
     Contest,
+    Subtasks,
+    Checker,
+    Interactor,
     Arguments,
     Prompt,
     Driver,
     Junit,
     Pytest,
+}
+
+/// What the programs of a problem for a contest are written in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SetterLanguage {
+    Cpp,
+    Python,
 }
 
 /// Where grading runs.
@@ -49,6 +60,9 @@ pub struct Scaffold {
     pub warning: Option<&'static str>,
 }
 
+/// The files to write, each with its content.
+type Planned = Vec<(PathBuf, Vec<u8>)>;
+
 /// A file or folder that is embedded, and its place in what is written.
 struct Template {
     folder: &'static Dir<'static>,
@@ -57,7 +71,12 @@ struct Template {
 }
 
 /// A bare name goes in the project's `problems/`, if there is one.
-pub fn start_problem(name: &str, kind: ProblemKind, config: &Config) -> Result<Scaffold> {
+pub fn start_problem(
+    name: &str,
+    kind: ProblemKind,
+    language: Option<SetterLanguage>,
+    config: &Config,
+) -> Result<Scaffold> {
     let problems = config.root.join("problems");
     let is_bare_name = parse_file_name(name).is_ok();
     let folder = if problems.is_dir() && is_bare_name {
@@ -65,7 +84,7 @@ pub fn start_problem(name: &str, kind: ProblemKind, config: &Config) -> Result<S
     } else {
         PathBuf::from(name)
     };
-    let written = write_new(&folder, &problem_templates(kind))?;
+    let written = write_new(problem_files(&folder, kind, language)?)?;
     // By way of its settings file, so that an empty name is shown as `.`.
     let shown = shell_word(&files::parent_of(&folder.join("problem.toml")).to_string_lossy());
     Ok(Scaffold {
@@ -75,15 +94,58 @@ pub fn start_problem(name: &str, kind: ProblemKind, config: &Config) -> Result<S
     })
 }
 
-fn problem_templates(kind: ProblemKind) -> Vec<Template> {
-    let (example, problem) = match kind {
-        ProblemKind::Contest => return vec![Template::new("problem", "")],
-        ProblemKind::Arguments => ("arguments", "findword"),
-        ProblemKind::Prompt => ("prompt", "coins"),
-        ProblemKind::Driver => ("driver", "stack"),
-        ProblemKind::Junit => ("junit", "fraction"),
-        ProblemKind::Pytest => ("pytest", "rhymes"),
+fn problem_files(
+    folder: &Path,
+    kind: ProblemKind,
+    language: Option<SetterLanguage>,
+) -> Result<Planned> {
+    let templates = match kind {
+        ProblemKind::Subtasks => return Ok(contest_example(folder, "diameter", language)),
+        ProblemKind::Checker => return Ok(contest_example(folder, "closest", language)),
+        ProblemKind::Interactor => return Ok(contest_example(folder, "guess", language)),
+        _ if language.is_some() => {
+            let error = Error::input("this kind of problem comes in one language only");
+            return Err(
+                error.with_help("--language goes with --kind subtasks, checker or interactor")
+            );
+        }
+        ProblemKind::Contest => vec![Template::new("problem", "")],
+        ProblemKind::Arguments => assignment_templates("arguments", "findword"),
+        ProblemKind::Prompt => assignment_templates("prompt", "coins"),
+        ProblemKind::Driver => assignment_templates("driver", "stack"),
+        ProblemKind::Junit => assignment_templates("junit", "fraction"),
+        ProblemKind::Pytest => assignment_templates("pytest", "rhymes"),
     };
+    Ok(files_of(folder, &templates))
+}
+
+/// The examples are in C++. `templates/python/` has a program of the same name for each of theirs.
+fn contest_example(folder: &Path, example: &str, language: Option<SetterLanguage>) -> Planned {
+    let in_cpp = Template {
+        folder: &CONTEST_EXAMPLES,
+        source: example.to_owned(),
+        place: "",
+    };
+    let mut planned = files_of(folder, &[in_cpp]);
+    if language == Some(SetterLanguage::Python) {
+        planned.retain(|(path, _)| files::extension_of(path) != "cpp");
+        for (_, content) in planned
+            .iter_mut()
+            .filter(|(path, _)| path.ends_with("problem.toml"))
+        {
+            *content = String::from_utf8_lossy(content)
+                .replace(".cpp", ".py")
+                .into_bytes();
+        }
+        planned.extend(files_of(
+            folder,
+            &[Template::new(&format!("python/{example}"), "")],
+        ));
+    }
+    planned
+}
+
+fn assignment_templates(example: &str, problem: &str) -> Vec<Template> {
     let part = |source: &str, place| Template {
         folder: &EXAMPLES,
         source: format!("{example}/{source}"),
@@ -103,7 +165,7 @@ pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Sca
     } else {
         scope
     };
-    let written = write_new(folder, &course_templates(service, scope))?;
+    let written = write_new(files_of(folder, &course_templates(service, scope)))?;
 
     let mut next_steps = Vec::new();
     if folder != Path::new(".") {
@@ -184,18 +246,22 @@ impl Template {
     }
 }
 
-/// Writes nothing if any of the files is there already.
-fn write_new(folder: &Path, parts: &[Template]) -> Result<Vec<PathBuf>> {
+fn files_of(folder: &Path, parts: &[Template]) -> Planned {
     let mut planned = Vec::new();
     for part in parts {
         for template in template_files(part.folder) {
             if let Ok(rest) = template.path().strip_prefix(&part.source) {
                 // Collected anew, since joining an empty path leaves a slash at the end.
                 let path: PathBuf = folder.join(part.place).join(rest).components().collect();
-                planned.push((path, template.contents()));
+                planned.push((path, template.contents().to_vec()));
             }
         }
     }
+    planned
+}
+
+/// Writes nothing if any of the files is there already.
+fn write_new(planned: Planned) -> Result<Vec<PathBuf>> {
     if let Some((path, _)) = planned
         .iter()
         .find(|(path, _)| path.symlink_metadata().is_ok())

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::exchange::{Exchange, sample_exchanges};
 use super::{Judge, Observer, Stage, warn_of_deviations};
 use crate::build::StaffRules;
 use crate::execute::{Plan, TestMaker};
@@ -51,6 +52,9 @@ pub struct ShowReport {
     pub outline: ProblemOutline,
     pub statement: Option<String>,
     pub samples: Vec<Sample>,
+    /// These take the place of the samples in an interactive problem.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exchanges: Vec<Exchange>,
     /// The root of its groups, if it gives partial scores.
     #[serde(skip)]
     pub scoring: Option<Group>,
@@ -135,12 +139,20 @@ impl Judge {
             .map(text::read_text)
             .transpose()?;
         let samples = samples(&TestMaker::new(&host, plan))?;
+        let exchanges = sample_exchanges(&host, plan).unwrap_or_else(|error| {
+            observer.warning(&format!(
+                "no sample exchange can be shown: {}",
+                error.message()
+            ));
+            Vec::new()
+        });
         cancel.check()?;
         Ok(ShowReport {
             schema: SCHEMA,
             outline: ProblemOutline::of(plan),
             statement,
             samples,
+            exchanges,
             scoring: plan.has_points.then(|| plan.scoring.clone()),
         })
     }

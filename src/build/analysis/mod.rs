@@ -120,6 +120,10 @@ pub fn is_header(path: &Path) -> bool {
     HEADER_EXTENSIONS.contains(&extension.as_str())
 }
 
+pub fn is_testlib(path: &Path) -> bool {
+    path.ends_with("testlib.h")
+}
+
 /// Whether a file's name says that the program starts there.
 pub fn is_named_main(path: &Path) -> bool {
     let stem = files::stem_of(path).to_lowercase();

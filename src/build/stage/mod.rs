@@ -159,6 +159,11 @@ impl Builder {
             return Ok(());
         };
         add_headers(staged, source)?;
+        read::add_shared_headers(
+            &mut staged.files,
+            language,
+            &source.build_rules.header_folders,
+        )?;
         self.prepare_contents(staged);
         for (name, content) in &mut staged.files {
             if !source.takes_no_constants || staged.provided.contains(name) {

@@ -12,14 +12,16 @@ use crate::report::terminal::name;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::text::count;
-use crate::workflow::export::ExportRequest;
+use crate::workflow::export::{Export, ExportRequest};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  judge export sum --format kattis --out out/sum         a package for Kattis or problemtools
+  judge export sum --format domjudge --out sum.zip       a zip for DOMjudge
   judge export week1 --format handout --out week1.zip    an assignment's public tests, for students")]
 pub struct Args {
-    /// A problem, or a name under [assignments] in judge.toml
+    /// A problem, or for a handout a name under [assignments] in judge.toml
     problem: String,
     /// Whom it is for
     #[arg(long)]
@@ -33,18 +35,34 @@ pub struct Args {
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &args.running, cancel)?;
-    // A handout has no points, so the problem need have no full score.
-    let credit = Some(Credit::Tests);
-    let assignment = judge.load_assignment(&args.problem, &Overrides::default(), credit, cancel)?;
-    let request = ExportRequest {
-        assignment: &assignment,
-        format: args.format.into(),
-        out: &args.out,
+    let deliver = |export: Export<'_>| {
+        judge.export(
+            &ExportRequest {
+                export,
+                out: &args.out,
+            },
+            &Terminal,
+            cancel,
+        )
     };
-    let written = judge.export(&request, &Terminal, cancel)?;
-    for file in &written {
-        ui::say(format!("  {}\n", name(file)));
-    }
+    let written = match args.format.contest_system() {
+        Some(target) => {
+            let plan = judge.load(&args.problem, cancel)?;
+            deliver(Export::Package(&plan, target))?
+        }
+        None => {
+            // A handout has no points, so the problem need have no full score.
+            let credit = Some(Credit::Tests);
+            let assignment =
+                judge.load_assignment(&args.problem, &Overrides::default(), credit, cancel)?;
+            let written = deliver(Export::Handout(&assignment))?;
+            // The staff have to see that no secret is among them.
+            for file in &written {
+                ui::say(format!("  {}\n", name(file)));
+            }
+            written
+        }
+    };
     let files = count(written.len(), "file");
     ui::say(format!(
         "Wrote {files} to {}\n",

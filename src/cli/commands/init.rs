@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::options::Running;
-use crate::cli::values::{KindValue, ScopeValue, ServiceValue};
+use crate::cli::values::{KindValue, ScopeValue, ServiceValue, SetterLanguageValue};
 use crate::cli::{Status, open_judge, ui};
 use crate::host::config::Config;
 use crate::report::terminal::name;
@@ -13,7 +13,7 @@ use crate::workflow::scaffold;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  judge init problem sum\n  judge init problem lists --kind pytest\n  judge init course my-course --ci gitlab\n  judge init spec tests/"
+    after_help = "Examples:\n  judge init problem sum\n  judge init problem tree --kind subtasks --language python\n  judge init problem lists --kind pytest\n  judge init course my-course --ci gitlab\n  judge init spec tests/"
 )]
 pub struct Args {
     #[command(subcommand)]
@@ -29,6 +29,9 @@ enum What {
         /// The worked example to start from
         #[arg(long, default_value = "contest")]
         kind: KindValue,
+        /// For subtasks, checker and interactor: the language of its programs [default: cpp]
+        #[arg(long)]
+        language: Option<SetterLanguageValue>,
     },
     /// Write a working course: an assignment, its problem, example submissions and a pipeline
     Course {
@@ -53,9 +56,16 @@ enum What {
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let scaffold = match &args.what {
-        What::Problem { name, kind } => {
-            scaffold::start_problem(name, (*kind).into(), &Config::find(&[])?)?
-        }
+        What::Problem {
+            name,
+            kind,
+            language,
+        } => scaffold::start_problem(
+            name,
+            (*kind).into(),
+            language.map(Into::into),
+            &Config::find(&[])?,
+        )?,
         What::Course { dir, ci, whom } => {
             scaffold::start_course(dir, (*ci).into(), (*whom).into())?
         }

@@ -7,11 +7,12 @@ use crate::cli::options::{Building, ProblemOptions, Running};
 use crate::cli::outputs::Outputs;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, gradescope, open_judge};
-use crate::execute::Plan;
+use crate::execute::{Overrides, Plan};
 use crate::model::results::{Report, Skipped, SubmissionResult};
 use crate::model::verdict::Verdict;
 use crate::package;
-use crate::report::{pages, terminal};
+use crate::report::pages;
+use crate::report::terminal::{self, Extent};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::text::shell_word;
@@ -36,6 +37,9 @@ pub struct Args {
     /// Go on after the first failed test
     #[arg(long)]
     all: bool,
+    /// Show each test's output, standard error and dialogue in full, even if it passes
+    #[arg(short, long)]
+    verbose: bool,
     #[command(flatten)]
     overrides: ProblemOptions,
     #[command(flatten)]
@@ -93,6 +97,10 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         return Err(error);
     }
     if args.submissions.is_empty() || report.results.len() + refusals.len() > 1 {
+        let thinned = args.outputs.thinned(&report);
+        ui::say(pages::run::group_tables(
+            thinned.as_ref().unwrap_or(&report),
+        ));
         ui::say(pages::run::summary(&report));
     }
     ui::fail_with_all(refusals).map_err(gradescope::for_the_student)?;
@@ -100,6 +108,13 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
 }
 
 impl Args {
+    fn overrides(&self) -> Overrides {
+        Overrides {
+            shows_everything: self.verbose,
+            ..self.overrides.overrides()
+        }
+    }
+
     fn submissions(&self) -> Submissions {
         if self.submissions.is_empty() {
             Submissions::Jury
@@ -118,7 +133,7 @@ fn load_assignment(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Option
     else {
         return Ok(None);
     };
-    let overrides = args.overrides.overrides();
+    let overrides = args.overrides();
     let loaded = judge.load_assignment(name, &overrides, None, cancel);
     loaded.map(Some)
 }
@@ -140,9 +155,10 @@ fn load_plans(
             .iter()
             .map(|part| part.plan.clone())
             .collect(),
-        None => args
-            .overrides
-            .load_all(judge, &names, cancel)
+        None => names
+            .iter()
+            .map(|name| judge.load_with(name, &args.overrides(), cancel))
+            .collect::<Result<Vec<Plan>>>()
             .map_err(|error| course::explain_ignored_settings(error, &args.submissions))?,
     };
     if args.submissions.is_empty() {
@@ -218,11 +234,16 @@ impl Observer for Printer<'_> {
 
     fn judged(&self, result: &SubmissionResult) {
         let shown = self.args.outputs.for_the_terminal(result);
-        if !self.args.submissions.is_empty() {
-            self.say_after_blank_line(&terminal::in_full(
-                &shown,
-                self.next_step(result).as_deref(),
-            ));
+        if !self.args.submissions.is_empty() || self.args.verbose {
+            let extent = if self.args.verbose {
+                Extent::EveryTest
+            } else {
+                Extent::FirstFailures
+            };
+            let next = self
+                .next_step(result)
+                .filter(|_| !self.args.submissions.is_empty());
+            self.say_after_blank_line(&terminal::to_extent(&shown, next.as_deref(), extent));
             return;
         }
         ui::say(terminal::row(&shown, self.width));
@@ -234,7 +255,7 @@ impl Observer for Printer<'_> {
 
 impl RunObserver for Printer<'_> {
     fn next_problem(&self, plan: &Plan) {
-        if self.args.submissions.is_empty() {
+        if self.args.submissions.is_empty() && !self.args.verbose {
             self.say_after_blank_line(&pages::run::heading(plan, self.width));
         }
     }

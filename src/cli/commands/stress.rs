@@ -8,6 +8,7 @@ use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
 use crate::execute::{Overrides, Plan};
+use crate::package::CommandLine;
 use crate::report::pages;
 use crate::report::terminal::name;
 use crate::sandbox::Mode;
@@ -19,7 +20,7 @@ use crate::support::text::shell_word;
 use crate::tools::LooseTools;
 use crate::workflow::Judge;
 use crate::workflow::run::BuildOptions;
-use crate::workflow::stress::{FoundInput, Quest, SlowInput, StressReport, StressRequest};
+use crate::workflow::stress::{Quest, StressReport, StressRequest};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,6 +33,7 @@ Examples:
   judge stress a.cpp --spec input.spec --reference brute.py
   judge stress a.cpp --spec input.spec --reference brute.py --from big.in
   judge stress a.cpp --spec input.spec --slow
+  judge stress a.cpp --command \"gen.py -n {1..10} {seed}\" --reference brute.py
   judge stress a.cpp --generator gen.py --reference brute.py --validator check_input.py"
 )]
 pub struct Args {
@@ -63,6 +65,9 @@ pub struct Args {
     /// Look for the slowest input in place of a wrong output; this needs no reference
     #[arg(long, conflicts_with = "count")]
     slow: bool,
+    /// Do not try the reference on the stored tests first
+    #[arg(long)]
+    trust_reference: bool,
     /// Only inputs that keep to this group of the spec
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
@@ -72,7 +77,10 @@ pub struct Args {
     /// A program that prints an input; its arguments are a seed and a size
     #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
     generator: Option<PathBuf>,
-    /// A right solution
+    /// A generator with all its arguments, as in "gen.py -n {1..10} {seed}"
+    #[arg(long, value_name = "LINE", help_heading = "Loose tools", conflicts_with = "generator", value_parser = CommandLine::parse)]
+    command: Option<CommandLine>,
+    /// A right solution; without one, only crashes and timeouts are found
     #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
     reference: Option<PathBuf>,
     /// A program that exits with 0 on a valid input; it lets the input be shrunk further
@@ -110,28 +118,23 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         seed: args.seed,
         family: args.family.as_deref(),
         max_size: args.max_size.map(u32::from),
+        trusts_reference: args.trust_reference,
         folder: args.out.as_deref(),
     };
     let report = judge.stress(&request, &Terminal, cancel)?;
 
     ui::say(pages::stress::page(&report));
-    let arguments = match (&report.counterexample, &report.slowest) {
-        (
-            Some(FoundInput {
-                file: Some(file), ..
-            }),
-            _,
-        )
-        | (
-            _,
-            Some(SlowInput {
-                file: Some(file),
-                has_answer: true,
-                ..
-            }),
-        ) => Some(arguments_to_run(args, submission, Path::new(file), &report)),
-        (Some(_), _) => Some(arguments_to_find_again()),
-        (None, _) => None,
+    let answered_file = match (&report.counterexample, &report.slowest) {
+        (Some(found), _) => found.file.as_ref().filter(|_| report.output_checked),
+        (_, Some(slowest)) => slowest.file.as_ref().filter(|_| slowest.has_answer),
+        (None, None) => None,
+    };
+    let arguments = match answered_file {
+        Some(file) => Some(arguments_to_run(args, submission, Path::new(file), &report)),
+        None if report.counterexample.is_some() && args.out.is_none() => {
+            Some(arguments_to_find_again())
+        }
+        None => None,
     };
     if let Some(arguments) = arguments {
         let words: Vec<String> = arguments.iter().map(|word| shell_word(word)).collect();
@@ -148,6 +151,7 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
         tools: LooseTools {
             generator: args.generator.clone(),
             max_size: args.max_size.map(u32::from),
+            command: args.command.clone(),
             validator: args.validator.clone(),
             reference: args.reference.clone(),
             spec: args.spec.clone(),
@@ -158,7 +162,7 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
     if args.submission.is_some() {
         return judge.load_with(&args.problem, &overrides, cancel);
     }
-    if args.generator.is_some() || args.spec.is_some() || args.from.is_some() {
+    if overrides.tools.has_generator() || args.spec.is_some() || args.from.is_some() {
         return judge.plan_of_loose_tools("stress", &overrides);
     }
     let message =

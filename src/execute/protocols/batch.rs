@@ -47,6 +47,7 @@ fn run_in(
         if fault.verdict == Verdict::RunTimeError {
             attempt.evidence.answer = answer_excerpt(attempt.test);
         }
+        attempt.keep_output_if_wanted(output);
         return Ok(fault.into());
     }
 
@@ -66,6 +67,7 @@ fn run_in(
         attempt.evidence.output = excerpt(&output.start(EXCERPT_BYTES));
         attempt.evidence.answer = answer_excerpt(attempt.test);
     }
+    attempt.keep_output_if_wanted(output);
     ruling
 }
 

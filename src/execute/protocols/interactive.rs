@@ -24,7 +24,17 @@ pub fn run(
     {
         fault.hint = Some(why_it_was_idle(&talk).to_owned());
     }
-    attempt.evidence.dialogue.clone_from(&talk.transcript);
+    attempt.evidence.dialogue = match attempt.executor.plan.shows_everything {
+        // Each pass adds its own.
+        true => [
+            attempt.evidence.dialogue.as_str(),
+            &talk.transcript.in_full(),
+        ]
+        .join("\n")
+        .trim_start()
+        .to_owned(),
+        false => talk.transcript.last_lines(),
+    };
     if let Some(rerun) = rerun_for_slow_interactor(attempt, &talk) {
         attempt.rerun = Some(rerun);
     }
@@ -122,9 +132,5 @@ fn check_log(
         return Ok(Ruling::Accepted(acceptance));
     }
     let log = Arc::new(attempt.jury.folder()?.interactor_log()?);
-    let score_only = Acceptance {
-        score: acceptance.score,
-        ..Acceptance::default()
-    };
-    Ok(score_only.followed_by(attempt.check_output(&invocation.input, &log, None)?))
+    Ok(acceptance.followed_by(attempt.check_output(&invocation.input, &log, None)?))
 }

@@ -5,6 +5,7 @@ mod scenario;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use super::checks;
 use super::plan::Plan;
@@ -15,7 +16,7 @@ use crate::model::content::Content;
 use crate::model::invocation::Invocation;
 use crate::package::{DeclaredTest, Input, Recipe, TestRules};
 use crate::support::digest::Digest;
-use crate::support::error::{Error, Place, Result};
+use crate::support::error::{Context, Error, Place, Result};
 use crate::support::text;
 use crate::tools::{Objection, Origin, ToolRunner};
 
@@ -47,6 +48,14 @@ impl<'a> TestMaker<'a> {
         Self {
             plan,
             runner: ToolRunner::new(host, package.tool_limits),
+        }
+    }
+
+    /// The same, but a generator or a reference that is still running at the deadline is given up.
+    pub fn until(&self, deadline: Option<Instant>) -> Self {
+        Self {
+            plan: self.plan,
+            runner: self.runner.until(deadline),
         }
     }
 
@@ -178,6 +187,22 @@ impl<'a> TestMaker<'a> {
             .generate(&self.runner, origin.seed, origin.size)
     }
 
+    /// How many bytes that input has. It is generated only once.
+    pub fn bytes_of(&self, origin: Origin<'_>) -> Result<u64> {
+        let generator = origin.family.generator.prepare(&self.runner)?;
+        let key = Digest::of("bytes of an input")
+            .with(generator)
+            .with(origin.seed)
+            .with(origin.size);
+        let measure = || {
+            Ok(Content::of_bytes(
+                self.generate(origin)?.size().to_string().as_bytes(),
+            ))
+        };
+        let path = self.cached(&key, measure)?;
+        serde_json::from_str(&text::read_text(&path)?).reading(&path)
+    }
+
     /// The reference answer for a valid input.
     pub fn solve(&self, invocation: &Invocation) -> Result<Content> {
         if !self.plan.package.protocol.is_batch() {
@@ -205,12 +230,14 @@ impl<'a> TestMaker<'a> {
             return Ok(());
         };
         let Origin { family, seed, size } = origin;
-        let message = format!(
-            "the generator `{}` gives an invalid input for seed {seed} and size {size}: {}\n{}",
-            family.name,
-            objection.message,
-            text::head(input, 6)
-        );
+        let culprit = match origin.command() {
+            Some(command) => format!("the command `{command}` gives an invalid input"),
+            None => format!(
+                "the generator `{}` gives an invalid input for seed {seed} and size {size}",
+                family.name
+            ),
+        };
+        let message = format!("{culprit}: {}\n{}", objection.message, text::head(input, 6));
         Err(Error::input(message).with_help("mend the generator or the validator"))
     }
 

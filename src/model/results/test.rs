@@ -33,7 +33,7 @@ pub struct TestResult {
     /// What the problem's author wants a student who fails it to read, even if it is hidden.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// Kept for a submission's first 20 failures.
+    /// Kept for a submission's first 20 failures, and with `run -v` for every test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
 }
@@ -82,7 +82,7 @@ pub struct Evidence {
     /// Some of the output, where there is no diff; or a unit test's account of its failure.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
-    /// The end of an interaction: what the submission `sent:` and `got:`.
+    /// The end of an interaction, or with `run -v` all of it: what the submission `sent:` and `got:`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
     /// The start of a crash report on standard error, or else the end of what was written there.

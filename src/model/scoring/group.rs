@@ -87,6 +87,17 @@ impl Group {
         })
     }
 
+    /// At any depth below it.
+    pub fn group_named(&self, name: &str) -> Option<&Group> {
+        self.subgroups().find_map(|group| {
+            if group.name == name {
+                Some(group)
+            } else {
+                group.group_named(name)
+            }
+        })
+    }
+
     /// The tests in it and below it, in order.
     pub fn tests(&self) -> Vec<usize> {
         self.members.iter().flat_map(Member::tests).collect()

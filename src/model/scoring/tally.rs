@@ -38,6 +38,8 @@ pub struct Tally {
 pub struct Total {
     /// A submission is accepted only if no test that counts has failed.
     pub standing: Standing,
+    /// What the groups' own rules say, which may forgive a failure.
+    pub by_graders: Standing,
     pub score: f64,
 }
 
@@ -56,6 +58,7 @@ impl Tally {
                 Some(failure) if grade.standing.is_accepted() => failure,
                 _ => grade.standing,
             },
+            by_graders: grade.standing,
             score: rounded(grade.score),
         });
         Self {

@@ -1,8 +1,10 @@
 //! A problem's own submissions, and what each should get.
 
+mod claims;
 mod folders;
 mod rule;
 
+pub use self::claims::{Claims, GroupClaim};
 pub use self::folders::by_folder;
 pub use self::rule::{Rule, Score, TimeLimitRole};
 use crate::build::Source;
@@ -26,12 +28,14 @@ pub struct JurySubmission {
     pub expectation: Expectation,
 }
 
-/// It is met by any of the `verdicts`, or else by keeping all of the `rules`.
+/// It is met by any of the `verdicts`, or else by keeping all of the `rules`. The `claims` must hold
+/// either way.
 #[derive(Debug, Clone, Default)]
 pub struct Expectation {
     pub label: String,
     pub verdicts: Vec<Verdict>,
     pub rules: Vec<Rule>,
+    pub claims: Claims,
 }
 
 impl Expectation {
@@ -44,15 +48,15 @@ impl Expectation {
         Self {
             label,
             verdicts: verdicts.to_vec(),
-            rules: Vec::new(),
+            ..Self::default()
         }
     }
 
     pub fn of_rule(label: &str, rule: Rule) -> Self {
         Self {
             label: label.to_owned(),
-            verdicts: Vec::new(),
             rules: vec![rule],
+            ..Self::default()
         }
     }
 
@@ -82,6 +86,17 @@ impl Expectation {
         self.verdicts == [Accepted] || self.rules.iter().any(Rule::accepts_every_test)
     }
 
+    pub fn forbids_full_score(&self) -> bool {
+        let demands_failure = |rule: &Rule| {
+            let needs_one = !rule.required.is_empty() && !rule.required.contains(&Accepted);
+            needs_one || matches!(rule.score, Some(Score::Partial))
+        };
+        match self.verdicts.as_slice() {
+            [] => self.rules.iter().any(demands_failure),
+            verdicts => !verdicts.contains(&Accepted),
+        }
+    }
+
     /// Whether it is likely to use up the time limit on test after test.
     pub fn may_be_slow(&self) -> bool {
         if self.verdicts.is_empty() {
@@ -102,7 +117,9 @@ impl Expectation {
 
     /// Whether the time limit has to leave room for this submission on this test.
     pub fn must_finish(&self, test: &str) -> bool {
-        let mut forbids_timeout = self.verdicts == [Accepted];
+        let mut passed_groups = self.claims.groups_with(Accepted);
+        let mut forbids_timeout = self.verdicts == [Accepted]
+            || passed_groups.any(|group| group.tests.iter().any(|own| own == test));
         for rule in self.rules.iter().filter(|rule| rule.covers(test)) {
             match rule.time_limit_role {
                 TimeLimitRole::LowerBound => return true,
@@ -123,7 +140,7 @@ impl Expectation {
     /// Whether it is unmet only because a required verdict is missing, which more tests could
     /// bring.
     pub fn may_yet_be_met_by(&self, result: &SubmissionResult) -> bool {
-        if !self.has_rules_for(result) || self.unmet_by(result).is_none() {
+        if !self.has_rules_for(result) || self.unmet_verdict(result).is_none() {
             return false;
         }
         self.rules.iter().all(|rule| rule.is_kept_so_far(result))
@@ -131,6 +148,14 @@ impl Expectation {
 
     /// How the result falls short, if it does.
     pub fn unmet_by(&self, result: &SubmissionResult) -> Option<String> {
+        let broken = self.claims.broken_by(result);
+        if broken.is_empty() {
+            return self.unmet_verdict(result);
+        }
+        Some(broken.join("; "))
+    }
+
+    fn unmet_verdict(&self, result: &SubmissionResult) -> Option<String> {
         if self.verdicts.contains(&result.verdict) {
             return None;
         }

@@ -10,7 +10,7 @@ use crate::model::verdict::Verdict::{self, Accepted, TimeLimit};
 use crate::support::text::number;
 
 /// Scores are sums of fractions, so they may miss a bound by a rounding error.
-const SCORE_TOLERANCE: f64 = 1e-6;
+pub(super) const SCORE_TOLERANCE: f64 = 1e-6;
 
 #[derive(Debug, Clone, Default)]
 pub struct Rule {

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod doctor;
+mod groups;
 pub mod harden;
 pub mod run;
 pub mod show;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{title_line, width_of};
+use super::{groups, title_line, width_of};
 use crate::execute::Plan;
 use crate::model::finding::Severity;
 use crate::model::results::Report;
@@ -18,6 +18,20 @@ pub fn heading(plan: &Plan, width: usize) -> String {
         count(plan.tests.len(), "test"),
     ];
     title_line(plan.id(), &facts) + &terminal::table_head(width)
+}
+
+/// For each problem that has several groups and submissions.
+pub fn group_tables(report: &Report) -> String {
+    let problems = Vec::from_iter(report.results.chunk_by(|a, b| a.problem == b.problem));
+    let mut page = String::new();
+    for results in &problems {
+        let table = groups::table(results);
+        if problems.len() > 1 && !table.is_empty() {
+            page += &format!("\n{}", bold(name(&results[0].problem)));
+        }
+        page += &table;
+    }
+    page
 }
 
 pub fn summary(report: &Report) -> String {

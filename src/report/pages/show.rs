@@ -11,6 +11,7 @@ use crate::support::text::{self, count, number};
 use crate::workflow::show::{ListReport, ProblemOutline, Sample, ShowReport};
 
 const SAMPLE_LINES: usize = 20;
+const EXCHANGE_LINES: usize = 100;
 const SAMPLE_WIDTH: usize = 100;
 
 pub fn list(report: &ListReport) -> String {
@@ -46,6 +47,17 @@ pub fn page(report: &ShowReport) -> String {
     for sample in &report.samples {
         page += &sample_section(sample);
     }
+    for exchange in &report.exchanges {
+        let excerpts = Evidence {
+            dialogue: text::excerpt(exchange.dialogue.as_bytes(), EXCHANGE_LINES, SAMPLE_WIDTH),
+            ..Evidence::default()
+        };
+        page += &format!(
+            "\n{}\n{}",
+            bold(name(&exchange.name)),
+            terminal::evidence(&excerpts)
+        );
+    }
     if let Some(root) = &report.scoring
         && root.subgroups().next().is_some()
     {
@@ -54,9 +66,10 @@ pub fn page(report: &ShowReport) -> String {
     if !outline.families.is_empty() {
         page += &format!("\n{}\n", bold("Generator families"));
     }
+    let width = width_of(outline.families.iter().map(|family| &family.name)).max(12);
     for family in &outline.families {
         page += &format!(
-            "  {:12} sizes 1-{:<7} {}\n",
+            "  {:width$} sizes 1-{:<7} {}\n",
             name(&family.name),
             family.max_size,
             name(&family.about)

@@ -6,7 +6,9 @@ use crate::model::verdict::Verdict;
 use crate::report::terminal::{self, bold, dim, inconclusive, name, tick};
 use crate::support::quantities::Size;
 use crate::support::text::{self, count};
-use crate::workflow::stress::{FoundInput, Shrinking, SlowInput, StressReport, TimeAtSize};
+use crate::workflow::stress::{
+    FoundInput, LargestInput, Shrinking, SlowInput, StressReport, TimeAtSize,
+};
 
 const INPUT_LINES: usize = 30;
 const INPUT_WIDTH: usize = 100;
@@ -40,12 +42,35 @@ pub fn page(report: &StressReport) -> String {
             "  {} No input was tried. Give a longer --budget or a higher --count.\n",
             inconclusive()
         ),
-        _ => format!(
-            "  {} No difference found. A longer --budget or another --seed tries more.\n",
-            tick(true)
-        ),
+        _ => {
+            let outcome = if report.output_checked {
+                "No difference found."
+            } else {
+                "No crash or timeout found. Output was not checked, since there is no --reference."
+            };
+            let advice = "A longer --budget or another --seed tries more.";
+            let largest = report
+                .largest
+                .as_ref()
+                .map(largest_input)
+                .unwrap_or_default();
+            format!("  {} {outcome} {advice}\n{largest}", tick(true))
+        }
     };
     title + &body
+}
+
+fn largest_input(largest: &LargestInput) -> String {
+    let LargestInput { size, max_size, .. } = largest;
+    let bytes = Size(largest.bytes);
+    let mut text = match &largest.command {
+        Some(command) => format!("The largest input tried has {bytes}, from `{command}`."),
+        None => format!("The largest input tried has {bytes}, at size {size} of {max_size}."),
+    };
+    if largest.has_default_max_size && largest.command.is_none() {
+        text += " A generator's sizes end there unless its `max_size`, or --max-size with --generator, says otherwise.";
+    }
+    format!("  {}\n", dim(name(&text)))
 }
 
 fn counterexample(found: &FoundInput, failure: &TestResult) -> String {
@@ -138,9 +163,10 @@ fn history(found: &FoundInput) -> String {
         Shrinking::OutOfTime => "; a longer --budget may shrink it further",
         Shrinking::NeedsValidator => "; with a --spec or a --validator it could be shrunk further",
     };
-    match &found.from {
-        Some(from) => format!("found in {from}; {size}{advice}"),
-        None => format!(
+    match (&found.from, &found.command) {
+        (Some(from), _) => format!("found in {from}; {size}{advice}"),
+        (_, Some(command)) => format!("found with `{command}`; {size}{advice}"),
+        _ => format!(
             "found with family {}, seed {}, size {}; {size}{advice}",
             found.family, found.seed, found.size
         ),

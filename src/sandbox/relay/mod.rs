@@ -44,7 +44,7 @@ pub struct Talk {
     pub was_cut_short: bool,
     /// Whether the submission ended with replies that it had not read.
     pub left_replies_unread: bool,
-    pub transcript: String,
+    pub transcript: Transcript,
 }
 
 /// One of the two programs, and the slot that it runs in.
@@ -177,7 +177,7 @@ impl Relay<'_, '_, '_> {
                         interactor_stderr,
                         was_cut_short: self.was_cut_short,
                         left_replies_unread: self.left_replies_unread,
-                        transcript: self.transcript.render(),
+                        transcript: self.transcript,
                     });
                 }
             }

@@ -1,11 +1,13 @@
-//! The last lines of a talk, to show with its verdict.
+//! What was said in a talk: all of it up to a limit, and its last lines.
 
 use std::collections::VecDeque;
 
+use crate::model::dialogue::{GOT, SENT};
 use crate::support::text;
 
 const LINES_KEPT: usize = 8;
 const BYTES_KEPT: usize = 1024;
+const MOST_BYTES_IN_FULL: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Speaker {
@@ -15,7 +17,9 @@ pub enum Speaker {
 
 #[derive(Default)]
 pub struct Transcript {
-    utterances: VecDeque<Utterance>,
+    from_the_start: VecDeque<Utterance>,
+    bytes_said: usize,
+    last: VecDeque<Utterance>,
 }
 
 /// What one side said before the other spoke again.
@@ -24,43 +28,73 @@ struct Utterance {
     bytes: Vec<u8>,
 }
 
-impl Speaker {
-    /// The talk is shown from the submission's side.
-    fn label(self) -> &'static [u8] {
-        match self {
-            Self::Submission => b"sent: ",
-            Self::Interactor => b"got:  ",
+impl Transcript {
+    pub fn note(&mut self, speaker: Speaker, bytes: &[u8]) {
+        let room = MOST_BYTES_IN_FULL.saturating_sub(self.bytes_said);
+        self.bytes_said += bytes.len();
+        if room > 0 {
+            add(
+                &mut self.from_the_start,
+                speaker,
+                &bytes[..bytes.len().min(room)],
+            );
+        }
+        let latest = add(&mut self.last, speaker, bytes);
+        latest.drain(..latest.len().saturating_sub(BYTES_KEPT));
+        // One more is kept than is shown, so that it can be seen that lines were left out.
+        if self.last.len() > LINES_KEPT + 1 {
+            self.last.pop_front();
+        }
+    }
+
+    pub fn last_lines(&self) -> String {
+        text::tail(&labelled(&self.last), LINES_KEPT)
+    }
+
+    /// One that is too long lacks its middle.
+    pub fn in_full(&self) -> String {
+        let start = text::excerpt(
+            &labelled(&self.from_the_start),
+            usize::MAX,
+            MOST_BYTES_IN_FULL,
+        );
+        if self.bytes_said > MOST_BYTES_IN_FULL {
+            format!("{start}\n{}", self.last_lines())
+        } else {
+            start
         }
     }
 }
 
-impl Transcript {
-    pub fn note(&mut self, speaker: Speaker, bytes: &[u8]) {
-        if let Some(last) = self.utterances.back_mut()
-            && last.speaker == speaker
-        {
-            last.bytes.extend(bytes);
-            let excess = last.bytes.len().saturating_sub(BYTES_KEPT);
-            last.bytes.drain(..excess);
-            return;
-        }
-        let bytes = bytes.to_vec();
-        self.utterances.push_back(Utterance { speaker, bytes });
-        // One more is kept than is shown, so that it can be seen that lines were left out.
-        if self.utterances.len() > LINES_KEPT + 1 {
-            self.utterances.pop_front();
-        }
+/// Gives all that the speaker has said in this turn.
+fn add<'u>(
+    utterances: &'u mut VecDeque<Utterance>,
+    speaker: Speaker,
+    bytes: &[u8],
+) -> &'u mut Vec<u8> {
+    if utterances.back().is_none_or(|last| last.speaker != speaker) {
+        utterances.push_back(Utterance {
+            speaker,
+            bytes: Vec::new(),
+        });
     }
+    let last = utterances.len() - 1;
+    utterances[last].bytes.extend(bytes);
+    &mut utterances[last].bytes
+}
 
-    pub fn render(&self) -> String {
-        let mut labelled = Vec::new();
-        for Utterance { speaker, bytes } in &self.utterances {
-            for line in bytes.trim_ascii_end().split(|&byte| byte == b'\n') {
-                labelled.extend(speaker.label());
-                labelled.extend(line);
-                labelled.push(b'\n');
-            }
+fn labelled(utterances: &VecDeque<Utterance>) -> Vec<u8> {
+    let mut lines = Vec::new();
+    for Utterance { speaker, bytes } in utterances {
+        let label = match speaker {
+            Speaker::Submission => SENT,
+            Speaker::Interactor => GOT,
+        };
+        for line in bytes.trim_ascii_end().split(|&byte| byte == b'\n') {
+            lines.extend(label.as_bytes());
+            lines.extend(line);
+            lines.push(b'\n');
         }
-        text::tail(&labelled, LINES_KEPT)
     }
+    lines
 }

@@ -14,6 +14,7 @@ mod graphs;
 mod guide;
 mod outlook;
 mod parse;
+mod python;
 mod read;
 mod state;
 mod strings;
@@ -41,6 +42,12 @@ pub struct InputSpec {
     spec: Spec,
     guide: Guide,
     goals: Vec<Goal>,
+}
+
+/// A Python program that validates as this spec does. It takes the groups in force as `groups=a,b`.
+pub fn as_python_validator(text: &str) -> Result<String, SpecError> {
+    let groups = parse::parse(text, &[])?.groups;
+    python::validator(&parse::parse(text, &groups)?)
 }
 
 impl InputSpec {

@@ -177,6 +177,10 @@ impl<'a> JuryFolder<'a> {
             return Err(limit.blame(&name));
         }
         let mut opinion = opinion.map_err(|misconduct| misconduct.error(&name, &last_words))?;
+        // It often says how many questions were needed.
+        if role == INTERACTOR && tool.convention == Convention::Testlib && !last_words.is_empty() {
+            opinion.message = Some(last_words);
+        }
         if !opinion.is_accepted && opinion.message.is_none() {
             opinion.message = Some(format!("the {role} rejected the output"));
         }

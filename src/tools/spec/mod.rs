@@ -5,13 +5,15 @@ mod generator;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::goals::missed_among;
 use super::{
-    DataTool, Goals, LooseTools, Objection, Shrinker, ToolRunner, Tools, Trials, Validator,
+    DataTool, Goals, LooseTools, Objection, Shrinker, ToolRunner, Tools, Trials, ValidInput,
+    Validator,
 };
 use crate::build::Source;
 use crate::package::{Package, TestRules};
 use crate::spec::SpecError;
-use crate::spec::input::{Cover, InputSpec, Order, Shape};
+use crate::spec::input::{self, Cover, InputSpec, Order, Shape};
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::parallel::Memo;
@@ -46,12 +48,12 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
     let spec = Arc::new(SpecFile::load(path, group, tools.validators.clone())?);
     let shapes = generator::families(&spec, package);
     let is_asked_for = loose.spec.is_some() || group.is_some();
-    if tools.drawn.is_empty() || (is_asked_for && loose.generator.is_none()) {
+    if tools.drawn.is_empty() || (is_asked_for && !loose.has_generator()) {
         tools.drawn = shapes.clone();
     }
     if is_asked_for || tools.shrinker.is_none() {
         tools.shrinker = Some(spec.clone());
-        tools.goals = Some(spec.clone());
+        tools.goals = vec![spec.clone()];
     }
     tools.families.extend(shapes);
     tools.validators.push(spec.clone());
@@ -89,12 +91,16 @@ impl SpecFile {
         &self.source.path
     }
 
+    pub fn as_python_validator(&self) -> Result<String> {
+        input::as_python_validator(&self.text).map_err(|error| self.placed(error))
+    }
+
     fn placed(&self, error: SpecError) -> Error {
         error.in_file(&self.source.path)
     }
 
     /// Those of the spec's groups that a test is in.
-    fn groups_of(&self, rules: &TestRules) -> Vec<String> {
+    pub fn groups_of(&self, rules: &TestRules) -> Vec<String> {
         let mut groups = self.whole.groups().to_vec();
         groups.retain(|group| rules.groups.contains(group) || self.always_in_force.contains(group));
         groups
@@ -173,25 +179,19 @@ impl Validator for SpecFile {
 }
 
 impl Goals for SpecFile {
-    fn all(&self) -> Vec<String> {
+    fn missed_by(&self, inputs: &[ValidInput<'_>], runner: &ToolRunner<'_>) -> Result<Vec<String>> {
         let mut all = Vec::from_iter(self.whole.goals().map(String::from));
         for group in self.whole.groups() {
             all.extend(self.goals_in(group, |spec| spec.goals().collect()));
         }
-        all
-    }
-
-    fn reached_by(&self, input: &[u8], rules: &TestRules) -> Vec<String> {
-        let mut reached = Vec::from_iter(
-            self.whole
-                .goals_reached_by(input)
-                .into_iter()
-                .map(String::from),
-        );
-        for group in self.groups_of(rules) {
-            reached.extend(self.goals_in(&group, |spec| spec.goals_reached_by(input)));
-        }
-        reached
+        missed_among(all, inputs, runner, |input, test| {
+            let of_all = self.whole.goals_reached_by(input);
+            let mut reached = Vec::from_iter(of_all.into_iter().map(String::from));
+            for group in self.groups_of(&test.rules) {
+                reached.extend(self.goals_in(&group, |spec| spec.goals_reached_by(input)));
+            }
+            reached
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Checks each test's files, and the set as a whole.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use crate::model::finding::{Code, Finding, Severity};
 use crate::package::{DeclaredTest, Input, TestRules};
 use crate::support::error::{Context, Place, Result};
 use crate::support::{files, text};
-use crate::tools::{Objection, SpecFile};
+use crate::tools::{Objection, SpecFile, ValidInput};
 
 pub struct CheckedTests<'a> {
     pub runnable: Vec<Test>,
@@ -31,8 +31,8 @@ struct Examination<'a> {
     declared: &'a DeclaredTest,
     findings: Vec<Finding>,
     input_hash: Option<String>,
-    is_valid: bool,
-    goals_reached: Vec<String>,
+    /// Present if the validators accept it.
+    valid_input: Option<Content>,
     lax_tolerance: Option<Finding>,
     test: Option<Test>,
 }
@@ -83,7 +83,8 @@ pub fn check_tests<'a>(
             .iter()
             .flat_map(|spec| doubts_about(spec, plan, depth)),
     );
-    findings.extend(missed_goals(plan, &examinations, depth));
+    let missed = or_finding(missed_goals(maker, &examinations), plan, findings)?;
+    findings.extend(missed.and_then(|missed| finding_of_missed(&missed, plan, depth)));
 
     let mut tests = CheckedTests {
         runnable: Vec::new(),
@@ -93,7 +94,7 @@ pub fn check_tests<'a>(
         let Some(test) = examination.test else {
             continue;
         };
-        if examination.is_valid {
+        if examination.valid_input.is_some() {
             tests.valid.push(ValidTest {
                 test: test.clone(),
                 rules: &examination.declared.rules,
@@ -147,13 +148,25 @@ fn doubts_about(spec: &SpecFile, plan: &Plan, depth: Depth) -> Vec<Finding> {
     findings
 }
 
-fn missed_goals(plan: &Plan, examinations: &[Examination<'_>], depth: Depth) -> Option<Finding> {
-    let reached: HashSet<&String> = examinations
-        .iter()
-        .flat_map(|examination| &examination.goals_reached)
-        .collect();
-    let mut missed = plan.tools.goals.as_ref()?.all();
-    missed.retain(|goal| !reached.contains(goal));
+fn missed_goals(maker: &TestMaker<'_>, examinations: &[Examination<'_>]) -> Result<Vec<String>> {
+    let mut inputs = Vec::new();
+    for examination in examinations {
+        let test = examination.declared;
+        inputs.extend(
+            examination
+                .valid_input
+                .clone()
+                .map(|content| ValidInput { content, test }),
+        );
+    }
+    let mut missed = Vec::new();
+    for goals in &maker.plan.tools.goals {
+        missed.extend(goals.missed_by(&inputs, &maker.runner)?);
+    }
+    Ok(missed)
+}
+
+fn finding_of_missed(missed: &[String], plan: &Plan, depth: Depth) -> Option<Finding> {
     if missed.is_empty() {
         return None;
     }
@@ -172,6 +185,7 @@ fn missed_goals(plan: &Plan, examinations: &[Examination<'_>], depth: Depth) -> 
     }
     let help = match plan.tools.spec {
         Some(_) => "add tests for these; `judge gen --cover` writes a set that has them",
+        None if plan.package.built_in.is_none() => "add a test or a recipe for each of these",
         None => "add tests for these; `judge gen` makes fresh ones",
     };
     Some(finding.with_help(help))
@@ -184,8 +198,7 @@ impl<'a> Examination<'a> {
             declared,
             findings: Vec::new(),
             input_hash: None,
-            is_valid: false,
-            goals_reached: Vec::new(),
+            valid_input: None,
             lax_tolerance: None,
             test: None,
         }
@@ -225,10 +238,10 @@ impl<'a> Examination<'a> {
             self.check_encoding(path)?;
         }
         self.input_hash = Some(input.sha256()?);
-        self.check_input(maker, &input.bytes()?)?;
+        self.check_input(maker, input)?;
 
         let is_batch = self.plan.package.protocol.is_batch();
-        let can_solve = self.is_valid && self.plan.tools.solver.is_some();
+        let can_solve = self.valid_input.is_some() && self.plan.tools.solver.is_some();
         if is_batch && declared.answer.is_none() {
             self.note_missing_answer();
             if !can_solve {
@@ -269,30 +282,20 @@ impl<'a> Examination<'a> {
 
     /// A test that is in several groups has to suit each of them.
     fn objection(&self, maker: &TestMaker<'_>, input: &[u8]) -> Result<Option<Objection>> {
-        let rules = &self.declared.rules;
-        let mut objection = maker.validate(input, rules)?;
-        for arguments in &rules.other_validator_arguments {
-            if objection.is_some() {
-                break;
+        for rules in self.declared.rules.for_each_validation() {
+            if let Some(objection) = maker.validate(input, &rules)? {
+                return Ok(Some(objection));
             }
-            let of_other_group = TestRules {
-                validator_arguments: vec![arguments.clone()],
-                ..rules.clone()
-            };
-            objection = maker.validate(input, &of_other_group)?;
         }
-        Ok(objection)
+        Ok(None)
     }
 
-    fn check_input(&mut self, maker: &TestMaker<'_>, input: &[u8]) -> Result<()> {
-        let validated = self.objection(maker, input);
-        match or_finding(validated, self.plan, &mut self.findings)? {
-            Some(None) => self.is_valid = true,
-            Some(Some(objection)) => self.note_invalid_input(objection, input),
+    fn check_input(&mut self, maker: &TestMaker<'_>, input: Content) -> Result<()> {
+        let bytes = input.bytes()?;
+        match or_finding(self.objection(maker, &bytes), self.plan, &mut self.findings)? {
+            Some(None) => self.valid_input = Some(input),
+            Some(Some(objection)) => self.note_invalid_input(objection, &bytes),
             None => {}
-        }
-        if let Some(goals) = &self.plan.tools.goals {
-            self.goals_reached = goals.reached_by(input, &self.declared.rules);
         }
         Ok(())
     }

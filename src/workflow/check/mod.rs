@@ -4,11 +4,13 @@ mod answers;
 mod data;
 mod probes;
 mod solutions;
+mod time_limit;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use self::time_limit::SuitableLimits;
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::execute::{Executor, Plan, TestMaker};
 use crate::host::Host;
@@ -41,8 +43,7 @@ pub struct CheckedProblem {
     pub findings: Vec<Finding>,
     pub results: Vec<SubmissionResult>,
     pub skipped: Vec<Skipped>,
-    /// A time limit that would suit the submissions, and how it comes about.
-    pub suggestion: Option<String>,
+    pub limits: Option<SuitableLimits>,
 }
 
 impl Judge {

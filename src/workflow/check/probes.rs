@@ -162,7 +162,7 @@ pub fn probe_validator(
         .tools
         .drawn_families()
         .iter()
-        .filter(|family| !family.generator.is_always_valid())
+        .filter(|family| !family.generator.is_always_valid() && !family.is_of_one_size())
     {
         findings.extend(rejected_generated_input(maker, family, file)?);
     }
@@ -196,12 +196,13 @@ fn rejected_generated_input(
     validator: &Path,
 ) -> Result<Option<Finding>> {
     for (seed, size) in [(1, 1), (2, family.max_size.min(10)), (3, family.max_size)] {
-        let input = maker.generate(Origin { family, seed, size })?.bytes()?;
+        let origin = Origin { family, seed, size };
+        let input = maker.generate(origin)?.bytes()?;
         if let Some(objection) = maker.validate(&input, &maker.plan.default_rules)? {
             let message = format!(
-                "the validator rejects what the generator `{}` gives for seed {seed} and size \
-                 {size}: {}",
-                family.name, objection.message
+                "the validator rejects what {}: {}",
+                origin.what_gives_it(),
+                objection.message
             );
             let help = "either the validator is too strict, or the generator breaks a constraint";
             return Ok(Some(

@@ -1,21 +1,17 @@
-//! Judges a problem's own submissions, and weighs the time limit against them.
+//! Judges a problem's own submissions.
 
-use std::time::Duration;
-
-use super::{CheckedProblem, Depth};
+use super::{CheckedProblem, Depth, time_limit};
 use crate::build;
-use crate::execute::{self, Executor, Task, Test, TimedRun};
+use crate::execute::{self, Executor, Task, Test};
 use crate::model::finding::{Code, Finding};
 use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict;
 use crate::package::JurySubmission;
 use crate::support::error::Result;
-use crate::support::quantities::Time;
-use crate::support::text::number;
 
-struct Judged<'a> {
-    submission: &'a JurySubmission,
-    result: SubmissionResult,
+pub struct Judged<'a> {
+    pub submission: &'a JurySubmission,
+    pub result: SubmissionResult,
 }
 
 pub fn check_solutions(
@@ -32,16 +28,7 @@ pub fn check_solutions(
         .extend(judged.iter().filter_map(unexpected_verdict));
 
     announce("weighing the time limit");
-    let slowest = judged
-        .iter()
-        .filter_map(|judged| {
-            execute::slowest_required_run(executor, &judged.submission.expectation, &judged.result)
-        })
-        .max();
-    let suggested = slowest.map(|slowest| suggest_limit(executor, &slowest, checked));
-    checked
-        .findings
-        .extend(barely_too_slow(executor, tests, &judged, suggested)?);
+    time_limit::weigh(executor, tests, &judged, checked)?;
     checked.results = judged.into_iter().map(|judged| judged.result).collect();
     Ok(())
 }
@@ -99,112 +86,14 @@ fn unexpected_verdict(judged: &Judged<'_>) -> Option<Finding> {
         None => result.message.clone(),
     };
     let file = &submission.source.path;
+    let claims = &submission.expectation.claims;
     Some(match cause {
+        _ if code == Code::UnexpectedVerdict && !claims.broken_by(result).is_empty() => Finding::new(code, file, unmet).with_help(
+            "if it earns too much, the tests of those groups are too weak; else correct it, or its entry under [submissions]",
+        ),
         Some(cause) => Finding::new(code, file, format!("{unmet}\n{cause}"))
             .with_help("correct the submission, the test or the folder that the submission is in"),
         None => Finding::new(code, file, unmet)
             .with_help("no test catches it; `judge stress` can find one"),
     })
-}
-
-/// Notes the lowest limit that suits the accepted submissions, and whether the present one is below
-/// it.
-fn suggest_limit(
-    executor: &Executor<'_>,
-    slowest: &TimedRun,
-    checked: &mut CheckedProblem,
-) -> Time {
-    let package = &executor.plan.package;
-    let margin = package.timing.accepted_margin;
-    let suggested = Time(package.timing.limit_for(slowest.time));
-    let arithmetic = format!(
-        "{} takes {} on {}, and the margin is {}×",
-        slowest.submission,
-        Time(slowest.time),
-        slowest.test,
-        number(margin)
-    );
-    if slowest.time.mul_f64(margin) > executor.time_limit() {
-        let message = format!(
-            "the time limit of {} is tight: {arithmetic}",
-            Time(executor.time_limit())
-        );
-        let finding = Finding::new(Code::TimeLimitTight, &package.settings_file, message);
-        checked
-            .findings
-            .push(finding.with_help(format!("raise it to {suggested}")));
-    }
-    checked.suggestion = Some(format!("{suggested} or more ({arithmetic})"));
-    suggested
-}
-
-/// Finds the submissions that are meant to be too slow, but are so by less than the margin.
-fn barely_too_slow(
-    executor: &Executor<'_>,
-    tests: &[Test],
-    judged: &[Judged<'_>],
-    suggested: Option<Time>,
-) -> Result<Vec<Finding>> {
-    let limit = Time(executor.time_limit());
-    let margin = number(executor.plan.package.timing.rejected_margin);
-    let remedy = match suggested {
-        Some(lower) if lower < limit => format!("lower the limit to {lower}, or add a harder test"),
-        _ => "add a harder test".to_owned(),
-    };
-    let too_slow: Vec<&Judged<'_>> = judged
-        .iter()
-        .filter(|judged| {
-            judged.submission.expectation.is_too_slow() && judged.result.unmet.is_none()
-        })
-        .collect();
-    let findings = executor.host.pool().map(&too_slow, |judged| {
-        let Some(time) = longest_run_within_margin(executor, tests, judged)? else {
-            return Ok(None);
-        };
-        let message = format!(
-            "this needs only {}, under {margin}× the time limit of {limit}",
-            Time(time)
-        );
-        let finding = Finding::new(
-            Code::TimeLimitLoose,
-            &judged.submission.source.path,
-            message,
-        );
-        Ok(Some(finding.with_help(format!(
-            "it may pass on a faster machine; {remedy}"
-        ))))
-    })?;
-    Ok(findings.into_iter().flatten().collect())
-}
-
-/// Nothing if some run is slower than the margin, as it should be.
-fn longest_run_within_margin(
-    executor: &Executor<'_>,
-    tests: &[Test],
-    judged: &Judged<'_>,
-) -> Result<Option<Duration>> {
-    let Judged { submission, result } = judged;
-    let program = executor
-        .maker
-        .runner
-        .build("submission", &submission.source)?;
-    let margin = executor
-        .time_limit()
-        .mul_f64(executor.plan.package.timing.rejected_margin);
-    let mut longest = Duration::ZERO;
-    for test in tests {
-        let was_in_time = result
-            .tests
-            .iter()
-            .any(|run| run.name == test.name && run.verdict != Verdict::TimeLimit);
-        if was_in_time {
-            continue;
-        }
-        let run = executor.run_test_within(margin, &program, test)?;
-        if run.verdict == Verdict::TimeLimit {
-            return Ok(None);
-        }
-        longest = longest.max(executor.unscaled(result, run.cpu_ms()));
-    }
-    Ok(Some(longest))
 }

@@ -129,7 +129,7 @@ fn find(task: &Task<'_>, budget: Duration, known: &mut Option<Test>) -> Result<O
         }
     }
     for seed in SEEDS {
-        let search = Search::new(task.executor, None, seed)?;
+        let search = Search::new(task.executor, seed)?;
         let searched = search.find(&program, 0..usize::MAX, Instant::now() + budget, &|| {})?;
         let Some(found) = searched.counterexample else {
             break;

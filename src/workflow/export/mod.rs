@@ -3,31 +3,30 @@
 //! It is written in a scratch folder and tried there. Only then does it go to its place.
 
 mod handout;
+mod kattis;
+mod tree;
 
 use std::fs;
-use std::io::{self, Cursor, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
+pub use self::kattis::Target;
+use self::tree::Tree;
 use super::course::Assignment;
-use super::{Judge, Observer};
-use crate::model::provided::Provided;
+use super::{Judge, Observer, settle};
+use crate::execute::Plan;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-#[derive(Debug, Clone, Copy)]
-pub enum ExportFormat {
+pub enum Export<'a> {
     /// The public tests, for students to try their work on.
-    Handout,
+    Handout(&'a Assignment),
+    /// The whole problem, for a contest system.
+    Package(&'a Plan, Target),
 }
 
 pub struct ExportRequest<'a> {
-    pub assignment: &'a Assignment,
-    pub format: ExportFormat,
+    pub export: Export<'a>,
     /// A folder, or a file whose name ends in `.zip`.
     pub out: &'a Path,
 }
@@ -42,27 +41,31 @@ impl Judge {
     ) -> Result<Vec<String>> {
         let out = request.out;
         refuse_to_overwrite(out)?;
-        let (host, plans) =
-            self.start_on(request.assignment, self.sandbox_mode(), observer, cancel)?;
-        let draft = host.scratch.folder()?;
-        match request.format {
-            ExportFormat::Handout => {
-                self.write_handout(&request.assignment.name, &plans, &host, &draft, observer)?;
+        let top_folder = format!("{}/", files::stem_of(out));
+        match request.export {
+            Export::Handout(assignment) => {
+                let (host, plans) =
+                    self.start_on(assignment, self.sandbox_mode(), observer, cancel)?;
+                let draft = host.scratch.folder()?;
+                self.write_handout(&assignment.name, &plans, &host, &draft, observer)?;
+                deliver(&Tree::of_folder(&draft)?, out, &top_folder)
+            }
+            Export::Package(plan, target) => {
+                kattis::refuse_what_cannot_be_expressed(plan, target, out)?;
+                let host = self.start_host(&[plan], observer, cancel)?;
+                let plan = settle(plan, &host, observer)?;
+                let tree = self.write_package(&plan, target, &host, observer)?;
+                deliver(
+                    &tree,
+                    out,
+                    if target == Target::Domjudge {
+                        ""
+                    } else {
+                        &top_folder
+                    },
+                )
             }
         }
-
-        let written = Provided::below(&draft)?;
-        if files::is_named_like_a_zip(out) {
-            files::replace(out, |file| write_zip(&draft, &files::stem_of(out), file))?;
-        } else {
-            for (name, item) in &written {
-                item.save(&out.join(name))?;
-            }
-        }
-        let only_files = written
-            .into_iter()
-            .filter(|(_, item)| item.content().is_some());
-        Ok(only_files.map(|(name, _)| name).collect())
     }
 }
 
@@ -78,19 +81,11 @@ fn refuse_to_overwrite(out: &Path) -> Result<()> {
     Err(Error::in_file(out, "already exists").with_help("remove it, or give --out another name"))
 }
 
-/// Everything lies in one folder of the zip, which is called `top`.
-fn write_zip(folder: &Path, top: &str, out: &mut dyn Write) -> io::Result<()> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for path in files::whole_tree(folder).map_err(io::Error::other)? {
-        let name = format!("{top}/{}", files::relative(&path, folder));
-        let mode = path.metadata()?.permissions().mode();
-        let options = SimpleFileOptions::default().unix_permissions(mode);
-        if path.is_dir() {
-            zip.add_directory(name, options)?;
-        } else {
-            zip.start_file(name, options)?;
-            io::copy(&mut fs::File::open(&path)?, &mut zip)?;
-        }
+fn deliver(tree: &Tree, out: &Path, prefix_in_zip: &str) -> Result<Vec<String>> {
+    if files::is_named_like_a_zip(out) {
+        files::replace(out, |file| tree.write_zip(prefix_in_zip, file))?;
+    } else {
+        tree.save_in(out)?;
     }
-    out.write_all(zip.finish()?.get_ref())
+    Ok(tree.file_names())
 }

@@ -33,7 +33,7 @@ struct Survivor<'a> {
 }
 
 struct Hunt<'a> {
-    search: Search<'a>,
+    search: &'a Search<'a>,
     deadline: Instant,
     finds: Mutex<Vec<Test>>,
 }
@@ -64,7 +64,7 @@ pub fn hunt(
         }
     }
     let hunt = Hunt {
-        search: *search,
+        search,
         deadline,
         finds: Mutex::default(),
     };
@@ -134,7 +134,7 @@ impl Hunt<'_> {
         survivor.finds_passed += new_finds.len();
 
         // The other threads have survivors of their own.
-        let mut search = self.search;
+        let mut search = self.search.clone();
         search.pool = search.pool.single_threaded();
         let end_of_turn = self.deadline.min(Instant::now() + turn);
         let searched = search.find(

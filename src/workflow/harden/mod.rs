@@ -110,7 +110,7 @@ impl Judge {
         let host = self.start_host(&[request.plan], observer, cancel)?;
         let plan = settle(request.plan, &host, observer)?;
         let executor = Executor::new(&host, &plan)?;
-        let search = Search::new(&executor, None, request.seed)?;
+        let search = Search::new(&executor, request.seed)?;
 
         let stage = Stage::begin(observer, "preparing the tests");
         let tests = executor.maker.all_tests()?;
@@ -175,7 +175,7 @@ fn try_on_tests<'a>(
     // In a scattered order, so that a short budget still samples all solutions from top to bottom.
     planted.sort_by_key(|(original, mutation)| {
         let position = mutation.range.start + original.code.len();
-        Family::scatter(position as u64 + search.seed % 65_536)
+        Family::scatter(position as u64 + search.sequence.seed % 65_536)
     });
 
     let numbers: Vec<usize> = (0..planted.len()).collect();

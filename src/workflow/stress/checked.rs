@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use super::search::{Counterexample, Provenance, Search};
+use super::stored::smallest_first;
 use crate::build::{Program, Source};
 use crate::execute::{Executor, Test};
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
-use crate::package::{DeclaredTest, Input};
 use crate::support::error::{ErrorKind, Result};
 use crate::tools::Family;
 use crate::workflow::Observer;
@@ -80,19 +80,11 @@ impl<'a> Search<'a> {
         &self,
         deadline: Instant,
     ) -> Result<Option<Counterexample<'a>>> {
-        let maker = &self.executor.maker;
-        let size_of = |test: &DeclaredTest| match &test.input {
-            Input::File(path) => path.metadata().map_or(0, |metadata| metadata.len()),
-            Input::Recipe(_) | Input::Written(_) => u64::MAX,
-        };
-        let mut tests = Vec::from_iter(
-            maker
-                .plan
-                .tests
-                .iter()
-                .filter(|test| self.checked.is_some() && test.rules.scenario.is_none()),
-        );
-        tests.sort_by_cached_key(|test| size_of(test));
+        let maker = self.executor.maker.until(Some(deadline));
+        if self.checked.is_none() {
+            return Ok(None);
+        }
+        let tests = smallest_first(maker.plan);
         self.pool.find_first(tests.len(), |index| {
             if Instant::now() >= deadline {
                 return Ok(None);

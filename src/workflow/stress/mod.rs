@@ -2,32 +2,39 @@
 
 mod checked;
 mod memory;
+mod reach;
 mod report;
 mod search;
+mod sequence;
 mod shrink;
 mod slow;
+mod stored;
 
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-pub use self::report::{FoundInput, Shrinking, SlowInput, StressReport};
-use self::search::Provenance;
+use self::reach::{Obstacle, Reach};
+pub use self::report::{FoundInput, LargestInput, Shrinking, SlowInput, StressReport};
 pub use self::search::{Counterexample, Search, has_failed};
+use self::search::{Provenance, test_of};
 pub use self::slow::TimeAtSize;
 use super::run::BuildOptions;
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
 use crate::build::{BuildError, Program};
 use crate::execute::{Executor, Plan, Test, TestMaker};
 use crate::model::content::Content;
-use crate::model::results::{Report, TestResult};
+use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::{files, text};
 
-/// The checked build may take one part in so many of the budget for the stored tests.
-const PARTS_OF_THE_BUDGET: u32 = 3;
+/// One part in so many of the budget is the most that any of these gets: the reference on the stored
+/// tests, the checked build on those, and the tools on one input.
+const PARTS_OF_THE_BUDGET: u32 = 4;
+/// An interpreter on a busy host may need this long for the smallest input.
+const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quest<'a> {
@@ -50,6 +57,8 @@ pub struct StressRequest<'a> {
     pub seed: u64,
     pub family: Option<&'a str>,
     pub max_size: Option<u32>,
+    /// Whether the reference is spared its trial on the stored tests.
+    pub trusts_reference: bool,
     /// Where to save the counterexample.
     pub folder: Option<&'a Path>,
 }
@@ -73,11 +82,9 @@ impl Judge {
             Quest::From(_) => &[],
             Quest::Failure | Quest::Slowest => plan.families(request.family)?,
         };
-        let mut search = Search::among(families, &executor, request.seed);
-        if request.quest != Quest::Slowest {
-            search.insist_on_reference()?;
-        }
-        search.max_size = request.max_size.unwrap_or(u32::MAX);
+        let mut search = Search::among(families, &executor, request.seed)?;
+        search.sequence.max_size = request.max_size.unwrap_or(u32::MAX);
+        search.patience = Some((request.budget / PARTS_OF_THE_BUDGET).max(LEAST_PATIENCE));
 
         self.verify_submissions(&[request.submission.to_owned()], &request.building)?;
         host.sandbox.hide(request.submission);
@@ -96,13 +103,7 @@ impl Judge {
             Err(BuildError::Rejected(messages)) => {
                 let result =
                     executor.result_without_tests(&name, Verdict::CompileError, Some(messages));
-                return Ok(StressReport {
-                    report: Report::of(vec![result]),
-                    counterexample: None,
-                    slowest: None,
-                    elapsed: Duration::ZERO,
-                    derived_time_limit: None,
-                });
+                return Ok(StressReport::of(result));
             }
             Err(other) => return Err(other.into_cause()),
         };
@@ -119,9 +120,14 @@ impl Judge {
             search: &search,
             program: &program,
             stage: &stage,
+            observer,
             started: Instant::now(),
             begun: AtomicUsize::new(0),
         };
+        if request.quest != Quest::Slowest && !request.trusts_reference {
+            stage.doing("trying the reference on the stored tests");
+            search.try_the_reference(stressing.end_of_a_part(), observer)?;
+        }
         match request.quest {
             Quest::Failure => stressing.search_and_shrink(),
             Quest::From(name) => stressing.shrink_given(name),
@@ -136,6 +142,7 @@ struct Stressing<'a> {
     search: &'a Search<'a>,
     program: &'a Program,
     stage: &'a Stage<'a>,
+    observer: &'a dyn Observer,
     started: Instant,
     begun: AtomicUsize,
 }
@@ -147,12 +154,15 @@ impl<'a> Stressing<'a> {
             .doing(&format!("{} tried", text::count(so_far, "input")));
     }
 
+    fn end_of_a_part(&self) -> Instant {
+        Instant::now() + self.request.budget / PARTS_OF_THE_BUDGET
+    }
+
     fn search_and_shrink(&self) -> Result<StressReport> {
         let StressRequest { budget, count, .. } = *self.request;
-        let end_of_stored = self.started + budget / PARTS_OF_THE_BUDGET;
         if let Some(found) = self
             .search
-            .undefined_behaviour_on_stored_tests(end_of_stored)?
+            .undefined_behaviour_on_stored_tests(self.end_of_a_part())?
         {
             return self.shrink(1, Some(found));
         }
@@ -162,7 +172,29 @@ impl<'a> Stressing<'a> {
             .find(self.program, inputs, self.started + budget, &|| {
                 self.count_input()
             })?;
-        self.shrink(searched.inputs_tried, searched.counterexample)
+        let Reach {
+            largest,
+            obstacle,
+            passed_over,
+        } = searched.reach;
+        let inputs_tried = searched.inputs_tried.saturating_sub(passed_over);
+        if searched.counterexample.is_some() {
+            return self.shrink(inputs_tried.max(1), searched.counterexample);
+        }
+        if let Some(Obstacle { origin, cause, .. }) = obstacle {
+            if largest.is_none() {
+                return Err(cause.with_help(format!(
+                    "its input was {origin}; a longer --budget waits longer"
+                )));
+            }
+            self.observer.warning(&format!(
+                "{cause} with {origin}, so no input that large was tried; a longer --budget waits longer"
+            ));
+        }
+        Ok(StressReport {
+            largest: largest.map(|(origin, bytes)| LargestInput::of(origin, bytes)),
+            ..self.report(inputs_tried, None)
+        })
     }
 
     fn shrink_given(&self, name: &str) -> Result<StressReport> {
@@ -227,15 +259,15 @@ impl<'a> Stressing<'a> {
         result.test_count = inputs_tried;
         result.tests.extend(failure);
         StressReport {
-            report: Report::of(vec![result]),
-            counterexample: None,
-            slowest: None,
+            output_checked: self.request.quest != Quest::Slowest
+                && executor.plan.can_judge_fresh_inputs(),
             elapsed: self.started.elapsed(),
             derived_time_limit: self
                 .request
                 .plan
                 .needs_timing
                 .then_some(executor.plan.settings.time()),
+            ..StressReport::of(result)
         }
     }
 }
@@ -262,5 +294,5 @@ fn given_test(maker: &TestMaker<'_>, name: &str) -> Result<Test> {
             None => Error::in_file(Path::new(name), message),
         });
     }
-    maker.fresh_test(search::NAME, input)
+    test_of(input, maker)
 }

@@ -10,9 +10,10 @@ use super::search::{Counterexample, Provenance};
 use super::slow::{Slowest, TimeAtSize};
 use crate::execute::{Plan, TestMaker};
 use crate::model::raw_text::RawText;
-use crate::model::results::Report;
+use crate::model::results::{Report, SubmissionResult};
 use crate::support::error::{ErrorKind, Result};
 use crate::support::quantities::Time;
+use crate::tools::{DEFAULT_MAX_SIZE, Origin};
 
 const LARGEST_IN_REPORT: u64 = 1 << 20;
 
@@ -23,6 +24,11 @@ pub struct StressReport {
     pub report: Report,
     /// Null if none was found.
     pub counterexample: Option<FoundInput>,
+    /// False with `--slow` or with no reference. Only a crash or a passed limit is then found.
+    pub output_checked: bool,
+    /// Present if a search has found nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub largest: Option<LargestInput>,
     /// Present with `--slow`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slowest: Option<SlowInput>,
@@ -33,11 +39,27 @@ pub struct StressReport {
     pub derived_time_limit: Option<Time>,
 }
 
+/// The longest input that was tried.
+#[derive(Serialize, JsonSchema)]
+pub struct LargestInput {
+    pub family: String,
+    pub size: u32,
+    /// The largest size that its family has.
+    pub max_size: u32,
+    pub bytes: u64,
+    /// What gave it, if its family is a command line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// Whether `max_size` is what a generator gets when nobody has set one.
+    #[serde(skip)]
+    pub has_default_max_size: bool,
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct FoundInput {
     /// Up to 1 MiB of it.
     pub input: RawText,
-    /// Up to 1 MiB of it.
+    /// Up to 1 MiB of it. Empty if the output was not checked.
     pub answer: RawText,
     /// The size of the whole input.
     pub bytes: u64,
@@ -47,6 +69,9 @@ pub struct FoundInput {
     pub family: String,
     pub seed: u64,
     pub size: u32,
+    /// The same as a command line, if the family is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     /// The stored test or the file that it was shrunk from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
@@ -91,6 +116,35 @@ pub struct SlowInput {
     pub has_answer: bool,
 }
 
+impl StressReport {
+    pub(super) fn of(result: SubmissionResult) -> Self {
+        Self {
+            report: Report::of(vec![result]),
+            counterexample: None,
+            output_checked: false,
+            largest: None,
+            slowest: None,
+            elapsed: Duration::ZERO,
+            derived_time_limit: None,
+        }
+    }
+}
+
+impl LargestInput {
+    pub(super) fn of(origin: Origin<'_>, bytes: u64) -> Self {
+        let Origin { family, size, .. } = origin;
+        Self {
+            family: family.name.clone(),
+            size,
+            max_size: family.max_size,
+            bytes,
+            command: origin.command(),
+            has_default_max_size: family.max_size == DEFAULT_MAX_SIZE
+                && family.generator.source().is_some(),
+        }
+    }
+}
+
 fn has_guesses(plan: &Plan) -> bool {
     plan.tools
         .spec
@@ -105,7 +159,11 @@ impl FoundInput {
         folder: Option<&Path>,
     ) -> Result<Self> {
         let test = found.test.named_by_content("stress")?;
-        let file = folder.map(|folder| test.save(folder)).transpose()?;
+        let save = |folder| match plan.can_judge_fresh_inputs() {
+            true => test.save(folder),
+            false => test.save_input(folder),
+        };
+        let file = folder.map(save).transpose()?;
         let shrinking = if found.may_shrink_further {
             Shrinking::OutOfTime
         } else if plan.tools.has_validator() {
@@ -127,6 +185,7 @@ impl FoundInput {
                 .unwrap_or_default(),
             seed: origin.map_or(0, |origin| origin.seed),
             size: origin.map_or(0, |origin| origin.size),
+            command: origin.and_then(|origin| origin.command()),
             from,
             undefined_behaviour: found.is_undefined_behaviour,
             may_be_invalid: has_guesses(plan),
@@ -145,14 +204,16 @@ impl SlowInput {
         folder: Option<&Path>,
     ) -> Result<Self> {
         let test = slowest.test.named_by_content("slow")?;
-        let file = folder.map(|folder| folder.join(format!("{}.in", test.name)));
+        let mut file = None;
         let mut has_answer = false;
-        if let Some((folder, file)) = folder.zip(file.as_ref()) {
-            match maker.fresh_test(&test.name, test.input().clone()) {
-                Ok(answered) => has_answer = answered.save(folder).map(|_| true)?,
-                Err(error) if error.kind() == ErrorKind::Input => test.input().save(file)?,
+        if let Some(folder) = folder {
+            let answered = maker.fresh_test(&test.name, test.input().clone());
+            has_answer = answered.is_ok();
+            file = Some(match answered {
+                Ok(answered) => answered.save(folder)?,
+                Err(error) if error.kind() == ErrorKind::Input => test.save_input(folder)?,
                 Err(error) => return Err(error),
-            }
+            });
         }
         Ok(Self {
             cpu_ms: slowest.result.cpu_ms(),

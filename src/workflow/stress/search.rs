@@ -1,12 +1,14 @@
 //! Tries a program on one generated input after another.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checked;
 use super::memory::Memory;
+use super::reach::{Obstacle, Reach, SharedReach};
+use super::sequence::Sequence;
 use crate::build::Program;
-use crate::execute::{Executor, Test};
+use crate::execute::{Executor, Test, TestMaker};
 use crate::model::content::Content;
 use crate::model::results::TestResult;
 use crate::model::verdict::Verdict;
@@ -16,24 +18,17 @@ use crate::tools::{Family, Origin};
 use crate::workflow::Observer;
 
 /// What a fresh input is called in a result.
-pub(super) const NAME: &str = "counterexample";
-/// In each round every family gives one input. Every this many rounds, those are large.
-const LARGE_EVERY: u64 = 8;
-/// The sequences of two neighbouring seeds start this far apart.
-const SEED_SPACING: u64 = 1_000_003;
-/// Seeds stay below this, for a generator that reads its seed into an `int`.
-const SEED_RANGE: u64 = 1 << 31;
+const NAME: &str = "counterexample";
 /// For vetting a generator. The first is there twice, to see whether a seed gives the same input
 /// again.
 const TRIAL_SEEDS: [u64; 6] = [1, 1, 2, 3, 5, 8];
 
-/// An endless, fixed sequence of inputs: all families in turn, small first and then growing.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Search<'a> {
     pub executor: &'a Executor<'a>,
-    pub(super) families: &'a [Family],
-    pub seed: u64,
-    pub max_size: u32,
+    pub sequence: Sequence<'a>,
+    /// How long to wait for a generator and the reference on one input, if not as long as they may take.
+    pub(super) patience: Option<Duration>,
     pub pool: Pool<'a>,
     /// The program once more, built to stop at undefined behaviour.
     pub checked: Option<&'a Program>,
@@ -43,6 +38,15 @@ pub struct Searched<'a> {
     /// Counted from the start of the sequence, so it is also where to go on.
     pub inputs_tried: usize,
     pub counterexample: Option<Counterexample<'a>>,
+    pub(super) reach: Reach<'a>,
+}
+
+/// What the threads of one call of [`Search::find`] share.
+struct Hunt<'a, 'p> {
+    program: &'p Program,
+    deadline: Instant,
+    passed: Memory,
+    reach: SharedReach<'a>,
 }
 
 pub struct Counterexample<'a> {
@@ -78,30 +82,36 @@ impl<'a> Counterexample<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Draws from the named family, or else from all.
-    pub fn new(executor: &'a Executor<'a>, family: Option<&str>, seed: u64) -> Result<Self> {
-        let search = Self::among(executor.plan.families(family)?, executor, seed);
-        search.insist_on_reference()?;
-        Ok(search)
+    /// Draws from all families, and compares each output with the reference's.
+    pub fn new(executor: &'a Executor<'a>, seed: u64) -> Result<Self> {
+        let families = executor.plan.families(None)?;
+        if !executor.plan.can_judge_fresh_inputs() {
+            let error = Error::input("there is no reference solution to compare with");
+            return Err(error.with_help("set `reference` in a problem.toml"));
+        }
+        Self::among(families, executor, seed)
     }
 
-    pub(super) fn among(families: &'a [Family], executor: &'a Executor<'a>, seed: u64) -> Self {
-        Self {
+    pub(super) fn among(
+        families: &'a [Family],
+        executor: &'a Executor<'a>,
+        seed: u64,
+    ) -> Result<Self> {
+        Ok(Self {
             executor,
-            families,
-            seed,
-            max_size: u32::MAX,
+            sequence: Sequence::of(families, &executor.maker, seed)?,
+            patience: None,
             pool: executor.host.pool(),
             checked: None,
-        }
+        })
     }
 
-    pub(super) fn insist_on_reference(&self) -> Result<()> {
-        if self.executor.plan.can_judge_fresh_inputs() {
-            return Ok(());
-        }
-        let help = "give `judge stress` a --reference FILE, or set `reference` in a problem.toml";
-        Err(Error::input("there is no reference solution to compare with").with_help(help))
+    /// For work on one input that begins now.
+    pub(super) fn maker_until(&self, deadline: Instant) -> TestMaker<'a> {
+        let end = self
+            .patience
+            .map(|patience| deadline.min(Instant::now() + patience));
+        self.executor.maker.until(end)
     }
 
     /// Builds the tools, and refuses a generator under which finding nothing would prove nothing.
@@ -110,12 +120,10 @@ impl<'a> Search<'a> {
             .plan
             .tools
             .prepare(&self.executor.maker.runner)?;
-        for family in self
-            .families
-            .iter()
-            .filter(|family| !family.generator.is_always_valid())
-        {
-            self.vet(family, observer)?;
+        for family in &self.sequence.families {
+            if !family.generator.is_always_valid() && !family.is_of_one_size() {
+                self.vet(family, observer)?;
+            }
         }
         Ok(())
     }
@@ -125,7 +133,7 @@ impl<'a> Search<'a> {
         let origins = TRIAL_SEEDS.map(|seed| Origin {
             family,
             seed,
-            size: self.largest_size(family).min(seed as u32),
+            size: self.sequence.largest_size(family).min(seed as u32),
         });
         let inputs = self
             .pool
@@ -136,16 +144,18 @@ impl<'a> Search<'a> {
             return Err(error.with_help("it must print one input on standard output"));
         }
         maker.insist_on_valid(origins[0], &Content::of_bytes(&inputs[0][..]))?;
+        let seed = match origins[0].command() {
+            Some(_) => "the argument that is written `{seed}`",
+            None => "the first argument",
+        };
         if inputs.iter().all(|input| *input == inputs[0]) {
-            let advice = "seed it with its first argument";
+            let advice = format!("seed it with {seed}");
             observer.warning(&format!(
                 "{generator} gives the same input for every seed tried; {advice}"
             ));
         } else if inputs[0] != inputs[1] {
             let advice = "only --out can keep what is found";
-            observer.warning(&format!(
-                "{generator} ignores its seed, the first argument; {advice}"
-            ));
+            observer.warning(&format!("{generator} ignores its seed, {seed}; {advice}"));
         }
         Ok(())
     }
@@ -158,47 +168,40 @@ impl<'a> Search<'a> {
         deadline: Instant,
         on_try: &(dyn Fn() + Sync),
     ) -> Result<Searched<'a>> {
-        let passed = Memory::default();
+        let hunt = Hunt {
+            program,
+            deadline,
+            passed: Memory::default(),
+            reach: SharedReach::default(),
+        };
         let stopped_early = self.pool.find_first(positions.len(), |offset| {
             let position = positions.start + offset;
             if Instant::now() >= deadline {
-                return Ok(Some(Searched {
-                    inputs_tried: position,
-                    counterexample: None,
-                }));
+                return Ok(Some((position, None)));
             }
             on_try();
-            let Some(found) = self.try_input(program, position, &passed)? else {
-                return Ok(None);
-            };
-            Ok(Some(Searched {
-                inputs_tried: position + 1,
-                counterexample: Some(found),
-            }))
+            let found = self.try_input(position, &hunt)?;
+            Ok(found.map(|found| (position + 1, Some(found))))
         })?;
-        Ok(stopped_early.unwrap_or(Searched {
-            inputs_tried: positions.end,
-            counterexample: None,
-        }))
+        let (inputs_tried, counterexample) = stopped_early.unwrap_or((positions.end, None));
+        Ok(Searched {
+            inputs_tried,
+            counterexample,
+            reach: hunt.reach.into_inner(),
+        })
     }
 
     fn try_input(
         &self,
-        program: &Program,
         position: usize,
-        passed: &Memory,
+        hunt: &Hunt<'a, '_>,
     ) -> Result<Option<Counterexample<'a>>> {
-        let maker = &self.executor.maker;
-        let origin = self.origin_at(position);
-        let input = maker.generate(origin)?;
-        let bytes = input.bytes()?;
-        if passed.holds(&bytes) {
+        let origin = self.sequence.origin_at(position);
+        let Some((test, bytes)) = self.untried_test(origin, hunt)? else {
             return Ok(None);
-        }
-        let test = maker
-            .fresh_test(NAME, input)
-            .map_err(|error| with_origin(error, origin))?;
-        let result = self.executor.run_test(program, &test)?;
+        };
+        let result = self.executor.run_test(hunt.program, &test)?;
+        hunt.reach.has_tried(origin, bytes.len() as u64);
         let provenance = Provenance::Drawn(origin);
         let found = if has_failed(&result)? {
             Some(Counterexample::new(test, result, provenance))
@@ -207,45 +210,62 @@ impl<'a> Search<'a> {
         } else {
             None
         };
-        match found {
+        match &found {
             // Only now, since starting a validator for every input would halve the speed.
-            Some(_) => maker.insist_on_valid(origin, &Content::of_bytes(bytes))?,
-            None => passed.add(&bytes),
+            Some(found) => self
+                .executor
+                .maker
+                .insist_on_valid(origin, found.test.input())?,
+            None => hunt.passed.add(&bytes),
         }
         Ok(found)
     }
 
-    /// Users store seeds, so this sequence must never change.
-    fn origin_at(&self, position: usize) -> Origin<'a> {
-        let family = &self.families[position % self.families.len()];
-        let round = (position / self.families.len()) as u64;
-        let start = self.seed.wrapping_sub(1).wrapping_mul(SEED_SPACING);
-        let seed = start.wrapping_add(position as u64 + 1) % SEED_RANGE;
-        let largest = u64::from(self.largest_size(family));
-        let size = if round % LARGE_EVERY == LARGE_EVERY - 1 {
-            // These sizes double from 8 until they have reached the largest, and are spread out
-            // after that.
-            let doublings = round / LARGE_EVERY;
-            if doublings < 32 && (8 << doublings) < 2 * largest {
-                8 << doublings
-            } else {
-                family.size_for(seed).into()
+    /// With the bytes of its input. Nothing if that has passed before, or is too large for the tools.
+    fn untried_test(
+        &self,
+        origin: Origin<'a>,
+        hunt: &Hunt<'a, '_>,
+    ) -> Result<Option<(Test, Vec<u8>)>> {
+        if hunt.reach.passes_over(origin, None) {
+            return Ok(None);
+        }
+        let maker = self.maker_until(hunt.deadline);
+        let give_up = |error: Error, bytes: Option<u64>| {
+            if !error.is_given_up() {
+                return Err(with_origin(error, origin));
             }
-        } else {
-            // The bound on the small sizes creeps up, first by one each round and then by its
-            // square root.
-            let bound = (2 + round).min(8 + round.isqrt());
-            1 + (Family::scatter(seed) >> 32) % bound
+            // The end of the budget may cut any run short.
+            let obstacle = (Instant::now() < hunt.deadline).then_some(Obstacle {
+                origin,
+                bytes,
+                cause: error,
+            });
+            hunt.reach.has_given_up(obstacle);
+            Ok(None)
         };
-        Origin {
-            family,
-            seed,
-            size: size.min(largest) as u32,
+        let input = match maker.generate(origin) {
+            Ok(input) => input,
+            Err(error) => return give_up(error, None),
+        };
+        let bytes = input.bytes()?;
+        let length = Some(input.size());
+        if hunt.passed.holds(&bytes) || hunt.reach.passes_over(origin, length) {
+            return Ok(None);
+        }
+        match test_of(input, &maker) {
+            Ok(test) => Ok(Some((test, bytes))),
+            Err(error) => give_up(error, length),
         }
     }
+}
 
-    pub(super) fn largest_size(&self, family: &Family) -> u32 {
-        family.max_size.min(self.max_size)
+/// Without a reference it has no answer, and only a crash or a passed limit fails it.
+pub(super) fn test_of(input: Content, maker: &TestMaker<'_>) -> Result<Test> {
+    if maker.plan.can_judge_fresh_inputs() {
+        maker.fresh_test(NAME, input)
+    } else {
+        maker.unanswered_test(NAME, input)
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::checked;
 use super::memory::Memory;
-use super::search::{Counterexample, NAME, Provenance, Search};
+use super::search::{Counterexample, Provenance, Search, test_of};
 use crate::build::Program;
 use crate::execute::Test;
 use crate::model::content::Content;
@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
             return Ok(found);
         }
         let mut descent = Descent {
-            search: *self,
+            search: self,
             program: self
                 .checked
                 .filter(|_| found.is_undefined_behaviour)
@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
 
 /// One counterexample on its way down.
 struct Descent<'a, 'p> {
-    search: Search<'a>,
+    search: &'p Search<'a>,
     program: &'p Program,
     best: Counterexample<'a>,
     deadline: Instant,
@@ -158,14 +158,14 @@ impl Descent<'_, '_> {
     }
 
     fn valid_test(&self, input: Content) -> Result<Option<Test>> {
-        let maker = &self.search.executor.maker;
+        let maker = self.search.maker_until(self.deadline);
         if maker
             .validate(&input.bytes()?, &maker.plan.default_rules)?
             .is_some()
         {
             return Ok(None);
         }
-        maker.fresh_test(NAME, input).map(Some)
+        test_of(input, &maker).map(Some)
     }
 }
 

@@ -65,14 +65,14 @@ impl<'a> Search<'a> {
         on_try: &dyn Fn(),
     ) -> Result<Slowest<'a>> {
         let mut slowest: Option<Slowest<'a>> = None;
-        for family in self.families {
+        for &family in &self.sequence.families {
             on_try();
             let next = self.time_drawn(
                 program,
                 Origin {
                     family,
-                    seed: self.seed,
-                    size: self.largest_size(family),
+                    seed: self.sequence.seed,
+                    size: self.sequence.largest_size(family),
                 },
             )?;
             if next.breaks_it() {
@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
         program: &Program,
         turn: u64,
     ) -> Result<Option<Slowest<'a>>> {
-        let seed = self.seed.wrapping_add(turn);
+        let seed = self.sequence.seed.wrapping_add(turn);
         let maker = &self.executor.maker;
         let Some(spec) = maker
             .plan

@@ -59,7 +59,9 @@ pub fn load(root: &Path) -> Result<Package> {
     reader.note_unknown_validators(&data.tests, &mut findings)?;
     let mut package = Package {
         title: reader.problem.title()?.unwrap_or_default(),
+        credits: reader.problem.credits()?,
         statement: reader.statement()?,
+        sample_exchanges: reader.sample_exchanges()?,
         settings_file: reader.problem.file.path,
         settings: limits.settings,
         format_defaults: limits::format_defaults(),
@@ -151,6 +153,12 @@ impl Reader<'_> {
             }
         }
         Ok(runnable)
+    }
+
+    fn sample_exchanges(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = entries(&self.root.join(DATA_FOLDER).join("sample"))?;
+        paths.retain(|path| files::extension_of(path) == "interaction");
+        Ok(paths)
     }
 
     /// The English statement, else the first.

@@ -1,5 +1,6 @@
 //! The keys of `problem.yaml`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -129,6 +130,18 @@ struct NameKeys {
     name: Option<Setting<ValueOrMapping<String>>>,
 }
 
+/// Each is a text. Since 2025-09 some may be a mapping instead.
+#[derive(Default, Deserialize)]
+struct CreditKeys {
+    uuid: Option<Setting<ValueOrMapping<String>>>,
+    author: Option<Setting<ValueOrMapping<String>>>,
+    credits: Option<Setting<ValueOrMapping<String>>>,
+    source: Option<Setting<ValueOrMapping<String>>>,
+    source_url: Option<Setting<ValueOrMapping<String>>>,
+    license: Option<Setting<ValueOrMapping<String>>>,
+    rights_owner: Option<Setting<ValueOrMapping<String>>>,
+}
+
 impl FormatVersion {
     pub fn is_legacy(self) -> bool {
         matches!(self, Self::Legacy | Self::LegacyIcpc)
@@ -179,6 +192,35 @@ impl ProblemYaml {
                 })?;
         }
         Ok(())
+    }
+
+    /// Those that are one text, under their legacy keys.
+    pub fn credits(&self) -> Result<BTreeMap<&'static str, String>> {
+        let keys = self.file.parse::<CreditKeys, Unread>()?.keys;
+        let text_of =
+            |setting: &Option<Setting<ValueOrMapping<String>>>, inner_key: &str| match setting
+                .as_ref()?
+                .value
+                .valid()?
+            {
+                ValueOrMapping::Value(text) => Some(text.clone()),
+                ValueOrMapping::Mapping(mapping) => mapping.find(inner_key)?.value.valid().cloned(),
+            };
+        let credits = [
+            ("uuid", text_of(&keys.uuid, "")),
+            (
+                "author",
+                text_of(&keys.author, "").or(text_of(&keys.credits, "authors")),
+            ),
+            ("source", text_of(&keys.source, "name")),
+            ("source_url", text_of(&keys.source_url, "")),
+            ("license", text_of(&keys.license, "")),
+            ("rights_owner", text_of(&keys.rights_owner, "")),
+        ];
+        Ok(credits
+            .into_iter()
+            .filter_map(|(key, text)| Some((key, text?)))
+            .collect())
     }
 
     /// The English name, else that in the first language. A name that is not text counts as absent.

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::Reader;
-use super::keys::RecipeTable;
 use super::written::WrittenTest;
 use crate::model::finding::Finding;
-use crate::package::{DeclaredTest, GeneratorCall, Input, Pattern, Recipe, TestRules, bare};
+use crate::package::{DeclaredTest, Pattern, bare};
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Links};
 use crate::support::text;
@@ -32,17 +31,7 @@ impl Reader<'_> {
         findings: &mut Vec<Finding>,
     ) -> Result<Tests> {
         let mut tests = self.stored_tests()?;
-        for table in &self.keys.recipes {
-            self.check_recipe_name(table, &tests)?;
-            let name = &table.get_ref().name;
-            tests.push(DeclaredTest {
-                name: name.clone(),
-                input: Input::Recipe(self.recipe(table)),
-                answer: None,
-                is_sample: bare::is_sample(name),
-                rules: TestRules::default(),
-            });
-        }
+        self.add_recipes(&mut tests)?;
         let mut names: HashSet<String> = tests.iter().map(|test| test.name.clone()).collect();
         let mut states_its_worth = vec![false; tests.len()];
         for WrittenTest {
@@ -112,42 +101,6 @@ impl Reader<'_> {
         bare::tests_among(folder, paths)
     }
 
-    /// Whether its family exists is known only once all the providers of tools have been asked.
-    fn recipe(&self, table: &Spanned<RecipeTable>) -> Recipe {
-        let keys = table.get_ref();
-        Recipe {
-            call: GeneratorCall::Family {
-                name: keys.generator.clone(),
-                seed: keys.seed,
-                size: keys.size.map(u32::from),
-                fields: keys
-                    .fields
-                    .iter()
-                    .map(|(name, value)| (name.clone(), value.spelling()))
-                    .collect(),
-                place: self.file.place(table),
-            },
-            sha256: keys.sha256.clone(),
-        }
-    }
-
-    fn check_recipe_name(
-        &self,
-        table: &Spanned<RecipeTable>,
-        earlier: &[DeclaredTest],
-    ) -> Result<()> {
-        let name = &table.get_ref().name;
-        if !name.split('/').all(is_file_name) {
-            let message = format!("`{name}` cannot be a test's name; write it like large/random-1");
-            return Err(self.file.error(table, message));
-        }
-        if earlier.iter().any(|test| test.name == *name) {
-            let message = format!("there is already a test named `{name}`; rename one of them");
-            return Err(self.file.error(table, message));
-        }
-        Ok(())
-    }
-
     fn mark_samples(
         &self,
         patterns: &[Spanned<String>],
@@ -189,8 +142,4 @@ pub(super) fn names_help(tests: &[DeclaredTest]) -> String {
 /// A pattern, cut to fit in a message.
 pub(super) fn shown(pattern: &str) -> String {
     text::quote(pattern.as_bytes(), PATTERN_WIDTH)
-}
-
-fn is_file_name(name: &str) -> bool {
-    !matches!(name, "" | "." | "..") && !name.contains('\0')
 }

@@ -1,6 +1,6 @@
 //! Shares out the tests and the points among the `[[groups]]` of `problem.toml`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use toml::Spanned;
 
@@ -13,6 +13,7 @@ use crate::package::{DeclaredTest, Package, Pattern, ValidatorArguments};
 use crate::support::error::{Error, Result};
 
 pub(super) const MOST_POINTS: f64 = 1e9;
+const SAMPLE_GROUP: &str = "sample";
 
 /// A group's tests, by their indices among all the tests.
 type Members = Vec<usize>;
@@ -65,6 +66,8 @@ impl Reader<'_> {
             .into_iter()
             .partition(|&index| tests[index].is_sample);
 
+        self.add_included_tests(&mut members_by_table, &samples)?;
+
         let mut arrangement = Arrangement::new(&tests);
         for (table, members) in tables.iter().zip(&members_by_table) {
             arrangement.note_points(table.get_ref(), members);
@@ -94,6 +97,37 @@ impl Reader<'_> {
         Ok((Group::sum_of(members, total), arrangement.ordered))
     }
 
+    /// `samples` are those that no group has taken.
+    fn add_included_tests(
+        &self,
+        members_by_table: &mut [Members],
+        samples: &Members,
+    ) -> Result<()> {
+        let mut earlier: Vec<(&str, Members)> = Vec::new();
+        if !samples.is_empty() {
+            earlier.push((SAMPLE_GROUP, samples.clone()));
+        }
+        for (table, members) in self.keys.groups.iter().zip(members_by_table) {
+            let GroupTable { name, include, .. } = table.get_ref();
+            let mut all = Members::new();
+            for wanted in include {
+                let Some((_, included)) = earlier.iter().find(|(name, _)| name == wanted) else {
+                    let message =
+                        format!("`{name}` includes `{wanted}`, which is not an earlier group");
+                    let known = earlier.iter().map(|(name, _)| *name);
+                    return Err(self.file.error(table, message).suggest(wanted, known));
+                };
+                all.extend(included);
+            }
+            all.append(members);
+            let mut seen = HashSet::new();
+            all.retain(|&index| seen.insert(index));
+            earlier.push((name, all.clone()));
+            *members = all;
+        }
+        Ok(())
+    }
+
     fn take_tests_of(
         &self,
         table: &Spanned<GroupTable>,
@@ -115,7 +149,9 @@ impl Reader<'_> {
                 .collect();
             let matches_any = !matched.is_empty();
             matched.retain(|&index| is_listed(index) || !is_taken[index]);
-            if !matches_any {
+            if !matches_any && keys.tests.is_none() && !keys.include.is_empty() {
+                // It need have no tests of its own.
+            } else if !matches_any {
                 let message = format!("the pattern `{}` matches no test", shown(glob));
                 findings.push(self.unmatched(table, message).with_help(names_help(tests)));
             } else if matched.is_empty() {
@@ -137,7 +173,7 @@ impl Reader<'_> {
             shown(glob),
             table.get_ref().name
         );
-        let help = "list them by their whole names, or use `depends_on`";
+        let help = "name those groups in `include`, or list the tests by their whole names";
         self.unmatched(table, message).with_help(help)
     }
 
@@ -202,9 +238,10 @@ impl Reader<'_> {
 
 fn sample_table() -> GroupTable {
     GroupTable {
-        name: "sample".to_owned(),
+        name: SAMPLE_GROUP.to_owned(),
         points: 0.0,
         tests: None,
+        include: Vec::new(),
         depends_on: Vec::new(),
         scoring: Scoring::All,
         validator_args: Vec::new(),

@@ -40,7 +40,8 @@ settings_file! {
         pub interactor: Option<Spanned<PathOrTable>>,
         /// CPU time for one run of any of the problem's own programs.
         pub tool_time_limit: Option<Time>,
-        /// Programs that print an input for `SEED SIZE`, by the name of their family.
+        /// Programs that print an input, by name. One that no `command` names is run as
+        /// `GENERATOR SEED SIZE ARGS`.
         #[schemars(with = "BTreeMap<String, PathOrTable>")]
         pub generators: BTreeMap<String, Spanned<PathOrTable>>,
         /// Tests that are generated, not stored.
@@ -49,6 +50,10 @@ settings_file! {
         /// Parts of the score, in the order in which they are run. With none it is all or nothing.
         #[schemars(with = "Vec<GroupTable>")]
         pub groups: Vec<Spanned<GroupTable>>,
+        /// What each of the problem's submissions should earn, by its path such as
+        /// `partially_accepted/brute.py`.
+        #[schemars(with = "BTreeMap<String, SubmissionTable>")]
+        pub submissions: BTreeMap<String, Spanned<SubmissionTable>>,
         /// Tests that are written out here, each with what it runs and expects.
         #[schemars(with = "Vec<TestTable>")]
         pub tests: Vec<Spanned<TestTable>>,
@@ -143,10 +148,15 @@ impl PathOrTable {
 pub struct RecipeTable {
     /// The test's name, as in `large/random-1`.
     pub name: String,
-    /// The name of a family, or of a shape of `input.spec`.
-    pub generator: String,
+    /// A generator's name and all its arguments, as in `gen -n {1..10} {seed}`.
+    pub command: Option<String>,
+    /// In place of `command`: the name of a family, or of a shape of `input.spec`.
+    pub generator: Option<String>,
     #[serde(default)]
     pub seed: u64,
+    /// Makes so many tests, NAME-1, NAME-2 and so on, each with the next seed. With 0, the command
+    /// serves only `stress` and `harden`.
+    pub count: Option<u32>,
     /// The generator's largest by default.
     pub size: Option<NonZeroU32>,
     /// The input's SHA-256, or its start; judging stops if the input differs.
@@ -183,6 +193,9 @@ pub struct GroupTable {
     pub points: f64,
     /// Patterns for its tests; by default those in the folder of its name.
     pub tests: Option<Vec<String>>,
+    /// Earlier groups whose tests count for this one too.
+    #[serde(default)]
+    pub include: Vec<String>,
     /// Earlier groups that must pass first.
     #[serde(default)]
     pub depends_on: Vec<String>,
@@ -201,4 +214,22 @@ pub enum Scoring {
     All,
     /// Each test earns its share.
     Each,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SubmissionTable {
+    /// Its points, or the least and the most that it may earn.
+    pub score: Option<ExpectedScore>,
+    /// Its verdict in each of these groups, such as "AC", "TLE", "WA or RE", or "rejected" for any
+    /// failure.
+    #[serde(default)]
+    pub groups: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a number, or two in brackets such as [20, 50]")]
+pub enum ExpectedScore {
+    Exactly(f64),
+    Between([f64; 2]),
 }

@@ -1,10 +1,12 @@
 //! Loads a folder with a `problem.toml`.
 
 mod cases;
+mod claims;
 mod groups;
 mod keys;
 mod outputs;
 mod programs;
+mod recipes;
 mod slips;
 mod staff;
 mod suites;
@@ -39,6 +41,8 @@ struct Reader<'a> {
     keys: ProblemFile,
     /// The files and folders that the settings name, apart from programs.
     used_files: RefCell<Vec<PathBuf>>,
+    /// For the problem's own programs.
+    tool_rules: Arc<BuildRules>,
 }
 
 /// The file may be absent from a folder that holds another grader's tests.
@@ -54,6 +58,10 @@ pub fn load(root: &Path) -> Result<Package> {
         keys: file.parse()?,
         file,
         used_files: RefCell::new(vec![root.join("submissions")]),
+        tool_rules: Arc::new(BuildRules {
+            header_folders: header_folders(root),
+            ..BuildRules::default()
+        }),
     };
     let mut package = reader.settings_and_programs()?;
     package.invalid_inputs = reader.invalid_inputs()?;
@@ -68,6 +76,7 @@ pub fn load(root: &Path) -> Result<Package> {
 
     let tests = reader.tests(written, &mut package.findings)?;
     reader.score(tests, &mut package)?;
+    reader.add_claims(&mut package)?;
     let name = files::name_of(&root.canonicalize().unwrap_or_default());
     reader.fit_to_tests(&mut staff, &package.tests, &name)?;
     apply_staff_rules(staff, &mut package);
@@ -200,6 +209,22 @@ fn submissions_folder(root: &Path) -> PathBuf {
         return root.join("../../submissions").join(id);
     }
     own_folder
+}
+
+/// The problem's folder, the one that it lies in, and the project's, each with its `include/`.
+fn header_folders(root: &Path) -> Vec<PathBuf> {
+    let real_root = root.canonicalize().unwrap_or_default();
+    let folders = [
+        Some(&*real_root),
+        real_root.parent(),
+        project_of(&real_root),
+    ];
+    let with_include = |folder: &Path| [folder.to_owned(), folder.join("include")];
+    folders
+        .into_iter()
+        .flatten()
+        .flat_map(with_include)
+        .collect()
 }
 
 /// The folder above `problems/`, if the path is that of a problem in there.

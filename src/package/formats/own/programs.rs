@@ -9,7 +9,7 @@ use super::keys::PathOrTable;
 use crate::build::Source;
 use crate::builtin::{self, BuiltIn};
 use crate::model::protocol::Protocol;
-use crate::package::{DeclaredGenerator, Tool};
+use crate::package::Tool;
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -32,7 +32,7 @@ impl Reader<'_> {
             return Ok(None);
         };
         let path = self.existing_path(setting, setting.get_ref())?;
-        Ok(Some(Source::tool(path)))
+        Ok(Some(Source::tool(path).with_rules(&self.tool_rules)))
     }
 
     pub(super) fn validators(&self) -> Result<Vec<Tool>> {
@@ -58,28 +58,12 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn generators(&self) -> Result<Vec<DeclaredGenerator>> {
-        let mut generators = Vec::new();
-        for (name, setting) in &self.keys.generators {
-            let table = setting.get_ref().to_table();
-            let tool = self.tool(setting)?;
-            generators.push(DeclaredGenerator {
-                name: name.clone(),
-                about: table.about.unwrap_or_default(),
-                max_size: table.max_size.map(u32::from),
-                source: tool.source,
-                arguments: tool.arguments,
-            });
-        }
-        Ok(generators)
-    }
-
-    fn tool(&self, setting: &Spanned<PathOrTable>) -> Result<Tool> {
+    pub(super) fn tool(&self, setting: &Spanned<PathOrTable>) -> Result<Tool> {
         let table = setting.get_ref().to_table();
         let path = self.existing_path(setting, &table.path)?;
         let source = Source {
             language: table.language,
-            ..Source::tool(path)
+            ..Source::tool(path).with_rules(&self.tool_rules)
         };
         Ok(Tool {
             source,
