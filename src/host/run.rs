@@ -76,7 +76,7 @@ pub fn run_in_place(
     invocation: &Invocation,
     rules: RunRules<'_>,
 ) -> Result<Run> {
-    let stdin = Spool::holding(invocation.input.reader()?)?;
+    let stdin = slot.spool()?.filled_with(invocation.input.reader()?)?;
     let launch = program.launch_for(invocation, rules.limits, slot.path())?;
     let captured = slot.capture(&launch, &stdin, rules.turn, rules.is_unwanted)?;
     let output_file = invocation

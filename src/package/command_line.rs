@@ -160,7 +160,10 @@ mod tests {
 
     #[test]
     fn what_a_seed_draws_never_changes() {
-        assert_eq!(call("gen {1..2e5} {-9..9} {1..1e18}", 1, 200_000), "PIN");
+        assert_eq!(
+            call("gen {1..2e5} {-9..9} {1..1e18}", 1, 200_000),
+            "176738|6|504788604673763537"
+        );
     }
 
     #[test]

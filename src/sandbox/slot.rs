@@ -36,12 +36,15 @@ pub struct Slot<'a> {
     /// A clean folder is used again, because making one for each run would cost a third of a spawn.
     may_hold_files: bool,
     is_running: bool,
+    /// Made while a program runs, so that the next run need not wait for them.
+    spare_spools: Vec<Spool>,
 }
 
 /// What is kept of a slot for its next user.
 pub struct IdleSlot {
     folder: PathBuf,
     runner: Option<Box<dyn Runner>>,
+    spare_spools: Vec<Spool>,
 }
 
 /// A slot that is set aside with its files, for a later run to find them.
@@ -61,32 +64,42 @@ impl<'a> Slot<'a> {
             None => IdleSlot {
                 folder: sandbox.scratch.folder()?,
                 runner: None,
+                spare_spools: Vec::new(),
             },
         };
-        Ok(Self {
+        Ok(Self::of_idle(sandbox, idle, false))
+    }
+
+    fn of_idle(sandbox: &'a Sandbox, idle: IdleSlot, may_hold_files: bool) -> Self {
+        Self {
             sandbox,
             folder: idle.folder,
             runner: idle.runner,
-            may_hold_files: false,
+            may_hold_files,
             is_running: false,
-        })
+            spare_spools: idle.spare_spools,
+        }
+    }
+
+    fn give_up_parts(&mut self) -> IdleSlot {
+        IdleSlot {
+            folder: std::mem::take(&mut self.folder),
+            runner: self.runner.take(),
+            spare_spools: std::mem::take(&mut self.spare_spools),
+        }
     }
 
     pub fn park(mut self) -> ParkedSlot {
-        ParkedSlot(IdleSlot {
-            folder: std::mem::take(&mut self.folder),
-            runner: self.runner.take(),
-        })
+        ParkedSlot(self.give_up_parts())
     }
 
     pub fn resume(sandbox: &'a Sandbox, ParkedSlot(parked): ParkedSlot) -> Self {
-        Self {
-            sandbox,
-            folder: parked.folder,
-            runner: parked.runner,
-            may_hold_files: true,
-            is_running: false,
-        }
+        Self::of_idle(sandbox, parked, true)
+    }
+
+    /// An empty one, for a stream of the next run.
+    pub fn spool(&mut self) -> Result<Spool> {
+        self.spare_spools.pop().map_or_else(Spool::empty, Ok)
     }
 
     pub(super) fn protections(&mut self) -> Result<Vec<Protection>> {
@@ -197,10 +210,13 @@ impl<'a> Slot<'a> {
         turn: &Turn<'_>,
         unwanted: &dyn Fn() -> bool,
     ) -> Result<Captured> {
-        let stdout = Spool::empty()?;
-        let stderr = Spool::empty()?;
+        let stdout = self.spool()?;
+        let stderr = self.spool()?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
         self.start(launch, streams, turn)?;
+        let missing = self.spare_spools.len()..streams.len();
+        self.spare_spools
+            .extend(missing.flat_map(|_| Spool::empty()));
         let facts = self.finish(unwanted)?;
 
         let may_have_written = self.may_hold_files || !facts.succeeded();
@@ -307,10 +323,7 @@ impl Drop for Slot<'_> {
             // A folder that cannot be emptied is never used again.
             return;
         }
-        let idle = IdleSlot {
-            folder: std::mem::take(&mut self.folder),
-            runner: self.runner.take(),
-        };
+        let idle = self.give_up_parts();
         lock(&self.sandbox.idle).push(idle);
     }
 }

@@ -24,9 +24,13 @@ impl Spool {
         Ok(Self(file))
     }
 
+    pub fn holding(content: impl BufRead) -> Result<Self> {
+        Self::empty()?.filled_with(content)
+    }
+
     /// Leaves the file's offset at the start, where a program will begin to read.
-    pub fn holding(mut content: impl BufRead) -> Result<Self> {
-        let Self(file) = Self::empty()?;
+    pub fn filled_with(self, mut content: impl BufRead) -> Result<Self> {
+        let Self(file) = self;
         let mut offset = 0;
         loop {
             let chunk = content.fill_buf().trying_to("read a program's input")?;
@@ -56,8 +60,12 @@ impl Spool {
 
     /// Reads from the start, wherever a program left the shared offset.
     pub fn reader(&self) -> BufReader<impl Read + '_> {
-        let capacity = self.size().clamp(1, LARGEST_BUFFER);
-        BufReader::with_capacity(capacity as usize, self.reader_at(0))
+        let size = self.size();
+        // Knowing its end saves a call that finds nothing, on each of a tiny test's streams.
+        BufReader::with_capacity(
+            size.clamp(1, LARGEST_BUFFER) as usize,
+            self.reader_at(0).take(size),
+        )
     }
 
     /// The first `most` bytes.

@@ -3,14 +3,18 @@
 import os
 import runpy
 import sys
-import traceback
+from types import TracebackType
 
 CRASHED = 255
 
+
+def report_crash(kind: type[BaseException], error: BaseException, trace: "TracebackType | None") -> None:
+    sys.__excepthook__(kind, error, trace)
+    sys.stderr.flush()
+    os._exit(CRASHED)
+
+
+sys.excepthook = report_crash
 del sys.argv[0]
 sys.path[0] = os.path.dirname(sys.argv[0])
-try:
-    runpy.run_path(sys.argv[0], run_name="__main__")
-except Exception:
-    traceback.print_exc()
-    sys.exit(CRASHED)
+runpy.run_path(sys.argv[0], run_name="__main__")

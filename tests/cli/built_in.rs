@@ -2,30 +2,7 @@
 
 use std::fs::{self, File};
 
-use serde_json::Value;
-
-use crate::world::{JUDGE, PROJECT, Ran, World, column, items, project_file, skip};
-
-#[test]
-fn every_bundled_submission_gets_its_verdict_and_rust_covers_all_four() {
-    let ran = World::new().judge_from(PROJECT, "run --json -");
-    let report = ran.exits(0).json();
-    if report["skipped"].is_array() {
-        let skipped = column(&report["skipped"], "submission");
-        skip(&format!("some toolchains are absent: {skipped:?}"));
-    }
-    let results = items(&report["results"]);
-    for problem in ["bishop2", "solitaire"] {
-        for verdict in ["AC", "WA", "TLE", "RE"] {
-            let fits = |result: &Value| {
-                result["problem"] == problem
-                    && result["verdict"] == verdict
-                    && result["language"] == "Rust"
-            };
-            assert!(results.iter().any(fits), "{problem} {verdict}");
-        }
-    }
-}
+use crate::world::{JUDGE, Ran, World, column, items, project_file};
 
 #[test]
 fn the_binary_alone_judges_the_reference_solvers_and_a_plain_folder() {

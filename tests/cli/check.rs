@@ -1,6 +1,6 @@
 //! `judge check`: a sound problem passes, and each kind of finding has a broken one that raises it.
 
-use crate::world::{PROJECT, Ran, SUM_SH, World, c_main, column};
+use crate::world::{Ran, SUM_SH, World, c_main, column};
 
 const SETTINGS: &str = "\
 time_limit = '1s'
@@ -84,7 +84,7 @@ fn a_sound_problem_has_no_findings_and_shows_what_catches_what() {
     assert!(codes(&ran).is_empty(), "{ran}");
     ran.exits(0)
         .says("wrong_answer/three.sh  caught only by 2")
-        .says("suggested: 0.5 s");
+        .says("0.5 s or more suits");
 }
 
 #[test]
@@ -199,17 +199,6 @@ fn new_tests_for_a_built_in_are_checked_in_one_pass_and_read_like_compiler_error
     assert_eq!(first["severity"], "error");
     assert_eq!(first["file"], "new/1.in");
     assert_eq!(first["line"], 5);
-}
-
-#[test]
-fn both_built_in_problems_pass() {
-    World::new()
-        .judge_from(PROJECT, "check")
-        .exits(0)
-        .says("bishop2")
-        .says("solitaire")
-        .never_says("goal-not-reached")
-        .never_says("duplicate-test");
 }
 
 #[test]

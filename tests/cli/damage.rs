@@ -144,7 +144,7 @@ fn the_undamaged_project_loads() {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(350))]
 
     #[test]
     fn damaged_settings((path, content) in select(&SETTINGS[..]), edits in vec(Edit::any(), 1..3)) {

@@ -269,8 +269,8 @@ fn a_compiler_is_bounded_too() {
     let hangs = language_compiled_by("hangs", "sleep 20");
     let eats = language_compiled_by("eats", "dd if=/dev/zero of=/dev/null bs=300M count=9");
     let mut many_errors = String::new();
-    for line in 0..12_000 {
-        many_errors += &format!("#error fault-{line}-\n");
+    for line in 0..1200 {
+        many_errors += &format!("#error fault-{line}-{}\n", "x".repeat(450));
     }
     for world in World::of_each_user() {
         world.file(

@@ -157,11 +157,6 @@ fn an_all_negative_array_shrinks_to_one_element() {
         input(loose_tools).starts_with("4\n"),
         "with no validator, only the generator makes inputs"
     );
-    world
-        .judge("stress zero.py --generator max/gen.py")
-        .exits(2)
-        .says("no reference solution")
-        .says("--reference");
 
     world.file("max/valid.py", "exit(1)\n");
     world

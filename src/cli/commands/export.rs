@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use crate::cli::options::Running;
+use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::values::FormatValue;
 use crate::cli::{Status, open_judge};
 use crate::execute::Overrides;
 use crate::model::settings::Credit;
+use crate::report::pages;
 use crate::report::terminal::name;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
@@ -31,10 +33,13 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    output: JsonOutput,
 }
 
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &args.running, cancel)?;
+    args.output.prepare(judge.config())?;
     let deliver = |export: Export<'_>| {
         judge.export(
             &ExportRequest {
@@ -57,16 +62,18 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
                 judge.load_assignment(&args.problem, &Overrides::default(), credit, cancel)?;
             let written = deliver(Export::Handout(&assignment))?;
             // The staff have to see that no secret is among them.
-            for file in &written {
+            for file in &written.files {
                 ui::say(format!("  {}\n", name(file)));
             }
             written
         }
     };
-    let files = count(written.len(), "file");
+    ui::say(pages::run::group_tables(&written.report));
+    let files = count(written.files.len(), "file");
     ui::say(format!(
         "Wrote {files} to {}\n",
         name(&args.out.to_string_lossy())
     ));
+    args.output.write(&written.report)?;
     Ok(Status::AsExpected)
 }

@@ -14,6 +14,7 @@ use self::tree::Tree;
 use super::course::Assignment;
 use super::{Judge, Observer, settle};
 use crate::execute::Plan;
+use crate::model::results::Report;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -31,41 +32,50 @@ pub struct ExportRequest<'a> {
     pub out: &'a Path,
 }
 
+pub struct Exported {
+    /// The paths of the files in what was written.
+    pub files: Vec<String>,
+    /// What the problem's submissions get in a package. It is empty for a handout.
+    pub report: Report,
+}
+
 impl Judge {
-    /// Gives the paths of the files in what it has written.
     pub(crate) fn export(
         &self,
         request: &ExportRequest<'_>,
         observer: &dyn Observer,
         cancel: &Cancel,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Exported> {
         let out = request.out;
         refuse_to_overwrite(out)?;
-        let top_folder = format!("{}/", files::stem_of(out));
-        match request.export {
+        let (tree, report) = match request.export {
             Export::Handout(assignment) => {
                 let (host, plans) =
                     self.start_on(assignment, self.sandbox_mode(), observer, cancel)?;
                 let draft = host.scratch.folder()?;
                 self.write_handout(&assignment.name, &plans, &host, &draft, observer)?;
-                deliver(&Tree::of_folder(&draft)?, out, &top_folder)
+                (Tree::of_folder(&draft)?, Report::of(Vec::new()))
             }
             Export::Package(plan, target) => {
                 kattis::refuse_what_cannot_be_expressed(plan, target, out)?;
                 let host = self.start_host(&[plan], observer, cancel)?;
                 let plan = settle(plan, &host, observer)?;
-                let tree = self.write_package(&plan, target, &host, observer)?;
-                deliver(
-                    &tree,
-                    out,
-                    if target == Target::Domjudge {
-                        ""
-                    } else {
-                        &top_folder
-                    },
-                )
+                self.write_package(&plan, target, &host, observer)?
             }
+        };
+        if files::is_named_like_a_zip(out) {
+            let prefix = match request.export {
+                Export::Package(_, Target::Domjudge) => String::new(),
+                _ => format!("{}/", files::stem_of(out)),
+            };
+            files::replace(out, |file| tree.write_zip(&prefix, file))?;
+        } else {
+            tree.save_in(out)?;
         }
+        Ok(Exported {
+            files: tree.file_names(),
+            report,
+        })
     }
 }
 
@@ -79,13 +89,4 @@ fn refuse_to_overwrite(out: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Error::in_file(out, "already exists").with_help("remove it, or give --out another name"))
-}
-
-fn deliver(tree: &Tree, out: &Path, prefix_in_zip: &str) -> Result<Vec<String>> {
-    if files::is_named_like_a_zip(out) {
-        files::replace(out, |file| tree.write_zip(prefix_in_zip, file))?;
-    } else {
-        tree.save_in(out)?;
-    }
-    Ok(tree.file_names())
 }

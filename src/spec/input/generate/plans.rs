@@ -315,7 +315,8 @@ fn capacity_of(ranges: &[Range]) -> u128 {
         .fold(1, u128::saturating_mul)
 }
 
-/// Whether the first edges pass the checks on their two fields, one way round or the other.
+/// Whether some edges from all over the list pass the checks on their two fields, one way round or the
+/// other. The first few of nearly any tree form a path.
 fn pass_checks([from, to]: &[Column; 2], ends: [FieldId; 2], state: &mut State<'_>) -> bool {
     let [first, second] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
     let variable = state.spec.fields[first].variable;
@@ -328,7 +329,7 @@ fn pass_checks([from, to]: &[Column; 2], ends: [FieldId; 2], state: &mut State<'
     };
     from.values_from(0)
         .zip(to.values_from(0))
-        .take(EDGES_CHECKED)
+        .step_by(from.len().div_ceil(EDGES_CHECKED).max(1))
         .all(|(from, to)| passes(&from, &to) || passes(&to, &from))
 }
 

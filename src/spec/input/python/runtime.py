@@ -5,12 +5,14 @@ judge wrote this from an input.spec. The argument `groups=a,b` adds the conditio
 The description of the input is at the end of the file.
 """
 
+from __future__ import annotations
+
 import math
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, Optional
+from typing import Any
 
 VALID, INVALID = 42, 43
 MOST_DECIMALS = 18
@@ -89,7 +91,7 @@ class Reader:
             raise Invalid(f"expected {word.decode()!r}")
         self.offset += len(word)
 
-    def next_token(self, field: Field, form: "re.Pattern[bytes]") -> "re.Match[bytes]":
+    def next_token(self, field: Field, form: re.Pattern[bytes]) -> re.Match[bytes]:
         self.separator()
         found = form.match(self.text, self.offset)
         if found is None:
@@ -112,13 +114,13 @@ class Reader:
             raise Invalid(f"`{field.name}` is {found[0].decode()}, outside its bounds")
         field.values.append(value)
 
-    def string(self, field: Field, form: "re.Pattern[bytes]", letters: bytes, low: int, high: int) -> None:
+    def string(self, field: Field, form: re.Pattern[bytes], letters: bytes, low: int, high: int) -> None:
         value = self.next_token(field, form)[0]
         if value.translate(None, letters) or not low <= len(value) <= high:
             raise Invalid(f"`{field.name}` has a wrong character, or a length outside {low}..{high}")
         field.values.append(value)
 
-    def match(self, field: Field, form: "re.Pattern[bytes]", pattern: str) -> None:
+    def match(self, field: Field, form: re.Pattern[bytes], pattern: str) -> None:
         value = self.next_token(field, form)[0]
         # A byte that is not UTF-8 becomes a surrogate, which no pattern holds.
         if re.fullmatch(pattern, value.decode(errors="surrogateescape")) is None:
@@ -146,15 +148,18 @@ class Reader:
                     del field.values[length:]
         raise Invalid("none of the alternatives fits")
 
-    def rounds_until(self, last_line: Optional[bytes], fewest: int, most: float) -> Iterator[None]:
+    def is_at_line(self, line: bytes | None) -> bool:
+        return line is not None and self.text.startswith(line + b"\n", self.offset)
+
+    def rounds_until(self, last_line: bytes | None, fewest: int, most: float) -> Iterator[None]:
         done = 0
-        while self.offset < len(self.text) and not (last_line and self.text.startswith(last_line + b"\n", self.offset)):
+        while self.offset < len(self.text) and not self.is_at_line(last_line):
             start = self.offset
             yield
             done += 1
             require(self.offset > start, "a round that is not empty")
         require(fewest <= done <= most, "the number of rounds")
-        if last_line:
+        if last_line is not None:
             self.word(last_line)
             self.end_line()
 
@@ -237,11 +242,11 @@ def are_distinct(*lists: list[Any]) -> bool:
 
 
 def is_sorted(values: list[Any]) -> bool:
-    return all(first <= second for first, second in zip(values, values[1:]))
+    return values == sorted(values)
 
 
 def is_increasing(values: list[Any]) -> bool:
-    return all(first < second for first, second in zip(values, values[1:]))
+    return is_sorted(values) and are_distinct(values)
 
 
 def is_connected(vertices: int, starts: list[int], ends: list[int]) -> bool:

@@ -115,3 +115,15 @@ fn seeds_give_what_they_always_have() {
     }
     assert_eq!(hashes, include_str!("hashes.txt"));
 }
+
+#[test]
+fn a_large_tree_that_must_be_a_path_keeps_the_shape_of_its_weights() {
+    let path = spec(
+        "n: 2..5000\nrepeat n - 1:\n  u: 1..n, v: 1..n, w: 1..99\nrequire tree(n, u, v) and v == u + 1\n",
+    );
+    let input = as_text(&path.generate(Order::new(Shape::Max, 0, 5000)).unwrap());
+    assert_eq!(
+        input.lines().filter(|line| line.ends_with(" 99")).count(),
+        4999
+    );
+}

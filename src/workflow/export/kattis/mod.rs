@@ -17,6 +17,7 @@ pub use self::obstacles::refuse_what_cannot_be_expressed;
 use super::tree::Tree;
 use crate::execute::{Executor, Plan, Test};
 use crate::host::Host;
+use crate::model::results::Report;
 use crate::model::scoring::CheckerScoring;
 use crate::support::error::Result;
 use crate::workflow::{Judge, Observer, Stage, warn_of_deviations};
@@ -62,13 +63,14 @@ impl Target {
 }
 
 impl Judge {
+    /// The report has what the problem's submissions get in it.
     pub(super) fn write_package(
         &self,
         plan: &Plan,
         target: Target,
         host: &Host,
         observer: &dyn Observer,
-    ) -> Result<Tree> {
+    ) -> Result<(Tree, Report)> {
         warn_of_deviations(plan, observer);
         let stage = Stage::begin(observer, "preparing the tests");
         let tests = Executor::new(host, plan)?.maker.all_tests()?;
@@ -91,10 +93,10 @@ impl Judge {
         let folder = host.scratch.folder()?;
         draft.tree.save_in(&folder)?;
         let exported = self.load(&folder.to_string_lossy(), &host.cancel)?;
-        draft.try_and_add_submissions(&exported)?;
+        let report = draft.try_and_add_submissions(&exported)?;
         draft.insist_on_allowed_names()?;
         draft.note_what_stays_behind();
-        Ok(draft.tree)
+        Ok((draft.tree, report))
     }
 }
 

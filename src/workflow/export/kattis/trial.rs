@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::Draft;
 use crate::build::{Author, Source};
 use crate::execute::{self, Executor, Plan, Task, Test};
-use crate::model::results::SubmissionResult;
+use crate::model::results::{Report, SubmissionResult};
 use crate::model::scoring::{FULL_SCORE, Outcome};
 use crate::model::verdict::Verdict;
 use crate::package::{Expectation, JurySubmission};
@@ -19,7 +19,7 @@ const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 const SCORE_TOLERANCE: f64 = 1e-4;
 
 impl Draft<'_> {
-    pub(super) fn try_and_add_submissions(&mut self, exported: &Plan) -> Result<()> {
+    pub(super) fn try_and_add_submissions(&mut self, exported: &Plan) -> Result<Report> {
         let executor = Executor::new(self.host, exported)?;
         let tests = executor.maker.all_tests()?;
         self.insist_on_valid_inputs(&executor, &tests)?;
@@ -37,11 +37,17 @@ impl Draft<'_> {
         };
         let tasks = Vec::from_iter(submissions.iter().map(task_for));
         let mut taken = HashSet::new();
+        let mut report = Report::of(Vec::new());
         for (submission, outcome) in submissions.iter().zip(execute::judge_each(&tasks)?) {
             let folder = match outcome {
                 Ok(result) => {
                     self.insist_on_same_result(submission, &result, exported)?;
-                    folder_for(&result, &executor, &tests)
+                    let folder = folder_for(&result, &executor, &tests);
+                    report.results.push(SubmissionResult {
+                        problem: self.plan.id().to_owned(),
+                        ..result
+                    });
+                    folder
                 }
                 Err(error) => {
                     self.observer.warning(&format!(
@@ -62,7 +68,7 @@ impl Draft<'_> {
                 "the problem has no accepted submission, from which Kattis takes the time limit",
             );
         }
-        Ok(())
+        Ok(report)
     }
 
     fn insist_on_valid_inputs(&self, executor: &Executor<'_>, tests: &[Test]) -> Result<()> {

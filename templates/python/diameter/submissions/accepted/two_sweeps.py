@@ -10,10 +10,16 @@ for line in sys.stdin:
 
 def farthest(start: int) -> tuple[int, int]:
     """The greatest distance from a vertex, and a vertex that lies so far from it."""
-    reached = [(0, start, 0)]
-    for distance, vertex, parent in reached:
-        reached.extend((distance + length, other, vertex) for other, length in edges[vertex] if other != parent)
-    return max(reached)[:2]
+    distances = [-1] * (n + 1)
+    distances[start] = 0
+    reached = [start]
+    for vertex in reached:
+        for other, length in edges[vertex]:
+            if distances[other] < 0:
+                distances[other] = distances[vertex] + length
+                reached.append(other)
+    greatest = max(distances)
+    return greatest, distances.index(greatest)
 
 
 print(farthest(farthest(1)[1])[0])
