@@ -243,7 +243,8 @@ impl Attempt<'_> {
     }
 
     fn run(mut self) -> Result<Attempted> {
-        let error = match protocols::run(&mut self) {
+        let ruling = protocols::run(&mut self);
+        let error = match ruling.map(|ruling| self.executor.final_ruling(self.test, ruling)) {
             Ok(Ruling::Rejected(fault)) => match self.hampered_by {
                 Some(limit) => limit.blame("the program"),
                 None => return Ok(self.failed(*fault)),

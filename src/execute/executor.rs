@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::attempt::{Attempted, Trial};
 use super::checks::{self, Jury, Output};
 use super::plan::Plan;
-use super::ruling::Ruling;
+use super::ruling::{Fault, Ruling};
 use super::session::Session;
 use super::test::Test;
 use super::test_maker::TestMaker;
@@ -20,6 +20,7 @@ use crate::model::verdict::Verdict;
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::spool::Spool;
+use crate::support::text::number;
 use crate::tools::{grader, jury};
 
 pub struct Executor<'a> {
@@ -246,7 +247,23 @@ impl<'a> Executor<'a> {
             run: None,
             turn: &turn,
         };
-        checks::check_output(&output, &mut Jury::new(&self.maker.runner, test))
+        let ruling = checks::check_output(&output, &mut Jury::new(&self.maker.runner, test))?;
+        Ok(self.final_ruling(test, ruling))
+    }
+
+    /// Rejects a partial score, if the plan demands full ones.
+    pub(super) fn final_ruling(&self, test: &Test, ruling: Ruling) -> Ruling {
+        if let Ruling::Accepted(acceptance) = &ruling
+            && self.plan.demands_full_scores
+            && let Some(share) = test.points.partial_share(acceptance.score)
+        {
+            let mut message = format!("it earns only {}% of the points", number(share * 100.0));
+            message.extend(acceptance.remark.iter().map(|remark| format!(": {remark}")));
+            return Fault::new(Verdict::WrongAnswer, message)
+                .with_hint("with --accept-partial, a partial score counts as a pass")
+                .into();
+        }
+        ruling
     }
 
     /// `outcomes` has an entry for each test, which is absent if the test has not been run.

@@ -25,6 +25,7 @@ pub struct Overrides {
     pub settings: Settings,
     pub tools: LooseTools,
     pub shows_everything: bool,
+    pub demands_full_scores: bool,
 }
 
 /// A problem that is ready to be judged: its tests, limits, checks and scoring, with all settings
@@ -56,6 +57,8 @@ pub struct Plan {
     replaces_checkers: bool,
     /// Whether every test keeps its output, standard error and dialogue in full, even if it passes.
     pub(crate) shows_everything: bool,
+    /// Whether a partial score is a wrong answer, as it is in a search for faults.
+    pub(crate) demands_full_scores: bool,
     pub(crate) tools: Tools,
     pub(crate) findings: Vec<Finding>,
 }
@@ -81,6 +84,7 @@ impl Plan {
             overrides_time_limits: flags.time_limit.is_some(),
             replaces_checkers: false,
             shows_everything: overrides.shows_everything,
+            demands_full_scores: overrides.demands_full_scores,
             tools,
             findings: package.findings.clone(),
             package: Arc::new(package),

@@ -34,7 +34,7 @@ pub struct Run {
     pub output_file: Option<Arc<Spool>>,
     /// Those of the invocation's other files to create that the run wrote.
     created: BTreeMap<String, Arc<Spool>>,
-    stdin: Spool,
+    stdin: Arc<Spool>,
 }
 
 impl Run {
@@ -76,7 +76,10 @@ pub fn run_in_place(
     invocation: &Invocation,
     rules: RunRules<'_>,
 ) -> Result<Run> {
-    let stdin = slot.spool()?.filled_with(invocation.input.reader()?)?;
+    let stdin = slot
+        .spools
+        .take()?
+        .filled_with(invocation.input.reader()?)?;
     let launch = program.launch_for(invocation, rules.limits, slot.path())?;
     let captured = slot.capture(&launch, &stdin, rules.turn, rules.is_unwanted)?;
     let output_file = invocation
@@ -92,11 +95,11 @@ pub fn run_in_place(
     }
     Ok(Run {
         facts: captured.facts,
-        stdout: Arc::new(captured.stdout),
-        stderr: Arc::new(captured.stderr),
+        stdout: slot.spools.share(captured.stdout),
+        stderr: slot.spools.share(captured.stderr),
         output_file: output_file.map(Arc::new),
         created,
-        stdin,
+        stdin: slot.spools.share(stdin),
     })
 }
 

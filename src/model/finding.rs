@@ -54,6 +54,7 @@ pub enum Code {
     LaxComparison,
     NeedsNetwork,
     ReferenceFails,
+    AcceptedLosesPoints,
 }
 
 impl Code {

@@ -64,8 +64,11 @@ impl Sandbox {
         let backend = Fake {
             behaviour: Arc::new(behaviour),
         };
-        Self::with_backend(Box::new(backend), scratch, cancel)
-            .expect("the scratch folder is writable")
+        let mut sandbox = Self::with_backend(Box::new(backend), scratch, cancel);
+        sandbox
+            .learn_protections()
+            .expect("the scratch folder is writable");
+        sandbox
     }
 }
 

@@ -23,6 +23,7 @@ mod proof;
 pub mod relay;
 mod runner_process;
 mod slot;
+mod stock;
 mod toolchain;
 mod unix;
 
@@ -98,7 +99,10 @@ enum TurnGuard<'a> {
 
 impl Sandbox {
     pub fn new(mode: Mode, scratch: Arc<Scratch>, cancel: Cancel) -> Result<Self> {
-        let sandbox = Self::with_backend(mode.backend(), scratch, cancel)?;
+        let mut sandbox = Self::with_backend(mode.backend(), scratch, cancel);
+        if mode != Mode::Off {
+            sandbox.learn_protections()?;
+        }
         if mode == Mode::Strict
             && let Some(shortfall) = sandbox.shortfall()
         {
@@ -109,12 +113,8 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    fn with_backend(
-        backend: Box<dyn Backend>,
-        scratch: Arc<Scratch>,
-        cancel: Cancel,
-    ) -> Result<Self> {
-        let mut sandbox = Self {
+    fn with_backend(backend: Box<dyn Backend>, scratch: Arc<Scratch>, cancel: Cancel) -> Self {
+        let sandbox = Self {
             backend,
             scratch,
             cancel,
@@ -124,10 +124,14 @@ impl Sandbox {
             turns: RwLock::default(),
         };
         sandbox.hide(sandbox.scratch.root());
-        // Only a runner can tell what this host allows. The first run will reuse it.
-        let protections = sandbox.slot()?.protections()?;
-        sandbox.protections = protections;
-        Ok(sandbox)
+        sandbox
+    }
+
+    /// Only a runner can tell what this host allows. The first run will reuse it.
+    fn learn_protections(&mut self) -> Result<()> {
+        let protections = self.slot()?.protections()?;
+        self.protections = protections;
+        Ok(())
     }
 
     pub fn protections(&self) -> &[Protection] {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::fs::{Mode, OFlags};
 
 use super::backend::{Lifespan, Reply, Request, Runner};
+use super::stock::SpoolStock;
 use super::{Activity, Facts, Launch, SYSTEM_PATH, Sandbox, Turn};
 use crate::model::protection::Protection;
 use crate::support::cancel::Cancel;
@@ -36,15 +37,14 @@ pub struct Slot<'a> {
     /// A clean folder is used again, because making one for each run would cost a third of a spawn.
     may_hold_files: bool,
     is_running: bool,
-    /// Made while a program runs, so that the next run need not wait for them.
-    spare_spools: Vec<Spool>,
+    pub spools: SpoolStock,
 }
 
 /// What is kept of a slot for its next user.
 pub struct IdleSlot {
     folder: PathBuf,
     runner: Option<Box<dyn Runner>>,
-    spare_spools: Vec<Spool>,
+    spools: SpoolStock,
 }
 
 /// A slot that is set aside with its files, for a later run to find them.
@@ -64,7 +64,7 @@ impl<'a> Slot<'a> {
             None => IdleSlot {
                 folder: sandbox.scratch.folder()?,
                 runner: None,
-                spare_spools: Vec::new(),
+                spools: SpoolStock::default(),
             },
         };
         Ok(Self::of_idle(sandbox, idle, false))
@@ -77,7 +77,7 @@ impl<'a> Slot<'a> {
             runner: idle.runner,
             may_hold_files,
             is_running: false,
-            spare_spools: idle.spare_spools,
+            spools: idle.spools,
         }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Slot<'a> {
         IdleSlot {
             folder: std::mem::take(&mut self.folder),
             runner: self.runner.take(),
-            spare_spools: std::mem::take(&mut self.spare_spools),
+            spools: std::mem::take(&mut self.spools),
         }
     }
 
@@ -95,11 +95,6 @@ impl<'a> Slot<'a> {
 
     pub fn resume(sandbox: &'a Sandbox, ParkedSlot(parked): ParkedSlot) -> Self {
         Self::of_idle(sandbox, parked, true)
-    }
-
-    /// An empty one, for a stream of the next run.
-    pub fn spool(&mut self) -> Result<Spool> {
-        self.spare_spools.pop().map_or_else(Spool::empty, Ok)
     }
 
     pub(super) fn protections(&mut self) -> Result<Vec<Protection>> {
@@ -210,13 +205,11 @@ impl<'a> Slot<'a> {
         turn: &Turn<'_>,
         unwanted: &dyn Fn() -> bool,
     ) -> Result<Captured> {
-        let stdout = self.spool()?;
-        let stderr = self.spool()?;
+        let stdout = self.spools.take()?;
+        let stderr = self.spools.take()?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
         self.start(launch, streams, turn)?;
-        let missing = self.spare_spools.len()..streams.len();
-        self.spare_spools
-            .extend(missing.flat_map(|_| Spool::empty()));
+        self.spools.tidy_up();
         let facts = self.finish(unwanted)?;
 
         let may_have_written = self.may_hold_files || !facts.succeeded();

@@ -47,7 +47,11 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
         let mut declared = package.generators.iter();
         let source = match declared.find(|generator| generator.name == line.generator) {
             Some(generator) => generator.source.clone(),
-            None => existing_source(Path::new(&line.generator))?,
+            None => existing_source(Path::new(&line.generator)).map_err(|error| {
+                error.with_help(
+                    "the first word is the generator's source file, as in \"gen.py {seed}\"",
+                )
+            })?,
         };
         let name = files::stem_of(&source.path);
         tools.drawn = vec![family_of(DeclaredGenerator::of_line(

@@ -49,6 +49,10 @@ const PROVIDERS: &[Provider] = &[
     spec::provide,
 ];
 
+const SLOW_GROWTH: u64 = 2;
+/// For generators that come in numbers and reach far, such as the shapes of a spec.
+const FAST_GROWTH: u64 = 8;
+
 /// What generators, validators and solvers have in common.
 pub trait DataTool: Send + Sync {
     /// Builds it if need be, and gives a digest that changes whenever its behaviour could.
@@ -67,6 +71,11 @@ pub trait Generator: DataTool {
     /// The command line that gives this input, if it was declared as one.
     fn command_for(&self, _seed: u64, _size: u32) -> Option<String> {
         None
+    }
+
+    /// By this factor the large inputs of a search grow. It decides their sizes, so it must never change.
+    fn growth(&self) -> u64 {
+        SLOW_GROWTH
     }
 
     /// Whether each of its inputs has passed all validators already.

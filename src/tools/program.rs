@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::ctd::{self, CtdValidator};
 use super::{
-    DataTool, Draw, Family, Generator, LooseTools, Objection, Solver, ToolRunner, Tools, Validator,
+    DataTool, Draw, FAST_GROWTH, Family, Generator, LooseTools, Objection, SLOW_GROWTH, Solver,
+    ToolRunner, Tools, Validator,
 };
 use crate::build::Source;
 use crate::host::Run;
@@ -137,6 +138,13 @@ impl Generator for GeneratorProgram {
             )));
         }
         Ok(Content::of_spool(run.output().clone()))
+    }
+
+    fn growth(&self) -> u64 {
+        match self.arguments {
+            GeneratorArguments::Line(_) => FAST_GROWTH,
+            _ => SLOW_GROWTH,
+        }
     }
 
     fn command_for(&self, seed: u64, size: u32) -> Option<String> {

@@ -105,7 +105,7 @@ impl Judge {
             })?,
             Wanted::Cover { first_seed } => write_cover(&maker, *first_seed, request, observer)?,
         };
-        warn_of_other_files(folder, &inputs, observer)?;
+        warn_of_other_files(request, &inputs, observer)?;
         let tests = inputs.iter().map(|input| WrittenTest {
             input: input.display().to_string(),
             answer: has_answers.then(|| input.with_extension("ans").display().to_string()),
@@ -139,16 +139,22 @@ impl FreshTests {
 }
 
 /// One that an earlier call has left would be taken for a test of this set.
-fn warn_of_other_files(folder: &Path, inputs: &[PathBuf], observer: &dyn Observer) -> Result<()> {
+fn warn_of_other_files(
+    request: &GenerateRequest<'_>,
+    inputs: &[PathBuf],
+    observer: &dyn Observer,
+) -> Result<()> {
+    let folder = request.folder;
     let written: HashSet<PathBuf> = inputs
         .iter()
         .map(|input| input.with_extension(""))
         .collect();
     let is_part_of_a_test = |path: &Path| {
-        let is_written = matches!(
-            files::extension_of(path).as_str(),
-            "in" | "ans" | ARGUMENTS_EXTENSION | FILES_EXTENSION
-        );
+        let is_written = match files::extension_of(path).as_str() {
+            "in" => true,
+            "ans" | ARGUMENTS_EXTENSION | FILES_EXTENSION => request.has_answers,
+            _ => false,
+        };
         is_written && written.contains(&path.with_extension(""))
     };
     let mut others = files::descendants(folder, Links::PassOver)?;

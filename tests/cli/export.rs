@@ -16,7 +16,7 @@ python3: { compile: '/usr/bin/python3 -m py_compile {files}', run: '/usr/bin/pyt
 java: { compile: 'javac -d {path} {files}' }
 go: { compile: 'go build -o {binary} {files}' }
 ";
-/// The statement needs pdflatex.
+/// The statement needs TeX Live, which takes too long to install.
 const PARTS_TO_VERIFY: [&str; 5] = ["config", "data", "graders", "validators", "submissions"];
 
 /// By the name of each submission's file, since it may have moved to another folder.
@@ -65,11 +65,12 @@ fn start_check_and_export(kind: &str, example: &str) -> (World, Value) {
         )
         .exits(0);
     let original = world.judge("check p --strict --json -").exits(0).json();
-    world
-        .judge("export p --format kattis --out kattis")
-        .exits(0)
-        .never_says("warning");
-    assert_same_when_loaded_again(&world, &original, "kattis");
+    // Its report is that of the package, loaded again.
+    let exported = world.judge("export p --format kattis --out kattis --json -");
+    assert_eq!(
+        verdicts_and_scores(&exported.exits(0).never_says("warning").json()),
+        verdicts_and_scores(&original)
+    );
     verify(&world, "kattis", ".");
     (world, original)
 }
@@ -284,6 +285,6 @@ fn nothing_is_written_if_the_package_would_judge_differently() {
     let ran = world.judge("export p --format kattis --out sum");
     ran.exits(2)
         .says("this gets AC and 2 points")
-        .says("a sample counts only for the groups that include it");
+        .says("sample counts only for the groups that include it");
     assert!(!world.path("sum").exists());
 }

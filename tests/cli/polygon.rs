@@ -94,6 +94,21 @@ fn missing_tests_are_generated_and_groups_scored_without_writing_into_the_packag
         .never_says("the recipe `04`");
 }
 
+#[test]
+fn an_export_for_kattis_keeps_the_groups_their_dependencies_and_the_checker() {
+    needs!("gcc");
+    let world = package(&XML.replace("in.txt", ""));
+    world.file("p/files/valid.sh", "[ \"$1 $3\" = '--testset --group' ]\n");
+    world.file("p/solutions/main.sh", "read a b; echo $((a + b))\n");
+    world.file("p/solutions/small.sh", "read a b; echo $((a % 10 + b))\n");
+    world
+        .judge("export p --format kattis --out plus")
+        .exits(0)
+        .says("Kattis does not have the language of solutions/main.sh");
+    let report = world.judge("run plus --json -").exits(0).json();
+    assert_eq!(column(&report["results"], "score"), ["100", "30"]);
+}
+
 /// Replaces `right` with `wrong` in `problem.xml`, and sees the package refused.
 #[track_caller]
 fn assert_refused(right: &str, wrong: &str, cause: &str) {

@@ -40,6 +40,24 @@ fn a_command_gets_nothing_added_and_a_count_numbers_its_tests() {
 }
 
 #[test]
+fn an_answer_that_is_left_beside_a_new_input_is_named() {
+    let world = World::new();
+    world
+        .file("a.spec", "a: 1..9, b: 1..9\n")
+        .file("sum.sh", SUM_SH);
+    let generate = "gen --spec a.spec --out data --count 1";
+    world
+        .judge(&format!("{generate} --reference sum.sh"))
+        .exits(0)
+        .never_says("warning");
+    world
+        .judge(generate)
+        .exits(0)
+        .says("did not write")
+        .says(".ans");
+}
+
+#[test]
 fn the_args_of_a_generator_still_follow_its_seed_and_size() {
     let world = world_with(
         "generators.all = { path = 'all.sh', args = ['x'] }\nrecipes = [{ name = 'a', generator = 'all', seed = 4, size = 5, count = 2 }]",

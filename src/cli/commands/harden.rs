@@ -6,6 +6,7 @@ use crate::cli::options::{ProblemOptions, Running, SpecOption};
 use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
+use crate::execute::Overrides;
 use crate::report::pages;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
@@ -29,6 +30,9 @@ pub struct Args {
     /// Write the new tests to this folder, as NAME.in and NAME.ans
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Count a partial score from the checker as a pass
+    #[arg(long)]
+    accept_partial: bool,
     #[command(flatten)]
     spec: SpecOption,
     #[command(flatten)]
@@ -42,11 +46,11 @@ pub struct Args {
 pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[], &args.running, cancel)?;
     args.output.prepare(judge.config())?;
-    let plan = judge.load_with(
-        &args.problem,
-        &args.spec.added_to(args.overrides.overrides()),
-        cancel,
-    )?;
+    let overrides = Overrides {
+        demands_full_scores: !args.accept_partial,
+        ..args.spec.added_to(args.overrides.overrides())
+    };
+    let plan = judge.load_with(&args.problem, &overrides, cancel)?;
     let request = HardenRequest {
         plan: &plan,
         budget: args.budget.0,

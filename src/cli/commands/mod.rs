@@ -51,7 +51,7 @@ pub enum Command {
     Grade(Box<grade::Args>),
     /// Merge saved results and write them in any format
     Report(report::Args),
-    /// Write a copy of a problem or an assignment for students, with its public tests only
+    /// Write a problem as a package for a contest system, or its public tests for students
     Export(export::Args),
     /// Delete the journals in which `grade` keeps students' results
     Clean(clean::Args),

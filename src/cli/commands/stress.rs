@@ -18,9 +18,9 @@ use crate::support::files;
 use crate::support::quantities::Time;
 use crate::support::text::shell_word;
 use crate::tools::LooseTools;
-use crate::workflow::Judge;
 use crate::workflow::run::BuildOptions;
 use crate::workflow::stress::{Quest, StressReport, StressRequest};
+use crate::workflow::{Judge, Observer};
 
 #[derive(clap::Args)]
 #[command(
@@ -68,6 +68,9 @@ pub struct Args {
     /// Do not try the reference on the stored tests first
     #[arg(long)]
     trust_reference: bool,
+    /// Count a partial score from the checker as a pass
+    #[arg(long)]
+    accept_partial: bool,
     /// Only inputs that keep to this group of the spec
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
@@ -104,6 +107,11 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let judge = open_judge(&[submission.to_owned()], &args.running, cancel)?;
     args.output.prepare(judge.config())?;
     let plan = load_plan(args, &judge, cancel)?;
+    if args.command.as_ref().is_some_and(|line| !line.varies()) {
+        Terminal.warning(
+            "--command has no `{seed}` and no range, so all inputs are alike unless the generator seeds itself",
+        );
+    }
     let request = StressRequest {
         plan: &plan,
         submission,
@@ -157,6 +165,7 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
             spec: args.spec.clone(),
             group: args.group.clone(),
         },
+        demands_full_scores: !args.accept_partial,
         ..Overrides::default()
     };
     if args.submission.is_some() {

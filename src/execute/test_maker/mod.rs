@@ -5,7 +5,7 @@ mod scenario;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::checks;
 use super::plan::Plan;
@@ -57,6 +57,11 @@ impl<'a> TestMaker<'a> {
             plan: self.plan,
             runner: self.runner.until(deadline),
         }
+    }
+
+    /// The same, with a deadline that lies so far from now.
+    pub fn within(&self, time: Option<Duration>) -> Self {
+        self.until(time.map(|time| Instant::now() + time))
     }
 
     pub fn insist_on_tests(&self) -> Result<()> {

@@ -61,6 +61,21 @@ impl Points {
         }
     }
 
+    /// The share of the test's worth that a score gives, if that is not all of it. A score in points has
+    /// no share that would hold for a fresh test.
+    pub fn partial_share(&self, given: Option<CheckerScore>) -> Option<f64> {
+        use CheckerScoring::{Optional, OptionalPercent, OptionalPoints};
+        let share = match (self.checker_scoring, given?) {
+            (Optional | OptionalPoints | OptionalPercent, CheckerScore::Fraction(share))
+            | (Optional, CheckerScore::Unscaled(share)) => share,
+            (OptionalPercent, CheckerScore::Unscaled(percent)) => percent / 100.0,
+            _ => return None,
+        };
+        (0.0..1.0 - ROUNDING_SLACK)
+            .contains(&share)
+            .then_some(share)
+    }
+
     fn partial_credit(&self, given: CheckerScore) -> Result<f64> {
         // Samples are worth nothing, whatever the checker makes of them.
         if self.if_accepted == 0.0 {

@@ -86,6 +86,16 @@ impl Expectation {
         self.verdicts == [Accepted] || self.rules.iter().any(Rule::accepts_every_test)
     }
 
+    /// Whether it is meant to be right, and passes, but with a partial score that nobody has claimed.
+    pub fn loses_points_in(&self, result: &SubmissionResult) -> bool {
+        let has_stated_score =
+            self.claims.score.is_some() || self.rules.iter().any(|rule| rule.score.is_some());
+        self.is_accepted()
+            && !has_stated_score
+            && result.verdict.is_accepted()
+            && result.score < result.max_score - rule::SCORE_TOLERANCE
+    }
+
     pub fn forbids_full_score(&self) -> bool {
         let demands_failure = |rule: &Rule| {
             let needs_one = !rule.required.is_empty() && !rule.required.contains(&Accepted);

@@ -107,10 +107,13 @@ fn slow_input(slowest: &SlowInput, failure: Option<&TestResult>, time_limit_ms: 
             slowest.cpu_ms
         ),
     };
-    let mut history = format!(
-        "found with family {}, seed {}, size {}",
-        slowest.family, slowest.seed, slowest.size
-    );
+    let mut history = match &slowest.command {
+        Some(command) => format!("found with `{command}`"),
+        None => format!(
+            "found with family {}, seed {}, size {}",
+            slowest.family, slowest.seed, slowest.size
+        ),
+    };
     if slowest.changes > 0 {
         history += &format!(", and {}", count(slowest.changes, "change"));
     }
@@ -118,12 +121,20 @@ fn slow_input(slowest: &SlowInput, failure: Option<&TestResult>, time_limit_ms: 
         "  {}\n",
         dim(name(&format!("{history}; {}", Size(slowest.bytes))))
     );
-    page += &format!("  {}\n", dim(format!("{:>10}  {:>9}", "size", "time")));
+    // A family with one size has no growth to show.
+    if slowest.size > 1 {
+        page += &growth_table(&slowest.growth);
+    }
+    page + &ending(slowest.may_be_invalid, slowest.file.as_deref())
+}
+
+fn growth_table(growth: &[TimeAtSize]) -> String {
+    let mut page = format!("  {}\n", dim(format!("{:>10}  {:>9}", "size", "time")));
     for TimeAtSize {
         size,
         cpu_ms,
         was_stopped,
-    } in &slowest.growth
+    } in growth
     {
         page += &format!(
             "  {size:>10}  {cpu_ms:>6} ms{}\n",
@@ -131,10 +142,10 @@ fn slow_input(slowest: &SlowInput, failure: Option<&TestResult>, time_limit_ms: 
         );
     }
     page.extend(
-        exponent_of(&slowest.growth)
+        exponent_of(growth)
             .map(|exponent| format!("  The time grows about as size^{exponent:.1}.\n")),
     );
-    page + &ending(slowest.may_be_invalid, slowest.file.as_deref())
+    page
 }
 
 fn exponent_of(growth: &[TimeAtSize]) -> Option<f64> {

@@ -10,7 +10,7 @@ use crate::spec::SpecError;
 use crate::spec::input::{InputSpec, Order, Shape};
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
-use crate::tools::{DataTool, Family, Generator, ToolRunner};
+use crate::tools::{DataTool, FAST_GROWTH, Family, Generator, ToolRunner};
 
 const LARGEST_SAMPLE: u64 = 16 * 1024;
 const FAMILY_OF_SAMPLES: &str = "samples";
@@ -133,6 +133,10 @@ impl Generator for SpecGenerator {
         );
         Err(Error::in_file(&self.file.source.path, message)
             .with_help("add the missing condition to the spec"))
+    }
+
+    fn growth(&self) -> u64 {
+        FAST_GROWTH
     }
 
     fn is_always_valid(&self) -> bool {

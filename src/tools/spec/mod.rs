@@ -39,9 +39,11 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
     let group = loose.group.as_deref();
     let Some(path) = loose.spec.as_ref().or(package.input_spec.as_ref()) else {
         return match group {
-            Some(_) => Err(Error::input(
-                "--group needs an input.spec that describes the group",
-            )),
+            Some(_) => Err(
+                Error::input("--group needs an input.spec that describes the group").with_help(
+                    "--family picks one of the group's recipes; `judge show` lists them",
+                ),
+            ),
             None => Ok(()),
         };
     };

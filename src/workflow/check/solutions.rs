@@ -8,6 +8,7 @@ use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict;
 use crate::package::JurySubmission;
 use crate::support::error::Result;
+use crate::support::text::number;
 
 pub struct Judged<'a> {
     pub submission: &'a JurySubmission,
@@ -26,6 +27,9 @@ pub fn check_solutions(
     checked
         .findings
         .extend(judged.iter().filter_map(unexpected_verdict));
+    checked
+        .findings
+        .extend(judged.iter().filter_map(lost_points));
 
     announce("weighing the time limit");
     time_limit::weigh(executor, tests, &judged, checked)?;
@@ -96,4 +100,18 @@ fn unexpected_verdict(judged: &Judged<'_>) -> Option<Finding> {
         None => Finding::new(code, file, unmet)
             .with_help("no test catches it; `judge stress` can find one"),
     })
+}
+
+fn lost_points(judged: &Judged<'_>) -> Option<Finding> {
+    let Judged { submission, result } = judged;
+    if !submission.expectation.loses_points_in(result) {
+        return None;
+    }
+    let message = format!(
+        "this earns only {} of {} points",
+        number(result.score),
+        number(result.max_score)
+    );
+    let finding = Finding::new(Code::AcceptedLosesPoints, &submission.source.path, message);
+    Some(finding.with_help("correct it, move it to partially_accepted/, or state its `score`"))
 }

@@ -117,10 +117,9 @@ fn examine(
     for (index, test) in tests.iter().enumerate() {
         let result = executor.run_test(&program, test)?;
         if has_failed(&result)? {
-            return Ok(Suitability::Unsuitable(format!(
-                "it gets {} on {}",
-                result.verdict, test.name
-            )));
+            let mut reason = format!("it gets {} on {}", result.verdict, test.name);
+            reason.extend(result.message.map(|message| format!(": {message}")));
+            return Ok(Suitability::Unsuitable(reason));
         }
         let time = Duration::from_millis(result.cpu_ms()) * SLOWDOWN + SLACK;
         allowances.push(Allowance {

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use self::reach::{Obstacle, Reach};
 pub use self::report::{FoundInput, LargestInput, Shrinking, SlowInput, StressReport};
 pub use self::search::{Counterexample, Search, has_failed};
-use self::search::{Provenance, test_of};
+use self::search::{Provenance, test_of, waited_in_vain};
 pub use self::slow::TimeAtSize;
 use super::run::BuildOptions;
 use super::{Judge, Observer, Stage, settle, warn_of_deviations};
@@ -29,6 +29,7 @@ use crate::model::verdict::Verdict;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::{files, text};
+use crate::tools::Family;
 
 /// One part in so many of the budget is the most that any of these gets: the reference on the stored
 /// tests, the checked build on those, and the tools on one input.
@@ -82,9 +83,12 @@ impl Judge {
             Quest::From(_) => &[],
             Quest::Failure | Quest::Slowest => plan.families(request.family)?,
         };
-        let mut search = Search::among(families, &executor, request.seed)?;
-        search.sequence.max_size = request.max_size.unwrap_or(u32::MAX);
-        search.patience = Some((request.budget / PARTS_OF_THE_BUDGET).max(LEAST_PATIENCE));
+        let patience = (request.budget / PARTS_OF_THE_BUDGET).max(LEAST_PATIENCE);
+        let mut search = Search::among(families, &executor, request.seed, Some(patience))?;
+        if let Some(max_size) = request.max_size {
+            search.sequence.max_size = max_size;
+            warn_of_unbounded(families, observer);
+        }
 
         self.verify_submissions(&[request.submission.to_owned()], &request.building)?;
         host.sandbox.hide(request.submission);
@@ -183,9 +187,7 @@ impl<'a> Stressing<'a> {
         }
         if let Some(Obstacle { origin, cause, .. }) = obstacle {
             if largest.is_none() {
-                return Err(cause.with_help(format!(
-                    "its input was {origin}; a longer --budget waits longer"
-                )));
+                return Err(waited_in_vain(cause, origin));
             }
             self.observer.warning(&format!(
                 "{cause} with {origin}, so no input that large was tried; a longer --budget waits longer"
@@ -269,6 +271,19 @@ impl<'a> Stressing<'a> {
                 .then_some(executor.plan.settings.time()),
             ..StressReport::of(result)
         }
+    }
+}
+
+fn warn_of_unbounded(families: &[Family], observer: &dyn Observer) {
+    let mut fixed = families
+        .iter()
+        .filter(|family| family.is_of_one_size())
+        .peekable();
+    if fixed.peek().is_some() {
+        observer.warning(&format!(
+            "--max-size narrows only ranges within 10⁷, and these commands have none: {}; --family picks one of the others",
+            text::listed(fixed.map(|family| &family.name))
+        ));
     }
 }
 

@@ -106,6 +106,9 @@ pub struct SlowInput {
     pub family: String,
     pub seed: u64,
     pub size: u32,
+    /// The same as a command line, if the family is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     /// How many changes have made it slower since.
     pub changes: usize,
     /// The times on this family and seed as the size doubles.
@@ -222,6 +225,7 @@ impl SlowInput {
             family: slowest.origin.family.name.clone(),
             seed: slowest.origin.seed,
             size: slowest.origin.size,
+            command: slowest.origin.command(),
             changes: slowest.changes,
             growth,
             may_be_invalid: has_guesses(maker.plan),

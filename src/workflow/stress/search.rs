@@ -22,6 +22,9 @@ const NAME: &str = "counterexample";
 /// For vetting a generator. The first is there twice, to see whether a seed gives the same input
 /// again.
 const TRIAL_SEEDS: [u64; 6] = [1, 1, 2, 3, 5, 8];
+const NOTICEABLE_WAIT: Duration = Duration::from_secs(1);
+/// Up to this size, no reference is out of its depth.
+const LARGEST_TINY_SIZE: u32 = 4;
 
 #[derive(Clone)]
 pub struct Search<'a> {
@@ -89,18 +92,19 @@ impl<'a> Search<'a> {
             let error = Error::input("there is no reference solution to compare with");
             return Err(error.with_help("set `reference` in a problem.toml"));
         }
-        Self::among(families, executor, seed)
+        Self::among(families, executor, seed, None)
     }
 
     pub(super) fn among(
         families: &'a [Family],
         executor: &'a Executor<'a>,
         seed: u64,
+        patience: Option<Duration>,
     ) -> Result<Self> {
         Ok(Self {
             executor,
-            sequence: Sequence::of(families, &executor.maker, seed)?,
-            patience: None,
+            sequence: Sequence::of(families, &executor.maker, seed, patience)?,
+            patience,
             pool: executor.host.pool(),
             checked: None,
         })
@@ -135,9 +139,11 @@ impl<'a> Search<'a> {
             seed,
             size: self.sequence.largest_size(family).min(seed as u32),
         });
-        let inputs = self
-            .pool
-            .map(&origins, |origin| maker.generate(*origin)?.bytes())?;
+        let generate = |origin: &Origin<'_>| match maker.within(self.patience).generate(*origin) {
+            Err(error) if error.is_given_up() => Err(waited_in_vain(error, *origin)),
+            generated => generated?.bytes(),
+        };
+        let inputs = self.pool.map(&origins, generate)?;
         let generator = format!("the generator `{}`", family.name);
         if inputs.iter().all(|input| input.trim_ascii().is_empty()) {
             let error = Error::input(format!("{generator} prints nothing"));
@@ -230,13 +236,15 @@ impl<'a> Search<'a> {
         if hunt.reach.passes_over(origin, None) {
             return Ok(None);
         }
+        let began = Instant::now();
         let maker = self.maker_until(hunt.deadline);
         let give_up = |error: Error, bytes: Option<u64>| {
             if !error.is_given_up() {
                 return Err(with_origin(error, origin));
             }
             // The end of the budget may cut any run short.
-            let obstacle = (Instant::now() < hunt.deadline).then_some(Obstacle {
+            let is_slow = Instant::now() < hunt.deadline || began.elapsed() > NOTICEABLE_WAIT;
+            let obstacle = is_slow.then_some(Obstacle {
                 origin,
                 bytes,
                 cause: error,
@@ -282,7 +290,17 @@ fn with_origin(error: Error, origin: Origin<'_>) -> Error {
     if error.kind() != ErrorKind::Input || error.help().is_some() {
         return error;
     }
+    let advice = if origin.size > LARGEST_TINY_SIZE {
+        "; if that is too large for it, give --max-size"
+    } else {
+        ""
+    };
+    error.with_help(format!("its input was {origin}{advice}"))
+}
+
+/// For a generator or a reference that had to be given up on a small input.
+pub(super) fn waited_in_vain(error: Error, origin: Origin<'_>) -> Error {
     error.with_help(format!(
-        "its input was {origin}; if that is too large for it, give --max-size"
+        "its input was {origin}; a longer --budget waits longer"
     ))
 }

@@ -1,5 +1,7 @@
 //! An endless, fixed sequence of inputs: all families in turn, small first and then growing.
 
+use std::time::Duration;
+
 use crate::execute::TestMaker;
 use crate::support::error::Result;
 use crate::tools::{Family, Origin};
@@ -24,16 +26,27 @@ pub struct Sequence<'a> {
 }
 
 impl<'a> Sequence<'a> {
-    pub fn of(families: &'a [Family], maker: &TestMaker<'_>, seed: u64) -> Result<Self> {
+    /// A command line that needs longer than `patience` counts as the largest.
+    pub fn of(
+        families: &'a [Family],
+        maker: &TestMaker<'_>,
+        seed: u64,
+        patience: Option<Duration>,
+    ) -> Result<Self> {
         let bytes_if_large = |family: &'a Family| {
             if !family.is_of_one_size() {
                 return Ok((None, family));
             }
-            let bytes = maker.bytes_of(Origin {
+            family.generator.prepare(&maker.runner)?;
+            let origin = Origin {
                 family,
                 seed: 1,
                 size: 1,
-            })?;
+            };
+            let bytes = match maker.within(patience).bytes_of(origin) {
+                Err(error) if error.is_given_up() => u64::MAX,
+                measured => measured?,
+            };
             Ok(((bytes > LARGEST_SMALL_INPUT).then_some(bytes), family))
         };
         let mut measured = maker.runner.host.pool().map(families, bytes_if_large)?;
@@ -64,11 +77,12 @@ impl<'a> Sequence<'a> {
         let seed = start.wrapping_add(position as u64 + 1) % SEED_RANGE;
         let largest = u64::from(self.largest_size(family));
         let size = if is_large {
-            // These sizes double from 8 until they have reached the largest, and are spread out
-            // after that.
-            let doublings = round / LARGE_EVERY;
-            if doublings < 32 && (8 << doublings) < 2 * largest {
-                8 << doublings
+            // These sizes grow from 8 until they have reached the largest, and are spread out after that.
+            let growth = family.generator.growth();
+            let steps = u32::try_from(round / LARGE_EVERY).unwrap_or(u32::MAX);
+            let grown = growth.saturating_pow(steps).saturating_mul(8);
+            if grown < growth * largest {
+                grown
             } else {
                 family.size_for(seed).into()
             }

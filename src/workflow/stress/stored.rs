@@ -62,7 +62,7 @@ impl Search<'_> {
     fn try_the_reference_on(&self, declared: &DeclaredTest, deadline: Instant) -> Result<()> {
         let test = self.executor.maker.test(declared)?;
         let distrust = |error: Error| {
-            let help = "correct the reference or the test; if the reference is meant for small inputs only, \
+            let help = "correct the reference or the test; if the reference is not meant for such tests, \
                         give --trust-reference";
             error
                 .about(format!("the reference fails the test `{}`", test.name))

@@ -102,3 +102,70 @@ fn a_reference_that_is_too_slow_for_large_inputs_is_given_up_and_the_search_goes
     ran.says("the reference did not finish in time with family gen")
         .says("No difference found");
 }
+
+#[test]
+fn a_partial_score_is_a_failure_unless_it_is_accepted() {
+    let world =
+        world_with("checker = 'check.sh'\nrecipes = [{ name = 'a', command = 'pair {10..99} 0' }]");
+    world.file(
+        "p/check.sh",
+        "#!/bin/sh\n[ \"$(cat $2)\" = \"$(cat $3)\" ] && exit 0\necho points 0.4 >&2\nexit 7\n",
+    );
+    world.file("p/submissions/accepted/a.sh", SMALL_SUM_SH);
+    let stress = "stress p p/submissions/accepted/a.sh --count 5 --budget 5m";
+    world
+        .judge(stress)
+        .exits(1)
+        .says("it earns only 40% of the points");
+    world.judge(&format!("{stress} --accept-partial")).exits(0);
+
+    world.test("p/tests/big", "40 2\n", "42\n");
+    world
+        .judge("stress p p/sum.sh --reference p/submissions/accepted/a.sh --budget 5m")
+        .exits(2)
+        .says("the reference fails the test `big`");
+    world
+        .judge("check p")
+        .says("accepted-loses-points")
+        .says("earns only 40 of 100 points");
+}
+
+#[test]
+fn the_sizes_of_a_command_grow_fast() {
+    let world = world_with("");
+    let ran = world
+        .judge("stress p p/sum.sh --command 'pair {1..1e6} 0' --count 24 --budget 5m --json -");
+    assert_eq!(ran.exits(0).json()["largest"]["size"], 512);
+}
+
+#[test]
+fn a_tool_that_hangs_is_named_within_the_budget() {
+    let world = world_with("tool_time_limit = '10m'");
+    world.file("hang.sh", "#!/bin/sh\nsleep 600\n");
+    for (tools, role) in [
+        ("--command 'hang.sh {seed}'", "generator"),
+        ("--generator hang.sh", "generator"),
+        (
+            "--command 'pair {1..9} 1' --reference hang.sh --trust-reference",
+            "reference",
+        ),
+    ] {
+        world
+            .judge(&format!("stress p p/sum.sh {tools} --budget 2s"))
+            .exits(2)
+            .says(&format!("the {role} did not finish in time"));
+    }
+}
+
+#[test]
+fn a_command_that_options_cannot_vary_is_pointed_out() {
+    let world = world_with("");
+    world
+        .judge("stress p p/sum.sh --command 'pair 1 2' --max-size 5 --count 2")
+        .says("--command has no `{seed}`")
+        .says("these commands have none: `pair`");
+    world
+        .judge("stress p p/sum.sh --command 'python3 gen.py {seed}'")
+        .exits(2)
+        .says("the first word is the generator's source file");
+}

@@ -50,16 +50,21 @@ impl Target {
 
     /// Whether the output validator gives each test its score. It has to, if it ever may.
     fn takes_scores_from_validator(self, plan: &Plan) -> bool {
-        let may_give_one = plan.tests.iter().any(|test| {
-            !matches!(
-                test.rules.checker_scoring,
-                CheckerScoring::Forbidden | CheckerScoring::Ignored
-            )
-        });
         // DOMjudge does not take `custom interactive score` for interactive.
         let can_take_one = self == Self::Kattis || plan.package.protocol.is_batch();
-        plan.has_points && !plan.jury().is_empty() && may_give_one && can_take_one
+        plan.has_points && may_give_scores(plan) && can_take_one
     }
+}
+
+/// Whether the problem has a checker or an interactor, and lets that give a score.
+fn may_give_scores(plan: &Plan) -> bool {
+    let lets_it = plan.tests.iter().any(|test| {
+        !matches!(
+            test.rules.checker_scoring,
+            CheckerScoring::Forbidden | CheckerScoring::Ignored
+        )
+    });
+    lets_it && !plan.jury().is_empty()
 }
 
 impl Judge {

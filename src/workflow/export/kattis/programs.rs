@@ -9,7 +9,7 @@
 //! └── its own files
 //! ```
 
-use super::{Draft, Target, plain_name};
+use super::{Draft, Target, may_give_scores, plain_name};
 use crate::build::analysis::Grammar;
 use crate::build::language::Language;
 use crate::build::{self, Files, Source};
@@ -90,6 +90,12 @@ impl Draft<'_> {
         if self.plan.has_points && role == jury::INTERACTOR && self.target == Target::Domjudge {
             self.observer.warning("DOMjudge gets no score from this interactor; if it ever gives a partial one, that is a judge error");
         }
+        if !self.plan.has_points && may_give_scores(self.plan) {
+            self.observer.note(&format!(
+                "the package is pass-fail, so a partial score from the {role} is a judge error there; if it \
+                 gives any, put the tests in a group with `points`"
+            ));
+        }
         self.add_files(&format!("output_validators/{role}"), files);
         Ok(())
     }
@@ -148,7 +154,7 @@ impl Draft<'_> {
     }
 
     /// With the package's constants filled in, since the format has none.
-    fn files_of(&self, source: &Source) -> Result<Files> {
+    pub(super) fn files_of(&self, source: &Source) -> Result<Files> {
         let files = build::files_of_tool(source, &self.host.builder.languages)?;
         let fill_in = |(name, content)| (name, source.build_rules.substitute(content));
         Ok(files.into_iter().map(fill_in).collect())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Draft;
+use super::{Draft, Target};
 use crate::build::{Author, Source};
 use crate::execute::{self, Executor, Plan, Task, Test};
 use crate::model::results::{Report, SubmissionResult};
@@ -17,6 +17,9 @@ const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 /// A score passes through text on its way.
 const SCORE_TOLERANCE: f64 = 1e-4;
+/// Of the sources that problemtools can build. It passes over any other submission in silence.
+const EXTENSIONS_OF_KATTIS: &str =
+    "c c++ cc cl cob cpp cs cxx fs go hs java js kt lisp m ml pas php pl py py2 py3 rb rs sc scala";
 
 impl Draft<'_> {
     pub(super) fn try_and_add_submissions(&mut self, exported: &Plan) -> Result<Report> {
@@ -43,6 +46,13 @@ impl Draft<'_> {
                 Ok(result) => {
                     self.insist_on_same_result(submission, &result, exported)?;
                     let folder = folder_for(&result, &executor, &tests);
+                    if submission.expectation.is_accepted() && folder != ACCEPTED {
+                        self.observer.warning(&format!(
+                            "{} earns only {} points, so it goes to {folder}/",
+                            submission.name,
+                            number(result.score)
+                        ));
+                    }
                     report.results.push(SubmissionResult {
                         problem: self.plan.id().to_owned(),
                         ..result
@@ -161,7 +171,7 @@ impl Draft<'_> {
             return Ok(());
         }
         let mut message = format!(
-            "in {} this gets {} and {} points",
+            "in {} this gets {} and {} points, which does not fit its folder or its stated `score`",
             self.target.name(),
             result.verdict,
             number(result.score)
@@ -178,8 +188,13 @@ impl Draft<'_> {
                 .or(result.message.clone())
                 .map(|cause| format!("\n{cause}")),
         );
-        let help = "nothing was written. If `judge check` passes, the two differ: there Python runs under PyPy, and \
-                    where there are points, a sample counts only for the groups that include it";
+        let help = match result.verdict {
+            Verdict::CompileError | Verdict::JudgeError => "nothing was written",
+            _ => {
+                "nothing was written; try `judge check`. In the package Python runs under PyPy, and a \
+                 sample counts only for the groups that include it"
+            }
+        };
         Err(Error::in_file(&submission.source.path, message).with_help(help))
     }
 
@@ -195,7 +210,23 @@ impl Draft<'_> {
         if !taken.insert(format!("{place}/{name}")) {
             place += &format!("/{}", super::plain_name(&submission.name));
         }
+        self.warn_of_unknown_language(submission)?;
         self.add_program(&place, &submission.source)
+    }
+
+    fn warn_of_unknown_language(&self, submission: &JurySubmission) -> Result<()> {
+        let is_known = |name: &String| {
+            let extension = files::extension_of(name.as_ref());
+            EXTENSIONS_OF_KATTIS.split(' ').any(|own| own == extension)
+        };
+        if self.target == Target::Kattis && !self.files_of(&submission.source)?.keys().any(is_known)
+        {
+            self.observer.warning(&format!(
+                "Kattis does not have the language of {}, so it will not judge it",
+                submission.name
+            ));
+        }
+        Ok(())
     }
 }
 
