@@ -3,7 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
 
 /// Installed programs and libraries. Not all of `/usr`: people keep projects in `/usr/src`.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
@@ -64,11 +66,31 @@ pub fn is_system_path(path: &Path) -> bool {
     SYSTEM_PATHS.iter().any(|open| real.starts_with(open))
 }
 
+/// Some dozens of paths that go to a runner with each request. As one text, they cost next to nothing to
+/// copy, send and compare.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PathList(Arc<str>);
+
+impl PathList {
+    const SEPARATOR: &str = "\0";
+
+    /// A path that is not UTF-8 is left out, and so stays shut.
+    fn of(paths: &[PathBuf]) -> Self {
+        let names = Vec::from_iter(paths.iter().filter_map(|path| path.to_str()));
+        Self(names.join(Self::SEPARATOR).into())
+    }
+
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub fn iter(&self) -> impl Iterator<Item = &Path> {
+        self.0.split_terminator(Self::SEPARATOR).map(Path::new)
+    }
+}
+
 #[derive(Default)]
 pub struct ReadAccess {
     hidden: BTreeSet<PathBuf>,
     /// The last answers of `readable`, because each test of a submission asks the same.
-    answers: HashMap<Vec<PathBuf>, Vec<PathBuf>>,
+    answers: HashMap<Vec<PathBuf>, PathList>,
 }
 
 impl ReadAccess {
@@ -83,7 +105,7 @@ impl ReadAccess {
     }
 
     /// The system's files and `wanted`, less whatever is hidden inside them.
-    pub fn readable(&mut self, wanted: &[PathBuf]) -> Vec<PathBuf> {
+    pub fn readable(&mut self, wanted: &[PathBuf]) -> PathList {
         if let Some(paths) = self.answers.get(wanted) {
             return paths.clone();
         }
@@ -91,6 +113,7 @@ impl ReadAccess {
         for tree in SYSTEM_PATHS.iter().cloned().chain(real_paths(wanted)) {
             self.add_visible_parts(tree, &mut paths);
         }
+        let paths = PathList::of(&paths);
         if self.answers.len() > ANSWERS_KEPT {
             self.answers.clear();
         }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::access::PathList;
 use super::{Activity, Facts, Launch, Turn};
 use crate::model::protection::Protection;
 
@@ -57,8 +58,10 @@ pub enum Lifespan {
 /// One run, as a runner is asked for it.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
-    /// Its environment and its readable paths are complete.
+    /// Its environment is complete.
     pub launch: Launch,
+    /// All that it may read, in place of the launch's own list.
+    pub readable: PathList,
     pub folder: PathBuf,
     /// The size of what the judge put in the folder, which does not count as output.
     pub provided: u64,

@@ -13,6 +13,7 @@ pub struct Launch {
     /// What the program is told that it is called, if not by that path.
     pub name: Option<String>,
     pub env: Vec<(String, String)>,
+    #[serde(skip)]
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     pub limits: Limits,

@@ -39,7 +39,10 @@ pub fn serve(channel: &Channel) -> io::Result<()> {
     channel.send(&NO_PROTECTIONS)?;
     let (request, streams) = channel.next_request()?;
     let reply = match run(channel, &request, &streams) {
-        Ok(facts) => unix::conclude(&request, &streams, facts, Demands::default()),
+        Ok(facts) => {
+            let on_disk = files::disk_usage(&request.folder);
+            unix::conclude(&request, &streams, facts, Demands::default(), on_disk)
+        }
         Err(error) => unix::cannot_start(&request, &error),
     };
     channel.send(&reply)

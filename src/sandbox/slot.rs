@@ -248,10 +248,14 @@ impl<'a> Slot<'a> {
         };
         Request {
             launch: Launch {
+                argv: launch.argv.clone(),
+                name: launch.name.clone(),
                 env: self.environment(&launch.env),
-                readable,
-                ..launch.clone()
+                readable: Vec::new(),
+                writable: launch.writable.clone(),
+                limits: launch.limits,
             },
+            readable,
             folder: self.folder.clone(),
             provided,
         }

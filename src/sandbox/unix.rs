@@ -12,7 +12,6 @@ use super::backend::{Reply, Request};
 use super::channel::Streams;
 use super::inherited::{self, Aftermath, Demands};
 use super::{Exit, Facts, Limits, Stop};
-use crate::support::files;
 use crate::support::quantities::MIB;
 
 /// Room for the blocks that small files are rounded up to.
@@ -114,8 +113,13 @@ pub fn file_size(file: &OwnedFd) -> u64 {
 }
 
 /// The reply for a run that has ended, with any limit that it passed without being caught at it.
-pub fn conclude(request: &Request, streams: &Streams, mut facts: Facts, demands: Demands) -> Reply {
-    let on_disk = files::disk_usage(&request.folder);
+pub fn conclude(
+    request: &Request,
+    streams: &Streams,
+    mut facts: Facts,
+    demands: Demands,
+    on_disk: u64,
+) -> Reply {
     if matches!(facts.stop, None | Some(Stop::Wall))
         && let Some(stop) = passed_limit(request, streams, &facts, on_disk)
     {

@@ -8,6 +8,7 @@
 
 mod bpf;
 mod filter;
+mod folder_gauge;
 mod guards;
 mod held;
 mod lifeline;
@@ -25,6 +26,7 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use self::filter::Filter;
+use self::folder_gauge::FolderGauge;
 use self::guards::Guards;
 use self::lifeline::Lifeline;
 use self::rules::LandlockRules;
@@ -59,6 +61,7 @@ struct Supervisor<'a> {
     rules: LandlockRules,
     filter: Filter,
     lifeline: Lifeline,
+    folder_gauge: FolderGauge,
     is_unprivileged: bool,
     sees_tree: bool,
     /// Its spare capacity is the stack of each child until that executes its program.
@@ -103,6 +106,7 @@ impl<'a> Supervisor<'a> {
             rules,
             filter,
             lifeline,
+            folder_gauge: FolderGauge::default(),
             is_unprivileged,
             sees_tree,
             spawn_stack: Vec::with_capacity(spawn::STACK_SIZE),

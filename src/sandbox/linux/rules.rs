@@ -3,7 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreated,
@@ -13,6 +13,7 @@ use rustix::fs::{FileType, Mode, OFlags};
 
 use super::guards::Guards;
 use crate::model::protection::Protection;
+use crate::sandbox::access::PathList;
 use crate::sandbox::backend::Request;
 
 // The first versions of Landlock that can do each of these.
@@ -38,7 +39,7 @@ pub struct LandlockRules {
 
 #[derive(Default)]
 struct Prepared {
-    readable_paths: Vec<PathBuf>,
+    readable_paths: PathList,
     /// Those paths and `/dev/null`, already opened.
     common_grants: Vec<Grant>,
     last_ruleset: Option<BuiltRuleset>,
@@ -104,7 +105,7 @@ impl LandlockRules {
         if !self.is_in_use() {
             return Ok(None);
         }
-        let readable = &request.launch.readable;
+        let readable = &request.readable;
         if self.latest.readable_paths != *readable {
             std::mem::swap(&mut self.latest, &mut self.previous);
             if self.latest.readable_paths != *readable {
@@ -144,10 +145,10 @@ impl LandlockRules {
     }
 
     /// A path that cannot be opened stays shut.
-    fn prepare(&self, readable: &[PathBuf]) -> Prepared {
+    fn prepare(&self, readable: &PathList) -> Prepared {
         let read_access = AccessFs::from_read(self.version());
         let mut grants = Vec::new();
-        for path in readable {
+        for path in readable.iter() {
             if let Ok(grant) = self.grant(path, read_access) {
                 grants.push(grant);
             }
@@ -156,7 +157,7 @@ impl LandlockRules {
             grants.push(grant);
         }
         Prepared {
-            readable_paths: readable.to_vec(),
+            readable_paths: readable.clone(),
             common_grants: grants,
             last_ruleset: None,
         }

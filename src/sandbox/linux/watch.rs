@@ -56,7 +56,8 @@ impl Supervisor<'_> {
             let message = "the host ran out of memory; lower -j or the memory limit";
             return Reply::HostFault(message.into());
         }
-        unix::conclude(request, streams, facts, meter.demands())
+        let on_disk = self.folder_gauge.disk_usage(&request.folder);
+        unix::conclude(request, streams, facts, meter.demands(), on_disk)
     }
 
     fn end_all_processes(&self, meter: &mut Meter<'_>, group: pid_t) {

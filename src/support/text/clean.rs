@@ -19,6 +19,8 @@ pub struct Clean<R> {
     consumed: usize,
     after_carriage_return: bool,
     line_is_open: bool,
+    /// Saves asking a file again and again for what it does not have.
+    has_reached_end: bool,
 }
 
 /// Where the chunks come from. The first chunk decides.
@@ -43,6 +45,7 @@ impl<R: Read> Clean<R> {
             consumed: 0,
             after_carriage_return: false,
             line_is_open: false,
+            has_reached_end: false,
         }
     }
 
@@ -52,7 +55,10 @@ impl<R: Read> Clean<R> {
         self.chunk.clear();
         // A chunk that holds only the LF of a CRLF becomes empty, so another is needed.
         while self.chunk.is_empty() {
-            self.supply.read_chunk(&mut self.chunk)?;
+            if !self.has_reached_end {
+                self.supply.read_chunk(&mut self.chunk)?;
+                self.has_reached_end = (self.chunk.len() as u64) < CHUNK_SIZE;
+            }
             if matches!(self.supply, Supply::Binary(_)) {
                 return Ok(());
             }
