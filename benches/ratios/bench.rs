@@ -119,9 +119,14 @@ impl<'a> Bench<'a> {
         self.measure(command.args(&words[1..]))
     }
 
-    pub fn judge(&self, judge: &Judge, arguments: &str) -> Cost {
+    pub fn judge_command(&self, judge: &Judge, arguments: &str) -> Command {
         let mut command = self.command(&judge.binary, judge.cache_folder);
-        self.measure(command.args(shlex::split(arguments).unwrap()))
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn judge(&self, judge: &Judge, arguments: &str) -> Cost {
+        self.measure(&mut self.judge_command(judge, arguments))
     }
 
     /// Writes a built-in problem's tests with `judge gen`.
@@ -148,7 +153,19 @@ impl<'a> Bench<'a> {
 
     /// The bare loop: start a program on an input and wait for it, and nothing else.
     pub fn spawn_loop(&self, program: &str, input: &str, times: usize) -> Cost {
+        self.spawn_loop_with(program, None, input, times)
+    }
+
+    /// The same for an interpreter, which is given a script.
+    pub fn spawn_loop_with(
+        &self,
+        program: &str,
+        script: Option<&str>,
+        input: &str,
+        times: usize,
+    ) -> Cost {
         let mut command = Command::new(self.path(program));
+        command.args(script.map(|name| self.path(name)));
         command.env_clear().stdout(Stdio::null());
         let started = Instant::now();
         for _ in 0..times {

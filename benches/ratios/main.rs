@@ -4,6 +4,7 @@
 //! With `JUDGE_BASELINE=PATH`, that binary is measured too, and a second table compares the two.
 
 mod bench;
+mod builds;
 mod built_in;
 mod class;
 mod comparison;
@@ -12,15 +13,19 @@ mod samples;
 mod spec;
 mod sum;
 mod table;
+mod watch;
 
 use bench::{Bench, Judges};
 use table::Table;
 
 type Measure = fn(&Bench);
 
-const GROUPS_OF_ROWS: [(&str, Measure); 8] = [
+const GROUPS_OF_ROWS: [(&str, Measure); 11] = [
     ("tests", sum::tiny_tests),
-    ("header", sum::precompiled_header),
+    ("edit", builds::edit_to_verdict),
+    ("watch", watch::save_to_verdict),
+    ("header", builds::cpp_class),
+    ("java", builds::java_class),
     ("compare", comparison::huge_output),
     ("solvers", built_in::solvers),
     ("stress", built_in::stress),

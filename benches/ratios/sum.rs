@@ -1,4 +1,4 @@
-//! The cost of a test and of a build, measured on A+B.
+//! The cost of a test, measured on A+B.
 
 use crate::bench::{Bench, in_two_threads};
 use crate::samples::{JudgeSamples, Samples, rounds};
@@ -7,19 +7,6 @@ use crate::table::Row;
 pub const SUM_C: &str = r#"#include <stdio.h>
 int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b); }
 "#;
-
-/// `NUMBER` makes each copy a different program.
-const SUM_CPP: &str = r"#include <bits/stdc++.h>
-using namespace std;
-int main() {
-    vector<long> v(2);
-    cin >> v[0] >> v[1];
-    sort(v.begin(), v.end());
-    map<long, int> seen;
-    for (long x : v) seen[x] += NUMBER;
-    cout << accumulate(v.begin(), v.end(), 0L) << endl;
-}
-";
 
 /// Writes `count` tests of A+B in `folder`, and the program as `sum.c` and `sum`.
 pub fn write_problem(bench: &Bench, folder: &str, count: usize) {
@@ -63,8 +50,8 @@ fn thousand_tests(bench: &Bench) {
         judge: &one_job,
         against_seconds: bare.seconds(),
         figure: format!("{ratio:.2}× the bare loop"),
-        target: "≤ 1.5×".into(),
-        is_met: ratio <= 1.5,
+        target: "≤ 1.25×".into(),
+        is_met: ratio <= 1.25,
     });
 
     let speedup = one_job.seconds() / two_jobs.seconds();
@@ -95,37 +82,5 @@ fn one_test(bench: &Bench) {
         figure: format!("{spawns:.1} bare spawns"),
         target: "≤ 20".into(),
         is_met: spawns <= 20.0,
-    });
-}
-
-pub fn precompiled_header(bench: &Bench) {
-    write_problem(bench, "one", 1);
-    let mut sources = Vec::new();
-    for number in 0..30 {
-        let name = format!("p{number}.cpp");
-        bench.file(&name, SUM_CPP.replace("NUMBER", &number.to_string()));
-        sources.push(name);
-    }
-
-    let plain = in_two_threads(|half| {
-        let mut seconds = 0.0;
-        for name in sources.iter().skip(half).step_by(2) {
-            let compile = format!("g++ -O2 -std=gnu++20 -pipe -DONLINE_JUDGE {name} -o {name}.out");
-            seconds += bench.run(&compile).seconds;
-        }
-        seconds
-    });
-    let mut judged = JudgeSamples::default();
-    let run = format!("run one {} -j 2", sources.join(" "));
-    judged.add(bench.judges, |judge| bench.judge(judge, &run));
-
-    let speedup = plain.seconds / judged.seconds();
-    bench.table.add(&Row {
-        work: "30 C++ programs, empty cache, -j 2",
-        judge: &judged,
-        against_seconds: plain.seconds,
-        figure: format!("{speedup:.2}× faster than g++"),
-        target: "≥ 2×".into(),
-        is_met: speedup >= 2.0,
     });
 }

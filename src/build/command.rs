@@ -26,6 +26,7 @@ pub struct Placeholders {
     pub class: Option<String>,
     pub tools: CommandTools,
     pub shared_folder: Option<PathBuf>,
+    pub precompiled_folder: Option<PathBuf>,
     pub memory_limit: u64,
     pub memory_allowance: u64,
     /// Where the command looks for shared libraries first.
@@ -48,6 +49,7 @@ impl Placeholders {
             class: None,
             tools: staged.tools.clone(),
             shared_folder: None,
+            precompiled_folder: None,
             memory_limit: COMPILER_MEMORY,
             memory_allowance: 0,
             library_path: staged
@@ -160,6 +162,7 @@ impl Placeholders {
                 .unwrap_or_default()
                 .display()
                 .to_string(),
+            "precompiled" => self.precompiled_folder.as_ref()?.display().to_string(),
             "memory_mib" => memory.div_ceil(MIB).to_string(),
             "heap_mib" => (memory + self.memory_allowance / 2)
                 .div_ceil(MIB)

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::command::Placeholders;
 use super::language::Language;
+use super::precompiled::Precompiled;
 use super::staged::Staged;
 use super::{BuildError, Builder, Method, Source, java, projects};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
@@ -77,17 +78,17 @@ impl Builder {
     /// One try with the sources as they are staged.
     pub(super) fn compile(&self, staged: &Staged<'_>) -> Result<Attempt<'_>, BuildError> {
         let limits = self.compiler_limits(staged);
-        let run_with =
-            |header_folder| self.run_compiler(staged, &staged.compile, header_folder, limits);
-        let header_folder = self.precompiled_header(staged);
-        let mut compilation = run_with(header_folder.as_deref())?;
-        // Only the plain compiler may reject a program, and only once its own cache is warm.
-        if !compilation.succeeded() && header_folder.is_some() {
-            compilation = run_with(None)?;
+        if let Some(Precompiled { folder, limits }) = self.precompiled_for(staged) {
+            let compilation = self.run_compiler(staged, Some(&folder), limits)?;
+            if compilation.succeeded() {
+                return Ok(Ok(compilation));
+            }
         }
+        // Only the plain compiler may reject a program, and only once its own cache is warm.
+        let mut compilation = self.run_compiler(staged, None, limits)?;
         if compilation.ran_out_of_time() && staged.has_shared_folder() {
             self.warm_up(staged)?;
-            compilation = run_with(None)?;
+            compilation = self.run_compiler(staged, None, limits)?;
         }
         if compilation.succeeded() {
             return Ok(Ok(compilation));
@@ -123,17 +124,16 @@ impl Builder {
         if let Some(hello) = staged.language.and_then(Source::hello) {
             let hello = self.stage(&hello)?;
             let limits = Limits::for_tool(WARM_UP_TIME, COMPILER_MEMORY, COMPILER_OUTPUT);
-            self.run_compiler(&hello, &hello.compile, None, limits)?;
+            self.run_compiler(&hello, None, limits)?;
         }
         Ok(())
     }
 
-    /// The compiler looks in `header_folder` first, where it finds a precompiled header.
+    /// `precompiled` is the folder of what the language's `precompile` has made.
     pub(super) fn run_compiler(
         &self,
         staged: &Staged<'_>,
-        command: &[String],
-        header_folder: Option<&Path>,
+        precompiled: Option<&Path>,
         limits: Limits,
     ) -> Result<Compilation<'_>> {
         let mut slot = self.sandbox.slot()?;
@@ -147,12 +147,13 @@ impl Builder {
 
         let mut placeholders = Placeholders::new(staged, slot.folder());
         placeholders.shared_folder.clone_from(&shared_folder);
-        if let Some(folder) = header_folder {
-            placeholders.flags.push(format!("-I{}", folder.display()));
+        if let Some((folder, language)) = precompiled.zip(staged.language) {
+            placeholders.precompiled_folder = Some(folder.to_owned());
+            placeholders.flags.extend_from_slice(&language.precompiled);
         }
-        let mut launch = placeholders.launch(command, &staged.env(), limits)?;
+        let mut launch = placeholders.launch(&staged.compile, &staged.env(), limits)?;
         launch.writable.extend(shared_folder);
-        launch.readable.extend(header_folder.map(Path::to_owned));
+        launch.readable.extend(precompiled.map(Path::to_owned));
 
         let run = slot.run_tool(&launch, &Spool::empty()?)?;
         if run.facts.stop == Some(Stop::Starved) {

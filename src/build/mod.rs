@@ -14,15 +14,17 @@ mod crashes;
 mod download;
 mod entry;
 mod error;
-mod header;
 mod hint;
 mod identify;
 mod java;
 pub mod language;
+mod nearby;
+mod precompiled;
 mod program;
 mod projects;
 mod read;
 mod rehearsal;
+mod renaming;
 mod script;
 mod shell;
 mod source;
@@ -44,10 +46,11 @@ use self::crashes::CrashHooks;
 pub use self::download::{Download, without_downloads};
 pub use self::entry::{Candidate, names_of};
 pub use self::error::BuildError;
-use self::header::DueHeaders;
 pub use self::hint::OpenedFile;
 pub use self::identify::advice_on;
 use self::language::{Language, Languages};
+pub use self::nearby::{NearbyHeaders, paths_included_by};
+use self::precompiled::Demands;
 pub use self::program::{MEMORY_REPORT, Program, SourceLine};
 use self::read::IncludedFolders;
 pub use self::read::{Files, Folders, folders_in, make_folders, provided_files};
@@ -68,7 +71,7 @@ pub struct Builder {
     pub cache: Arc<Cache>,
     sandbox: Arc<Sandbox>,
     time_limit: Duration,
-    due_headers: DueHeaders,
+    demands: Demands,
     included_folders: IncludedFolders,
     /// Whether each toolchain that has rejected a source can build its language's `hello`.
     proofs: Memo<ToolchainUse, Result<()>>,
@@ -109,7 +112,7 @@ impl Builder {
             cache,
             sandbox,
             time_limit,
-            due_headers: DueHeaders::default(),
+            demands: Demands::default(),
             included_folders: IncludedFolders::default(),
             proofs: Memo::default(),
             installed_packages: Memo::default(),
@@ -307,7 +310,10 @@ fn broken_toolchain(language: &Language, messages: &str) -> Error {
     if !limits.is_empty() {
         return error.with_help(inherited::HOW_TO_LIFT);
     }
-    error.with_help(format!(
-        "{install}; if it needs files elsewhere, list them in `readable` under [languages.{id}]"
-    ))
+    let advice =
+        format!("if it needs files elsewhere, list them in `readable` under [languages.{id}]");
+    if install.is_empty() {
+        return error.with_help(advice);
+    }
+    error.with_help(format!("{install}; {advice}"))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::language::Language;
-use super::{Candidate, StaffRules, Variant};
+use super::{Candidate, NearbyHeaders, StaffRules, Variant};
 use crate::support::quantities::{Size, Time};
 
 /// A source file, a folder of them, or a ready executable.
@@ -27,6 +27,10 @@ pub struct Source {
     /// Constants go into a package's own files, but not into a contestant's.
     pub takes_no_constants: bool,
     pub sanitize: bool,
+    /// Whether it gets the language's `debug` flags.
+    pub debug: bool,
+    /// Present if a lone file may include headers from round it, as it would on its author's machine.
+    pub nearby_headers: Option<Arc<NearbyHeaders>>,
     pub variant: Variant,
     /// `SUM.C` is C++ by its extension, unless it comes from a system where all names are capitals.
     pub takes_capital_c_as_c: bool,

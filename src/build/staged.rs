@@ -10,6 +10,7 @@ use super::analysis::Grammar;
 use super::language::{Language, Toolchain};
 use super::read::Files;
 use super::read::{self, Folders};
+use super::renaming::Renaming;
 use super::{BuildRules, MemoryTool};
 use crate::model::command::{CommandTools, ShellCommand};
 use crate::sandbox::is_system_path;
@@ -46,6 +47,7 @@ pub struct Staged<'a> {
     /// What a problem's own `compile`, or a test's command, may call.
     pub tools: CommandTools,
     pub sanitize: bool,
+    pub debug: bool,
     pub memory_tool: Option<MemoryTool>,
     /// The names of the files that are the staff's.
     pub provided: BTreeSet<String>,
@@ -81,6 +83,14 @@ impl<'a> Staged<'a> {
             } else {
                 self.flags.push(flag.clone());
             }
+        }
+        for folder in &language.include_folders {
+            // It is searched last, so it hides no header of the system's or the program's.
+            let folder = folder.display().to_string().replace('{', "{brace}");
+            self.flags.push(format!("-idirafter{folder}"));
+        }
+        if self.debug {
+            self.flags.extend_from_slice(&language.debug);
         }
         self.sanitize &= !language.sanitize.is_empty();
         if let Some(tool) = self.memory_tool {
@@ -216,54 +226,4 @@ impl<'a> Staged<'a> {
             && name != "main"
             && is_data
     }
-}
-
-/// A lone file is built under a plain name, so that its own name cannot upset a compiler.
-#[derive(Debug, Clone, Default)]
-pub enum Renaming {
-    #[default]
-    Unchanged,
-    Renamed {
-        original: String,
-        built_as: String,
-    },
-}
-
-impl Renaming {
-    /// Notes that the renamed file has got yet another name.
-    pub fn follow(&mut self, name: &str) {
-        if let Self::Renamed { built_as, .. } = self {
-            *built_as = name.into();
-        }
-    }
-
-    /// Puts the user's name back into a message.
-    pub fn undo(&self, message: &str) -> String {
-        match self {
-            Self::Unchanged => message.into(),
-            Self::Renamed { original, built_as } => {
-                let message = replace_file_name(message, &format!("./{built_as}"), built_as);
-                replace_file_name(&message, built_as, original)
-            }
-        }
-    }
-}
-
-/// Replaces `old` only where it is a whole path, and not a part of another such as `domain.sh`.
-fn replace_file_name(message: &str, old: &str, new: &str) -> String {
-    let continues_name = |character: char| character.is_alphanumeric() || "_-".contains(character);
-    let continues_path = |character: char| continues_name(character) || "./".contains(character);
-    let mut replaced = String::new();
-    let mut copied = 0;
-    for (start, _) in message.match_indices(old) {
-        let end = start + old.len();
-        if message[..start].ends_with(continues_path) || message[end..].starts_with(continues_name)
-        {
-            continue;
-        }
-        replaced += &message[copied..start];
-        replaced += new;
-        copied = end;
-    }
-    replaced + &message[copied..]
 }

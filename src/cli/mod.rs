@@ -36,6 +36,7 @@ use crate::workflow::Judge;
     after_help = "\
 Examples:
   judge run                      judge the bundled submissions, to see every verdict
+  judge run a.cpp                judge a program on the tests beside it
   judge run tests/ a.cpp         judge a program on a folder of tests
   judge stress bishop2 a.cpp     find the smallest input that breaks it
 
@@ -103,6 +104,11 @@ fn run_catching_panics(command: Command, cancel: &Cancel) -> Result<Status> {
 
 /// The first step of most commands. A `judge.toml` inside any of `untrusted` does not count.
 fn open_judge(untrusted: &[PathBuf], running: &Running, cancel: &Cancel) -> Result<Judge> {
+    catch_signals(cancel)?;
+    open_judge_again(untrusted, running)
+}
+
+fn catch_signals(cancel: &Cancel) -> Result<()> {
     // A second signal does nothing more: `timeout` and CI runners send each one twice.
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         signal_hook::flag::register(signal, cancel.flag()).trying_to("catch signals")?;
@@ -110,6 +116,11 @@ fn open_judge(untrusted: &[PathBuf], running: &Running, cancel: &Cancel) -> Resu
     inherited::raise_soft_limits();
     // A write past `ulimit -f` then fails with an error, where it would end the process.
     signal_hook::flag::register(SIGXFSZ, Arc::default()).trying_to("catch signals")?;
+    Ok(())
+}
+
+/// For a command that has caught the signals already.
+fn open_judge_again(untrusted: &[PathBuf], running: &Running) -> Result<Judge> {
     let judge = Judge::open_with(Config::find(untrusted)?, running.host_options())?;
     if let Some(trouble) = judge.cache_trouble() {
         ui::warn(&format!(

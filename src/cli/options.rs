@@ -1,9 +1,9 @@
 //! Options that several commands share.
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::values::{MatcherValue, ModeValue};
+use super::values::{ConventionValue, MatcherValue, ModeValue};
 use crate::execute::Overrides;
 use crate::model::comparison::{Matcher, parse_tolerance};
 use crate::model::settings::{Settings, parse_file_name};
@@ -57,7 +57,10 @@ pub struct Building {
     language: Option<String>,
     /// Build C and C++ with sanitizers, to show the line of a memory fault or undefined behaviour
     #[arg(long)]
-    pub sanitize: bool,
+    sanitize: bool,
+    /// The same, and define LOCAL, for a program's own debug output
+    #[arg(long)]
+    debug: bool,
 }
 
 impl Building {
@@ -65,6 +68,8 @@ impl Building {
         BuildOptions {
             language: self.language.clone(),
             sanitize: self.sanitize,
+            debug: self.debug,
+            takes_nearby_headers: true,
         }
     }
 }
@@ -95,7 +100,50 @@ impl SpecOption {
     }
 }
 
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Checker and interactor")]
+#[command(group = clap::ArgGroup::new("jury").multiple(true))]
+pub struct JuryOptions {
+    /// A program that judges the output, where more than one is right
+    #[arg(long, value_name = "FILE", group = "jury", conflicts_with_all = ["compare", "ignore_case", "tolerance"])]
+    checker: Option<PathBuf>,
+    /// A program that talks with the submission
+    #[arg(long, value_name = "FILE", group = "jury")]
+    interactor: Option<PathBuf>,
+    /// How those two are called [default: testlib]
+    #[arg(long, value_name = "NAME", requires = "jury")]
+    convention: Option<ConventionValue>,
+}
+
+impl JuryOptions {
+    pub fn added_to(&self, mut overrides: Overrides) -> Overrides {
+        overrides.tools.checker.clone_from(&self.checker);
+        overrides.tools.interactor.clone_from(&self.interactor);
+        overrides.tools.convention = self.convention.map(Into::into).unwrap_or_default();
+        overrides
+    }
+
+    /// The arguments that give these options again.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let mut arguments = Vec::new();
+        for (option, path) in [("checker", &self.checker), ("interactor", &self.interactor)] {
+            arguments.extend(
+                path.iter()
+                    .map(|path| format!("--{option}={}", path.display())),
+            );
+        }
+        if let Some(ConventionValue::Kattis) = self.convention {
+            arguments.push("--convention=kattis".to_owned());
+        }
+        arguments
+    }
+}
+
 impl ProblemOptions {
+    pub fn tests_folder(&self) -> Option<&Path> {
+        self.tests.as_deref()
+    }
+
     pub fn overrides(&self) -> Overrides {
         Overrides {
             tests: self.tests.clone(),

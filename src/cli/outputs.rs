@@ -118,11 +118,19 @@ impl Outputs {
         self.detail.map(Into::into)
     }
 
-    /// Tries the paths before the long run.
-    pub fn prepare(&self, config: &Config) -> Result<()> {
+    pub fn paths(&self) -> Vec<&Path> {
         let mut paths: Vec<&Path> = self.wanted().iter().map(|wanted| wanted.path).collect();
         paths.extend(self.gradescope.as_deref());
-        destination::prepare(&paths, config)?;
+        paths
+    }
+
+    pub fn is_for_gradescope(&self) -> bool {
+        self.gradescope.is_some()
+    }
+
+    /// Tries the paths before the long run.
+    pub fn prepare(&self, config: &Config) -> Result<()> {
+        destination::prepare(&self.paths(), config)?;
         gradescope::show_error_to_student(self.detail() == Some(Detail::Full));
         Ok(())
     }

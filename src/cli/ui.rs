@@ -76,6 +76,17 @@ pub fn say(text: impl AsRef<str>) {
     }
 }
 
+/// Clears a terminal. Anywhere else it leaves a blank line.
+pub fn begin_afresh() {
+    const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if io::stdout().is_terminal() && !is_dumb {
+        emit(|out| out.write_all(CLEAR_SCREEN));
+    } else {
+        say("\n");
+    }
+}
+
 /// Writes data, unchanged, to standard output.
 pub fn emit(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     let mut out = io::BufWriter::new(io::stdout().lock());

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use crate::model::comparison::Matcher;
 use crate::model::results::Visibility;
 use crate::model::settings::Credit;
+use crate::package::Convention;
 use crate::report::privacy::Detail;
 use crate::sandbox::Mode;
 use crate::workflow::course::Layout;
@@ -59,6 +60,23 @@ impl From<ModeValue> for Mode {
             ModeValue::Auto => Self::Auto,
             ModeValue::Strict => Self::Strict,
             ModeValue::Off => Self::Off,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum ConventionValue {
+    /// It gets INPUT OUTPUT ANSWER; exit code 0 accepts and 1 rejects
+    Testlib,
+    /// It gets INPUT ANSWER FEEDBACK/ and reads the output; exit code 42 accepts and 43 rejects
+    Kattis,
+}
+
+impl From<ConventionValue> for Convention {
+    fn from(value: ConventionValue) -> Self {
+        match value {
+            ConventionValue::Testlib => Self::Testlib,
+            ConventionValue::Kattis => Self::Kattis,
         }
     }
 }

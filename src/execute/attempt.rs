@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 use super::checks::{self, Jury, Output};
 use super::diagnosis::FinishedRun;
 use super::executor::Executor;
+use super::plan::EvidenceLevel;
 use super::protocols;
 use super::repeat;
 use super::ruling::{Fault, Ruling};
@@ -31,8 +32,10 @@ const NEAR_LIMIT: f64 = 0.9;
 const FAR_OVER_LIMIT: f64 = 1.25;
 /// The kernel counts CPU time in ticks.
 const CPU_SLACK: Duration = Duration::from_millis(20);
-/// Of one stream of one test, where the plan shows everything.
+/// Of one stream of a test that is shown in full.
 const MOST_BYTES_IN_FULL: u64 = 1 << 20;
+/// Of a failed test's standard error, where the evidence is thorough.
+const MOST_BYTES_IN_JSON: u64 = 64 << 10;
 
 /// Asks for a second attempt, alone, because something other than the submission may have decided
 /// the first.
@@ -73,7 +76,7 @@ pub struct Attempt<'a> {
     pub turn: Turn<'a>,
     /// The most that any pass has used.
     usage: Option<Usage>,
-    /// Shown only if the test fails, unless the plan shows everything.
+    /// Shown only if the test fails, unless it is shown in full.
     pub evidence: Evidence,
     pub rerun: Option<Rerun>,
     /// A limit of the host that some pass has met.
@@ -181,16 +184,7 @@ impl Attempt<'_> {
             time_limit: self.time_limit,
             limits: self.limits,
         };
-        self.evidence.stderr = if self.executor.plan.shows_everything {
-            in_full(
-                &self
-                    .program
-                    .in_users_terms(&stderr.start(MOST_BYTES_IN_FULL)),
-                stderr,
-            )
-        } else {
-            run.stderr_excerpt()
-        };
+        self.keep_stderr(&run);
         let fault = run.fault().or_else(|| check(&run))?;
         if may_be_due_to_load(facts, &fault) {
             self.rerun = Some(Rerun::default());
@@ -198,9 +192,26 @@ impl Attempt<'_> {
         Some(fault)
     }
 
+    fn keep_stderr(&mut self, run: &FinishedRun<'_>) {
+        let in_users_terms = |part: &[u8]| self.program.in_users_terms(part);
+        let (stderr, excerpt) = match self.test.evidence {
+            EvidenceLevel::Brief => (run.stderr_excerpt(), None),
+            EvidenceLevel::Thorough => (
+                both_ends(run.stderr, MOST_BYTES_IN_JSON, in_users_terms),
+                Some(run.stderr_excerpt()),
+            ),
+            EvidenceLevel::Everything => (
+                both_ends(run.stderr, MOST_BYTES_IN_FULL, in_users_terms),
+                None,
+            ),
+        };
+        self.evidence.stderr = stderr;
+        self.evidence.stderr_excerpt = excerpt;
+    }
+
     pub fn keep_output_if_wanted(&mut self, output: &Spool) {
-        if self.executor.plan.shows_everything {
-            self.evidence.output = in_full(&output.start(MOST_BYTES_IN_FULL), output);
+        if self.test.is_shown_in_full() {
+            self.evidence.output = both_ends(output, MOST_BYTES_IN_FULL, <[u8]>::to_vec);
         }
     }
 
@@ -267,7 +278,7 @@ impl Attempt<'_> {
 
     fn passed(self, score: f64, remark: Option<String>) -> Attempted {
         let mut result = self.result(Verdict::Accepted, score, remark);
-        if self.executor.plan.shows_everything {
+        if self.test.is_shown_in_full() {
             result.evidence = Some(Box::new(self.evidence));
         }
         let is_near_limit =
@@ -287,13 +298,13 @@ impl Attempt<'_> {
         let evidence = Evidence {
             hint: fault.hint.unwrap_or_default(),
             diff: fault.diff.unwrap_or_default(),
+            mismatch: fault.mismatch,
             ..self.evidence
         };
         result.evidence = Some(Box::new(repeat::with_what_repeats(
             evidence,
             self.program,
             self.test,
-            fault.mismatch.map(|mismatch| mismatch.answer_line),
         )));
         Attempted {
             result,
@@ -311,13 +322,17 @@ impl Attempt<'_> {
     }
 }
 
-/// `start` is what is shown of `whole`.
-fn in_full(start: &[u8], whole: &Spool) -> String {
-    let shown = text::excerpt(start, usize::MAX, start.len() * 4);
-    if whole.size() > MOST_BYTES_IN_FULL {
-        format!("{shown}\n{}", text::CUT_MARK)
-    } else {
-        shown
+/// All of a stream, or its start and its end if it has more than `most` bytes.
+fn both_ends(stream: &Spool, most: u64, reword: impl Fn(&[u8]) -> Vec<u8>) -> String {
+    let shown = |part: Vec<u8>| text::whole(&reword(&part));
+    match stream.size() {
+        0 => String::new(),
+        size if size <= most => shown(stream.start(most)),
+        _ => {
+            let start = shown(stream.start(most / 2));
+            let end = shown(stream.end(most / 2));
+            format!("{start}\n{}\n{end}", text::CUT_MARK)
+        }
     }
 }
 

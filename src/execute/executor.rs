@@ -333,6 +333,7 @@ impl<'a> Executor<'a> {
             test_count: self.plan.tests.len(),
             groups: Vec::new(),
             tests: Vec::new(),
+            unchecked: Vec::new(),
             code: None,
         }
     }

@@ -5,6 +5,8 @@ use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::executor::Executor;
+use super::failing_case;
+use super::plan::EvidenceLevel;
 use super::session::Session;
 use super::test::Test;
 use crate::build::{self, BuildError, Program, Source};
@@ -17,6 +19,7 @@ use crate::support::parallel::lock;
 
 /// A class of failing submissions must still fit in memory, and in a report.
 const FAILURES_WITH_EVIDENCE: usize = 20;
+const NOTHING_JUDGED: &str = "no input has an answer, so nothing was judged";
 
 /// One submission to judge on one problem.
 #[derive(Clone)]
@@ -39,8 +42,8 @@ pub type TaskOutcome = Result<SubmissionResult, BuildError>;
 /// The events of different tasks come in any order, and from any thread.
 pub enum Event<'a> {
     Started,
-    /// A test has ended. The function gives the result so far.
-    Tested(&'a dyn Fn() -> SubmissionResult),
+    /// This test has ended. The function gives the result so far.
+    Tested(&'a TestResult, &'a dyn Fn() -> SubmissionResult),
     Finished(Box<TaskOutcome>),
 }
 
@@ -116,6 +119,9 @@ pub struct Judging<'a> {
     session: Session,
     /// Whether its tests must run one after another, on the thread that has begun it.
     is_sequential: bool,
+    /// The position of the test to begin with.
+    first_test: usize,
+    /// How many tests have been claimed.
     next_test: AtomicUsize,
     /// How many tests have neither been run nor passed over.
     open_tests: AtomicUsize,
@@ -134,6 +140,7 @@ impl<'a> Judging<'a> {
         // A Ctrl-C reaches the compiler too, and must not become its verdict.
         host.cancel.check()?;
         let outcome = match built {
+            Ok(program) if task.tests.is_empty() => Ok(Self::new(index, task, program).conclude()?),
             Ok(program) => return Ok(Some(Self::new(index, task, program))),
             Err(BuildError::Rejected(messages)) => {
                 Ok(task.result_without_tests(Verdict::CompileError, messages))
@@ -149,12 +156,16 @@ impl<'a> Judging<'a> {
 
     fn new(index: usize, task: &'a Task<'a>, program: Program) -> Self {
         let count = task.tests.len();
+        let is_sequential = task.tests.iter().any(Test::shares_folder);
+        let wanted_first = task.executor.plan.first_test.as_ref();
+        let is_wanted_first = |test: &Test| Some(&test.name) == wanted_first && !is_sequential;
         Self {
             index,
             task,
             program,
             session: Session::default(),
-            is_sequential: task.tests.iter().any(Test::shares_folder),
+            is_sequential,
+            first_test: task.tests.iter().position(is_wanted_first).unwrap_or(0),
             next_test: AtomicUsize::new(0),
             open_tests: AtomicUsize::new(count),
             needless: (0..count).map(|_| AtomicBool::new(false)).collect(),
@@ -171,7 +182,7 @@ impl<'a> Judging<'a> {
     /// Runs tests until all are claimed. The thread that ends the last one concludes.
     pub fn work(&self, listener: Listener<'_>, aborted: &AtomicBool) -> Result<()> {
         while !aborted.load(Relaxed) {
-            let position = self.next_test.fetch_add(1, Relaxed);
+            let position = self.claim_test();
             let Some(test) = self.task.tests.get(position) else {
                 break;
             };
@@ -184,11 +195,9 @@ impl<'a> Judging<'a> {
                     &is_unwanted,
                 )?;
                 if !is_unwanted() {
-                    self.record(position, result);
-                    listener(
-                        self.index,
-                        Event::Tested(&|| self.result(self.task.run_all)),
-                    )?;
+                    self.record(position, result.clone());
+                    let so_far = || self.result(self.task.run_all);
+                    listener(self.index, Event::Tested(&result, &so_far))?;
                 }
             }
             let was_last = self.open_tests.fetch_sub(1, AcqRel) == 1;
@@ -199,6 +208,15 @@ impl<'a> Judging<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The position of the next test to run. It lies past the end once all are claimed.
+    fn claim_test(&self) -> usize {
+        match self.next_test.fetch_add(1, Relaxed) {
+            0 => self.first_test,
+            claimed if claimed <= self.first_test => claimed - 1,
+            claimed => claimed,
+        }
     }
 
     fn record(&self, position: usize, result: TestResult) {
@@ -238,6 +256,25 @@ impl<'a> Judging<'a> {
     }
 
     fn conclude(&self) -> Result<SubmissionResult> {
+        let Task {
+            executor, tests, ..
+        } = self.task;
+        let mut result = self.decided_result()?;
+        failing_case::add_to_first_failures(&mut result, executor, &self.program, tests)?;
+        for declared in &executor.plan.unanswered {
+            let test = executor.maker.test_to_show(declared)?;
+            let run = executor.run_test(&self.program, &test)?;
+            result.unchecked.push(run.into());
+        }
+        if tests.is_empty() {
+            result.verdict = Verdict::JudgeError;
+            result.score = 0.0;
+            result.message = Some(NOTHING_JUDGED.to_owned());
+        }
+        Ok(result)
+    }
+
+    fn decided_result(&self) -> Result<SubmissionResult> {
         let mut result = self.result(self.task.run_all);
         // A grader may reject a group and so leave a JE unreached, for which tests were passed
         // over.
@@ -313,7 +350,7 @@ impl<'a> Judging<'a> {
             result.message = self.session.compile_messages.get().cloned();
         }
         end_at_first_judge_error(&mut result);
-        if !executor.plan.shows_everything {
+        if executor.plan.evidence < EvidenceLevel::Everything {
             limit_evidence(&mut result.tests);
         }
         if executor.plan.has_points {

@@ -11,6 +11,7 @@ mod crash_report;
 mod diagnosis;
 mod entry_trial;
 mod executor;
+mod failing_case;
 mod judging;
 mod memory;
 mod plan;
@@ -30,7 +31,7 @@ mod unbuilt;
 
 pub use self::executor::Executor;
 pub use self::judging::{Event, Task, TaskOutcome};
-pub use self::plan::{Overrides, Plan};
+pub use self::plan::{EvidenceLevel, Overrides, Plan};
 pub use self::ruling::Ruling;
 pub use self::scheduler::{judge_all, judge_each};
 pub use self::suite::with_cases_listed;

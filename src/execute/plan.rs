@@ -24,8 +24,24 @@ pub struct Overrides {
     pub filter: Option<String>,
     pub settings: Settings,
     pub tools: LooseTools,
-    pub shows_everything: bool,
+    pub evidence: EvidenceLevel,
     pub demands_full_scores: bool,
+    /// Whether an input with no answer is run to show its output. Otherwise it is an error.
+    pub shows_unanswered_inputs: bool,
+    /// The name of a test to begin with. The results are the same as in the usual order.
+    pub first_test: Option<String>,
+}
+
+/// How much a result keeps of each run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EvidenceLevel {
+    /// Excerpts of each failure. Those of a whole class fit in memory.
+    #[default]
+    Brief,
+    /// Also much of a failure's standard error, and the case of its input that has failed.
+    Thorough,
+    /// Also every test's output, standard error and dialogue in full, even if it passes.
+    Everything,
 }
 
 /// A problem that is ready to be judged: its tests, limits, checks and scoring, with all settings
@@ -42,6 +58,8 @@ pub struct Plan {
     pub(crate) needs_timing: bool,
     /// In the order in which `scoring` lists them.
     pub(crate) tests: Vec<DeclaredTest>,
+    /// Inputs that are run only to show their output. They are no tests, and count for nothing.
+    pub(crate) unanswered: Vec<DeclaredTest>,
     /// Where `tests` came from, if they are not the package's.
     pub(crate) tests_folder: Option<PathBuf>,
     /// For tests that are fresh from a generator.
@@ -55,8 +73,8 @@ pub struct Plan {
     pub(crate) overrides_time_limits: bool,
     /// Whether a comparison on the command line stands in for the package's checkers.
     replaces_checkers: bool,
-    /// Whether every test keeps its output, standard error and dialogue in full, even if it passes.
-    pub(crate) shows_everything: bool,
+    pub(crate) evidence: EvidenceLevel,
+    pub(crate) first_test: Option<String>,
     /// Whether a partial score is a wrong answer, as it is in a search for faults.
     pub(crate) demands_full_scores: bool,
     pub(crate) tools: Tools,
@@ -65,17 +83,19 @@ pub struct Plan {
 
 impl Plan {
     pub(crate) fn resolve(
-        package: Package,
+        mut package: Package,
         project: &Settings,
         overrides: &Overrides,
     ) -> Result<Self> {
         let flags = &overrides.settings;
+        overrides.tools.replace_jury_of(&mut package)?;
         let tools = Tools::of(&package, &overrides.tools)?;
         let given = flags.over(&package.settings);
         let mut plan = Self {
             settings: given.over(project).over(&package.format_defaults),
             needs_timing: package.timing.is_derived && given.time_limit.is_none(),
             tests: package.tests.clone(),
+            unanswered: Vec::new(),
             tests_folder: None,
             default_rules: package.default_rules.clone(),
             scoring: package.scoring.clone(),
@@ -83,7 +103,8 @@ impl Plan {
             pending_filter: None,
             overrides_time_limits: flags.time_limit.is_some(),
             replaces_checkers: false,
-            shows_everything: overrides.shows_everything,
+            evidence: overrides.evidence,
+            first_test: overrides.first_test.clone(),
             demands_full_scores: overrides.demands_full_scores,
             tools,
             findings: package.findings.clone(),
@@ -107,6 +128,9 @@ impl Plan {
         }
         if flags.changes_comparison() && plan.package.protocol.is_batch() {
             plan = plan.compared_by(flags);
+        }
+        if overrides.shows_unanswered_inputs && !plan.can_judge_fresh_inputs() {
+            plan = plan.with_unanswered_set_aside();
         }
         Ok(plan)
     }
@@ -214,6 +238,29 @@ impl Plan {
         }
     }
 
+    /// The files and folders that no submission may read.
+    pub(crate) fn secrets(&self) -> Vec<PathBuf> {
+        let package = &self.package;
+        let reference = self
+            .tools
+            .solver
+            .as_ref()
+            .and_then(|solver| solver.source());
+        let solutions = package.submissions.iter().map(|own| &own.source);
+        let mut paths = vec![package.root.clone()];
+        paths.extend(self.tests_folder.clone());
+        paths.extend(solutions.chain(reference).map(|source| source.path.clone()));
+        paths
+    }
+
+    /// The files and folders that it was read from.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let tests = [self.tests.as_slice(), &self.unanswered].concat();
+        let mut paths = Vec::from_iter(package::used_paths(&self.package, &tests));
+        paths.extend(self.tools.spec.iter().map(|spec| spec.path().to_owned()));
+        paths
+    }
+
     fn is_own_submission(&self, path: &Path) -> bool {
         let Ok(real_path) = path.canonicalize() else {
             return false;
@@ -232,7 +279,7 @@ impl Plan {
 
     pub(crate) fn showing_everything(self) -> Self {
         Self {
-            shows_everything: true,
+            evidence: EvidenceLevel::Everything,
             ..self
         }
     }
@@ -396,6 +443,18 @@ impl Plan {
             );
         }
         Ok(self.all_or_nothing())
+    }
+
+    fn with_unanswered_set_aside(mut self) -> Self {
+        let is_unanswered = |test: &mut DeclaredTest| {
+            let is_stored = matches!(test.input, Input::File(_));
+            is_stored && test.answer.is_none() && test.rules.scenario.is_none()
+        };
+        self.unanswered = self.tests.extract_if(.., is_unanswered).collect();
+        if self.unanswered.is_empty() {
+            return self;
+        }
+        self.all_or_nothing()
     }
 
     fn compared_by(mut self, flags: &Settings) -> Self {

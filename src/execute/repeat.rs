@@ -10,33 +10,28 @@ use crate::model::results::Evidence;
 use crate::support::text::{self, CUT_MARK};
 
 const INPUT_BYTES: u64 = 8192;
-const INPUT_LINES: usize = 12;
+pub const INPUT_LINES: usize = 12;
 /// Such as the number of queries, and an array that they ask about.
 const MOST_HEADER_LINES: usize = 3;
 const MOST_FILES_NAMED: usize = 12;
 const MOST_FILES_QUOTED: usize = 3;
 const FILE_LINES: usize = 4;
-const LINE_WIDTH: usize = 72;
+pub const LINE_WIDTH: usize = 72;
 const COMMAND_LINES: usize = 6;
 const COMMAND_WIDTH: usize = 400;
 
-/// Adds the input, and the command and the files if the test has any. `wrong_line` is the first line
-/// of the answer that the output lacks.
-pub fn with_what_repeats(
-    evidence: Evidence,
-    program: &Program,
-    test: &Test,
-    wrong_line: Option<usize>,
-) -> Evidence {
+/// Adds the input, and the command and the files if the test has any.
+pub fn with_what_repeats(evidence: Evidence, program: &Program, test: &Test) -> Evidence {
     let start = test.input().start(INPUT_BYTES).unwrap_or_default();
     let input = text::excerpt(&start, INPUT_LINES, LINE_WIDTH);
     let path = test
         .input_path
         .as_ref()
         .filter(|_| input.contains(CUT_MARK));
-    let near = wrong_line
+    let mismatch = evidence.mismatch.as_ref();
+    let near = mismatch
         .filter(|_| input.ends_with(CUT_MARK))
-        .and_then(|line| input_behind(line, test));
+        .and_then(|mismatch| input_behind(mismatch.answer_line, test));
     let command = command_of(program, test).unwrap_or_default();
     Evidence {
         command: text::excerpt(command.as_bytes(), COMMAND_LINES, COMMAND_WIDTH),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checks::Checks;
+use super::plan::EvidenceLevel;
 use crate::model::content::Content;
 use crate::model::invocation::{Channel, Invocation};
 use crate::model::provided::Provided;
@@ -45,6 +46,7 @@ pub struct Test {
     pub(super) case: Option<SuiteCase>,
     /// A line that would have fetched something which may be missing. A failure then proves nothing.
     pub(super) missing_download: Option<Place>,
+    pub(super) evidence: EvidenceLevel,
 }
 
 impl Test {
@@ -59,6 +61,10 @@ impl Test {
 
     pub(super) fn suite(&self) -> Option<&Suite> {
         self.scenario.as_ref()?.suite.as_ref()
+    }
+
+    pub(super) fn is_shown_in_full(&self) -> bool {
+        self.evidence == EvidenceLevel::Everything
     }
 
     pub(super) fn shares_folder(&self) -> bool {
@@ -116,6 +122,7 @@ impl Test {
             scenario,
             case,
             missing_download: _,
+            evidence: _,
         } = self;
         let mut digest = Digest::of("test");
         digest.add(name);

@@ -210,7 +210,7 @@ fn a_result_is_unfinished_until_its_last_test() {
     let states = Mutex::new(Vec::new());
     Echo::new().with_task(right, |task| {
         let listener = |_, event: Event<'_>| {
-            if let Event::Tested(so_far) = event {
+            if let Event::Tested(_, so_far) = event {
                 states.lock().unwrap().push(so_far().state);
             }
             Ok(())

@@ -32,6 +32,9 @@ settings_file! {
         compile_time_limit: Option<Time>,
         /// The cache is trimmed to this size.
         cache_limit: Option<Size>,
+        /// Folders of C and C++ headers that every program may include, such as AtCoder's library.
+        #[schemars(with = "Vec<String>")]
+        include_folders: Vec<Spanned<String>>,
         /// Changes to built-in languages, and new ones, by id.
         #[schemars(with = "BTreeMap<String, LanguageSettings>")]
         languages: BTreeMap<Spanned<String>, LanguageSettings>,
@@ -50,6 +53,7 @@ pub struct Config {
     pub compile_time_limit: Duration,
     pub cache_limit: Size,
     pub languages: Arc<Languages>,
+    pub include_folders: Vec<PathBuf>,
     pub assignments: BTreeMap<String, Spanned<AssignmentTable>>,
     /// For errors about an assignment, which is checked when it is used.
     pub file: TomlFile,
@@ -83,18 +87,48 @@ impl Config {
 
     fn of_file(root: PathBuf, file: TomlFile) -> Result<Self> {
         let parsed: ConfigFile = file.parse()?;
+        let settings = parsed.settings();
+        let mut include_folders = Vec::new();
+        for setting in &parsed.include_folders {
+            include_folders.push(include_folder(setting, &root, &file)?);
+        }
+        let languages = Languages::new(parsed.languages, &file)?;
         Ok(Self {
             root,
-            settings: parsed.settings(),
+            settings,
             jobs: parsed.jobs.map(|jobs| jobs.get().into()),
             sandbox: parsed.sandbox.unwrap_or_default(),
             compile_time_limit: parsed
                 .compile_time_limit
                 .map_or(DEFAULT_COMPILE_TIME_LIMIT, |time| time.0),
             cache_limit: parsed.cache_limit.unwrap_or(DEFAULT_CACHE_LIMIT),
-            languages: Arc::new(Languages::new(parsed.languages, &file)?),
+            languages: Arc::new(languages.with_include_folders(&include_folders)),
+            include_folders,
             assignments: parsed.assignments,
             file,
         })
     }
+}
+
+/// Its real path. The setting starts from the project's folder, or with `~/` from the user's own.
+fn include_folder(setting: &Spanned<String>, root: &Path, file: &TomlFile) -> Result<PathBuf> {
+    let written = setting.get_ref();
+    let path = match written.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => root.join(".").join(written),
+    };
+    let Some(folder) = path.canonicalize().ok().filter(|folder| folder.is_dir()) else {
+        let error = file.error(setting, format!("`{written}` is not a folder"));
+        return Err(error.with_help("the path starts from the folder of judge.toml"));
+    };
+    if root
+        .join(".")
+        .canonicalize()
+        .is_ok_and(|root| root == folder)
+    {
+        let message = "the project's own folder holds its tests, so it is closed to every program";
+        let error = file.error(setting, message);
+        return Err(error.with_help("put the headers in a folder of their own, such as lib/"));
+    }
+    Ok(folder)
 }

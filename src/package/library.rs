@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::formats::{self, LoadOptions, is_foreign_problem_folder, is_problem_folder};
-use super::{GeneratorCall, Input, Package};
+use super::{GeneratorCall, Input, Package, cph};
 use crate::builtin;
 use crate::host::config::Config;
 use crate::host::workspace::Workspace;
@@ -32,7 +32,7 @@ pub struct Listing {
 }
 
 pub enum Location {
-    /// A folder or a zip.
+    /// A folder, a zip or a file of cph's.
     Path(PathBuf),
     /// A folder that is embedded in the binary.
     Embedded,
@@ -107,6 +107,9 @@ pub fn load(
     let listing = find(name, &workspace.config)?;
     let mut package = match &listing.location {
         Location::Path(zip) if archive::is_zip(zip) => load_zip(zip, options, workspace, cancel)?,
+        Location::Path(file) if cph::is_saved_problem(file) => {
+            cph::load(file, options, &workspace.cache)?
+        }
         Location::Path(folder) => formats::load(folder, options)?,
         Location::Embedded => {
             let folder = unpack_built_ins(workspace)?.join("problems").join(name);
@@ -134,7 +137,7 @@ pub fn find(name: &str, config: &Config) -> Result<Listing> {
     if let Some(root) = formats::root_of_held_tests(path) {
         return Ok(Listing::at(root));
     }
-    if path.is_dir() || archive::is_zip(path) {
+    if path.is_dir() || archive::is_zip(path) || cph::is_saved_problem(path) {
         return Ok(Listing::at(path));
     }
     let is_settings = formats::settings_files().contains(&files::name_of(path).as_str())

@@ -2,7 +2,10 @@
 
 mod accounting;
 mod bare;
+mod beside;
 mod command_line;
+pub mod companion;
+mod cph;
 mod declared;
 mod expectation;
 mod formats;
@@ -14,8 +17,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use self::accounting::used_paths;
 pub use self::bare::copies::mark_folder as mark_as_copies;
 pub use self::bare::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
+pub use self::beside::{names_a_program, problem_round, tests_beside};
 pub use self::command_line::CommandLine;
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};

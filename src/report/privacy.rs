@@ -174,6 +174,7 @@ fn redact_result(
         unmet: None,
         groups: Vec::new(),
         tests: Vec::new(),
+        unchecked: Vec::new(),
         code: None,
         ..result.clone()
     };

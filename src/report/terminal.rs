@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 
 use super::wording;
-use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult};
+use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult, UncheckedRun, Usage};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Time;
 use crate::support::text::{count, escape, number, printable, quote};
@@ -82,6 +82,9 @@ pub fn evidence(evidence: &Evidence) -> String {
             let margin = dim(format!("{margin:9}"));
             out += &format!("    {margin} {}\n", evidence_line(excerpt, line));
         }
+        if excerpt == Excerpt::Stderr && evidence.hides_some_stderr() {
+            out += &format!("    {}\n", dim(format!("{:9} -v shows all of it", "")));
+        }
     }
     out
 }
@@ -139,6 +142,15 @@ pub fn to_extent(result: &SubmissionResult, next: Option<&str>, extent: Extent) 
             out += &(passed_line(result) + &remarks(result));
         }
         out += &failures(result);
+    }
+    for run in &result.unchecked {
+        out += &unchecked_run(run);
+    }
+    if result.test_count == 0 && !result.unchecked.is_empty() {
+        return format!(
+            "{out}{}   No input has an answer, so nothing was judged.\n",
+            inconclusive()
+        );
     }
     out += &fault_of_the_whole(result);
     if let Some(line) = groups_line(result) {
@@ -218,14 +230,39 @@ fn remarks(result: &SubmissionResult) -> String {
 fn every_test(result: &SubmissionResult) -> String {
     let mut out = String::new();
     for test in &result.tests {
-        out += &if test.verdict.is_accepted() {
-            success(test)
-        } else {
-            failure(test)
-        };
+        out += &test_line(test);
         out.extend(test.evidence.as_deref().map(evidence));
     }
     out
+}
+
+pub fn test_line(test: &TestResult) -> String {
+    if test.verdict.is_accepted() {
+        success(test)
+    } else {
+        failure(test)
+    }
+}
+
+fn unchecked_run(run: &UncheckedRun) -> String {
+    let mark = run.fault.map_or_else(|| "   ".to_owned(), verdict);
+    let remark = match &run.message {
+        Some(message) => hanging(message, TEST_MESSAGE_INDENT),
+        None if run.evidence.output.is_empty() => "printed nothing".to_owned(),
+        None => dim(usage_of_a_run(run.usage)),
+    };
+    format!(
+        "  {} {mark} {}  {remark}  {}\n{}",
+        inconclusive(),
+        name(&run.name),
+        dim("(no answer, so not counted)"),
+        evidence(&run.evidence)
+    )
+}
+
+fn usage_of_a_run(usage: Usage) -> String {
+    let memory = wording::memory(usage.memory_kib);
+    format!("{}, {memory}", seconds(usage.cpu_ms))
 }
 
 fn success(test: &TestResult) -> String {
@@ -236,11 +273,7 @@ fn success(test: &TestResult) -> String {
         name(&test.name)
     );
     if let Some(usage) = test.usage {
-        line += &dim(format!(
-            "  {}, {}",
-            seconds(usage.cpu_ms),
-            wording::memory(usage.memory_kib)
-        ));
+        line += &dim(format!("  {}", usage_of_a_run(usage)));
     }
     if let Some(remark) = &test.message {
         line += &format!("  {}", hanging(remark, TEST_MESSAGE_INDENT));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Tools;
 use super::program::{ReferenceProgram, family_of, validator_of};
 use crate::build::Source;
+use crate::model::protocol::Protocol;
 use crate::package::{
     CommandLine, Convention, DeclaredGenerator, GeneratorArguments, Package, Tool,
 };
@@ -22,6 +23,10 @@ pub struct LooseTools {
     pub command: Option<CommandLine>,
     pub validator: Option<PathBuf>,
     pub reference: Option<PathBuf>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// How `checker` and `interactor` are called.
+    pub convention: Convention,
     pub spec: Option<PathBuf>,
     /// A group of the spec that all fresh inputs are to be in.
     pub group: Option<String>,
@@ -30,6 +35,28 @@ pub struct LooseTools {
 impl LooseTools {
     pub fn has_generator(&self) -> bool {
         self.generator.is_some() || self.command.is_some()
+    }
+
+    /// Puts the checker and the interactor in the place of the package's own.
+    pub fn replace_jury_of(&self, package: &mut Package) -> Result<()> {
+        if let Some(path) = &self.interactor {
+            let tool = Tool::new(existing_source(path)?, self.convention);
+            match &mut package.protocol {
+                Protocol::Interactive(own) => *own = tool,
+                Protocol::MultiPass { interactor, .. } => *interactor = Some(tool),
+                Protocol::Batch => {
+                    package.protocol = Protocol::Interactive(tool);
+                    // They expect an output, and a dialogue has none.
+                    package.checkers.clear();
+                }
+            }
+            package.missing_checker = None;
+        }
+        if let Some(path) = &self.checker {
+            package.checkers = vec![Tool::new(existing_source(path)?, self.convention)];
+            package.missing_checker = None;
+        }
+        Ok(())
     }
 }
 
@@ -72,5 +99,8 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
 
 fn existing_source(path: &Path) -> Result<Source> {
     path.metadata().reading(path)?;
-    Ok(Source::tool(path))
+    Ok(Source {
+        nearby_headers: Some(Arc::default()),
+        ..Source::tool(path)
+    })
 }

@@ -11,6 +11,7 @@ pub mod exchange;
 pub mod export;
 pub mod generate;
 pub mod harden;
+pub mod listen;
 mod observer;
 mod preparation;
 pub mod run;
@@ -18,6 +19,7 @@ pub mod scaffold;
 pub mod show;
 pub mod solve;
 pub mod stress;
+pub mod watch;
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::preparation::{self, Snapshot};
 use super::{Judge, Observer, Progress, Stage, settle, warn_of_deviations};
-use crate::build::{self, BuildError, Source};
+use crate::build::{self, BuildError, NearbyHeaders, Source};
 use crate::execute::{self, Event, Executor, Plan, Task, TaskOutcome, Test};
 use crate::host::Host;
-use crate::model::results::{Report, Skipped, SubmissionResult};
+use crate::model::results::{Report, Skipped, SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
@@ -39,6 +39,9 @@ pub struct BuildOptions {
     /// The id of the given programs' language, if their extensions do not tell it.
     pub language: Option<String>,
     pub sanitize: bool,
+    pub debug: bool,
+    /// Whether a lone file may include the headers round it.
+    pub takes_nearby_headers: bool,
 }
 
 /// What the command line needs to hear beyond what any caller does.
@@ -47,6 +50,9 @@ pub trait RunObserver: Observer {
     fn next_problem(&self, _plan: &Plan) {}
 
     fn skipped(&self, _skipped: &Skipped) {}
+
+    /// These come in any order, and some may turn out not to count.
+    fn tested(&self, _test: &TestResult) {}
 
     /// The results so far have changed. Working them out takes time, so `report` does so on demand.
     fn checkpoint(&self, _report: &dyn Fn() -> Report) {}
@@ -83,11 +89,25 @@ impl<'a> RunRequest<'a> {
 }
 
 impl BuildOptions {
+    /// A program that was given by its path.
     pub fn source(&self, plan: &Plan, path: &Path) -> Source {
-        Source {
+        let nearby_headers = self.takes_nearby_headers.then(|| {
+            let closed = plan.secrets();
+            Arc::new(NearbyHeaders { closed })
+        });
+        self.applied_to(Source {
             language: self.language.clone(),
-            sanitize: self.sanitize,
+            nearby_headers,
             ..plan.source_at(path)
+        })
+    }
+
+    /// The same source, with the checks and the debugging that are asked for.
+    pub fn applied_to(&self, source: Source) -> Source {
+        Source {
+            sanitize: self.sanitize || self.debug,
+            debug: self.debug,
+            ..source
         }
     }
 }
@@ -188,7 +208,7 @@ fn tasks_for<'a>(
         Submissions::Jury => {
             for submission in &executor.plan.package.submissions {
                 let mut task = Task::of_jury(executor, tests, submission, request.run_all);
-                task.source.sanitize = request.building.sanitize;
+                task.source = request.building.applied_to(task.source);
                 tasks.push(task);
             }
         }
@@ -217,7 +237,8 @@ pub(super) fn judge_in_order(
         let task = &tasks[index];
         match event {
             Event::Started => stage.doing(&format!("building {}", task.name)),
-            Event::Tested(so_far) => {
+            Event::Tested(test, so_far) => {
+                observer.tested(test);
                 checkpoint(index, so_far);
                 tests_run[index].fetch_add(1, Ordering::Relaxed);
                 stage.doing(&format!("running {}", task.name));

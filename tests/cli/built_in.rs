@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 
-use crate::world::{JUDGE, Ran, World, column, items, project_file};
+use serde_json::Value;
+
+use crate::world::{JUDGE, PROJECT, Ran, World, as_text, column, items, project_file, skip};
 
 #[test]
 fn the_binary_alone_judges_the_reference_solvers_and_a_plain_folder() {
@@ -122,4 +124,26 @@ fn the_reference_fills_in_missing_answers_for_other_tests() {
         .judge("run bishop2 two --tests t")
         .exits(2)
         .says("t/2.in: line 1");
+}
+
+#[test]
+fn every_bundled_submission_gets_the_verdict_of_its_folder() {
+    let report = World::new()
+        .judge_from(PROJECT, "run --json -")
+        .exits(0)
+        .json();
+    if report["skipped"].is_array() {
+        let skipped = column(&report["skipped"], "submission");
+        skip(&format!("some toolchains are absent: {skipped:?}"));
+    }
+    // These need nothing but the toolchain that has built judge.
+    for problem in ["bishop2", "solitaire"] {
+        for verdict in ["AC", "WA", "TLE", "RE"] {
+            let wanted = [problem, verdict, "Rust"];
+            let fits = |result: &Value| {
+                ["problem", "verdict", "language"].map(|field| as_text(&result[field])) == wanted
+            };
+            assert!(items(&report["results"]).iter().any(fits), "{wanted:?}");
+        }
+    }
 }

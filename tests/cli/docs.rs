@@ -1,9 +1,12 @@
 //! What the docs say holds.
 
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 
+use crate::contestant::listen::Listener;
+use crate::ongoing::Ongoing;
 use crate::world::{JUDGE, Ran, World, as_text, items, project_file};
 
 /// A `$ ` line of a `console` block.
@@ -40,14 +43,33 @@ fn examples_of(page: &str) -> Vec<Example<'_>> {
     examples
 }
 
-/// Runs a line in a shell that finds `judge`, with both streams going to standard output.
-fn run_in_shell(world: &World, line: &str) -> Ran {
+/// A shell that finds `judge`, with both streams going to standard output.
+fn shell(world: &World, folder: &Path, line: &str) -> Command {
     let judge_folder = Path::new(JUDGE).parent().unwrap().display();
     let path = format!("{judge_folder}:{}", std::env::var("PATH").unwrap());
     let mut shell = world.command("sh");
     shell.args(["-c", &format!("exec 2>&1; {line}")]);
-    shell.env("PATH", path);
-    Ran::of(&mut shell)
+    shell.current_dir(folder).env("PATH", path);
+    shell
+}
+
+/// What an example prints. Where a reader would press a button or Ctrl-C, this does so.
+fn printed_by(example: &Example, world: &World, folder: &Path) -> String {
+    let line = example.command;
+    if line.starts_with("judge listen") {
+        let listener = Listener::start_with(shell(world, folder, &format!("exec {line} --port 0")));
+        assert_eq!(
+            listener.post(&world.read_json("examples/contest/from-browser.json")),
+            200
+        );
+        return listener.greeting + &listener.command.until("Next:");
+    }
+    if line.contains("--watch") {
+        return Ongoing::start(shell(world, folder, &format!("exec {line}"))).until("Ctrl-C");
+    }
+    let ran = Ran::of(&mut shell(world, folder, line));
+    ran.exits(example.exit_code());
+    ran.stdout
 }
 
 /// Runs a page's examples in order, and checks what each prints.
@@ -59,7 +81,7 @@ pub fn follow(name: &str) {
     let page = project_file(name);
     let examples = examples_of(&page);
     assert!(!examples.is_empty());
-    let mut folder = ".";
+    let mut folder = world.path(".");
     for example in examples {
         // A `cd` by itself holds for the rest of the page.
         if let Some(target) = example
@@ -67,15 +89,14 @@ pub fn follow(name: &str) {
             .strip_prefix("cd ")
             .filter(|rest| !rest.contains(' '))
         {
-            folder = target;
+            folder.push(target);
             continue;
         }
-        let ran = run_in_shell(&world, &format!("cd {folder}; {}", example.command));
-        ran.exits(example.exit_code());
-        let mut unread = ran.stdout.as_str();
+        let printed = printed_by(&example, &world, &folder);
+        let mut unread = printed.as_str();
         for piece in example.output.iter().flat_map(|line| line.split("...")) {
             let Some((_, after_piece)) = unread.split_once(piece) else {
-                panic!("`{}` should print `{piece}`: {ran}", example.command);
+                panic!("`{}` should print `{piece}`:\n{printed}", example.command);
             };
             unread = after_piece;
         }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::world::{PROJECT, Ran, SUM_SH, World, as_text, column, items, skip};
+use crate::world::{PROJECT, Ran, SUM_SH, World, as_text, column, items, project_file};
 
 /// problemtools expects the toolchains of Kattis itself, such as Java 21 and gccgo.
 const LANGUAGES_OF_THIS_HOST: &str = "\
@@ -16,8 +16,6 @@ python3: { compile: '/usr/bin/python3 -m py_compile {files}', run: '/usr/bin/pyt
 java: { compile: 'javac -d {path} {files}' }
 go: { compile: 'go build -o {binary} {files}' }
 ";
-/// The statement needs TeX Live, which takes too long to install.
-const PARTS_TO_VERIFY: [&str; 5] = ["config", "data", "graders", "validators", "submissions"];
 
 /// By the name of each submission's file, since it may have moved to another folder.
 fn verdicts_and_scores(report: &Value) -> BTreeMap<String, String> {
@@ -37,18 +35,16 @@ fn assert_same_when_loaded_again(world: &World, original: &Value, package: &str)
     );
 }
 
-/// It judges the submissions whose paths match `pattern`.
-fn verify(world: &World, package: &str, pattern: &str) {
-    needs!("verifyproblem");
+fn verify(world: &World, package: &str) {
+    needs!("verifyproblem", "lualatex");
     world.file("config/problemtools/languages.yaml", LANGUAGES_OF_THIS_HOST);
     let mut command = world.command("verifyproblem");
-    command
-        .args([package, "-s", pattern, "-p"])
-        .args(PARTS_TO_VERIFY);
+    command.arg(package);
     command.env("XDG_CONFIG_HOME", world.path("config"));
     Ran::of(&mut command)
         .exits(0)
         .says("tested: 0 errors")
+        .says("statement")
         .says("OK: AC");
 }
 
@@ -71,7 +67,7 @@ fn start_check_and_export(kind: &str, example: &str) -> (World, Value) {
         verdicts_and_scores(&exported.exits(0).never_says("warning").json()),
         verdicts_and_scores(&original)
     );
-    verify(&world, "kattis", ".");
+    verify(&world, "kattis");
     (world, original)
 }
 
@@ -114,51 +110,53 @@ fn the_interactive_example() {
     assert_same_when_loaded_again(&world, &original, "guess.zip");
 }
 
-/// `pattern` picks a submission of each verdict, since problemtools would need minutes for all.
-fn check_and_export_built_in(problem: &str, pattern: &str) {
-    needs!("python3");
+/// With only these of its submissions, since three runs of all would take minutes.
+fn check_and_export_built_in(problem: &str, submissions: &[&str]) {
+    needs!("python3", "g++");
     let world = World::new();
-    let source = format!("{PROJECT}/problems/{problem}");
-    let checked = world.judge(&format!("check '{source}' --json -"));
+    world.copy_from_project(&format!("problems/{problem}"), "p");
+    for name in submissions {
+        let code = project_file(&format!("submissions/{problem}/{name}"));
+        world.file(&format!("p/submissions/{name}"), code);
+    }
+    let checked = world.judge("check p --json -");
     checked
         .exits(0)
         .never_says("goal-not-reached")
         .never_says("duplicate-test");
     let original = checked.json();
-    if original["skipped"].is_array() {
-        let skipped = column(&original["skipped"], "submission");
-        skip(&format!("some toolchains are absent: {skipped:?}"));
-    }
-    for verdict in ["AC", "WA", "TLE", "RE"] {
-        let fits = |result: &Value| result["verdict"] == verdict && result["language"] == "Rust";
-        assert!(items(&original["results"]).iter().any(fits), "{verdict}");
-    }
+    assert_eq!(items(&original["results"]).len(), submissions.len());
 
     // Its report is that of the package, loaded again.
-    let exported = world.judge(&format!(
-        "export '{source}' --format kattis --out package --json -"
-    ));
+    let exported = world.judge("export p --format kattis --out package --json -");
     assert_eq!(
         verdicts_and_scores(&exported.exits(0).json()),
         verdicts_and_scores(&original)
     );
-    verify(&world, "package", pattern);
+    verify(&world, "package");
 }
 
 #[test]
 fn bishop2_passes_check_and_is_exported() {
-    check_and_export_built_in(
-        "bishop2",
-        "layered_bfs|narrow_distance|prints_infinity|past_last_row",
-    );
+    let submissions = [
+        "accepted/layered_bfs.cpp",
+        "wrong_answer/narrow_distance.c",
+        "wrong_answer/prints_infinity.c",
+        "run_time_error/past_last_row.rs",
+    ];
+    check_and_export_built_in("bishop2", &submissions);
 }
 
 #[test]
 fn solitaire_passes_check_and_is_exported() {
-    check_and_export_built_in(
-        "solitaire",
-        "depth_limited|keeps_state|exactly_eight|table_overrun|unpruned",
-    );
+    let submissions = [
+        "accepted/bitboard_bfs.rs",
+        "wrong_answer/keeps_state.c",
+        "wrong_answer/exactly_eight_moves.c",
+        "run_time_error/table_overrun.rs",
+        "time_limit_exceeded/unpruned_dfs.rs",
+    ];
+    check_and_export_built_in("solitaire", &submissions);
 }
 
 /// A+B in `p/`, with a sample, two more tests and an accepted submission.
@@ -242,8 +240,9 @@ fn the_comparison_is_carried_over() {
         .file("p/submissions/accepted/sum.sh", with("X"))
         .file("p/submissions/wrong_answer/case.sh", with("x"));
     let original = world.judge("run p --json -").exits(0).json();
-    world.judge("export p --format kattis --out sum").exits(0);
-    assert_same_when_loaded_again(&world, &original, "sum");
+    let exported = world.judge("export p --format kattis --out p/sum");
+    exported.exits(0).says("p/sum lies inside the problem");
+    assert_same_when_loaded_again(&world, &original, "p/sum");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod checkers;
 mod comparison;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod contestant;
 mod course;
 mod course_downloads;
 mod course_gradebooks;
@@ -35,6 +36,7 @@ mod kattis_yaml;
 mod library;
 #[cfg(target_os = "linux")]
 mod limits;
+mod ongoing;
 #[cfg(target_os = "linux")]
 mod ordinary_programs;
 mod polygon;

@@ -6,7 +6,7 @@ mod toolchain;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use toml::Spanned;
@@ -38,7 +38,9 @@ pub struct Language {
     pub flags: Vec<String>,
     pub compile: Vec<String>,
     pub sanitize: Vec<String>,
+    pub debug: Vec<String>,
     pub precompile: Vec<String>,
+    pub precompiled: Vec<String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
     pub readable: Vec<String>,
@@ -47,6 +49,8 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub any_encoding: bool,
     pub hello: String,
+    /// The project's, for C and C++.
+    pub include_folders: Vec<PathBuf>,
     toolchain: OnceLock<Result<Toolchain>>,
 }
 
@@ -141,6 +145,13 @@ impl Languages {
             languages.apply_table(&id, settings, file)?;
         }
         Ok(languages)
+    }
+
+    pub fn with_include_folders(mut self, folders: &[PathBuf]) -> Self {
+        for language in self.0.iter_mut().filter(|language| language.is_c_or_cpp()) {
+            language.include_folders = folders.to_vec();
+        }
+        self
     }
 
     fn built_in() -> Result<Self> {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::Language;
 use crate::support::quantities::Size;
 
-const PLACEHOLDERS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 13] = [
     "tool",
     "bin",
     "flags",
@@ -18,6 +18,7 @@ const PLACEHOLDERS: [&str; 12] = [
     "package",
     "dir",
     "shared",
+    "precompiled",
     "memory_mib",
     "heap_mib",
     "stack_kib",
@@ -47,8 +48,13 @@ pub struct LanguageSettings {
     compile: Option<Vec<String>>,
     /// Flags added by `--sanitize`.
     sanitize: Option<Vec<String>>,
-    /// The command that precompiles `bits/stdc++.h`; empty to never do so.
+    /// Flags added by `--debug`, besides those of `--sanitize`.
+    debug: Option<Vec<String>>,
+    /// The command that precompiles `bits/stdc++.h` for C++, or `hello` for another language; empty to
+    /// never do so.
     precompile: Option<Vec<String>>,
+    /// Flags that make a build use what `precompile` has left in the folder `{precompiled}`.
+    precompiled: Option<Vec<String>>,
     /// The command that runs the program.
     run: Option<Vec<String>>,
     /// Environment variables for both commands.
@@ -79,6 +85,8 @@ impl LanguageSettings {
         replace_if_given(&mut language.compile, self.compile);
         replace_if_given(&mut language.sanitize, self.sanitize);
         replace_if_given(&mut language.precompile, self.precompile);
+        replace_if_given(&mut language.precompiled, self.precompiled);
+        replace_if_given(&mut language.debug, self.debug);
         replace_if_given(&mut language.run, self.run);
         replace_if_given(&mut language.readable, self.readable);
         replace_if_given(&mut language.time_factor, self.time_factor);

@@ -53,6 +53,7 @@ impl Toolchain {
                 Ok(located) => {
                     let mut toolchain = Self::around(&found, &located, cache);
                     toolchain.open_extra_files(&language.readable);
+                    toolchain.open_extra_files(&language.include_folders);
                     return Ok(toolchain);
                 }
                 Err(error) => first_failure = first_failure.or(Some(error)),
@@ -118,8 +119,8 @@ impl Toolchain {
         digest
     }
 
-    fn open_extra_files(&mut self, paths: &[String]) {
-        for path in paths.iter().map(Path::new) {
+    fn open_extra_files(&mut self, paths: &[impl AsRef<Path>]) {
+        for path in paths.iter().map(AsRef::as_ref) {
             self.readable.push(path.to_owned());
             let digest = if path.is_dir() {
                 Digest::default().with_files(path, &files::all_names_below(path))

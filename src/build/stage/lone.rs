@@ -6,8 +6,9 @@ use super::obey_build_rules;
 use crate::build::analysis::Grammar;
 use crate::build::language::Language;
 use crate::build::read::{self, Files};
-use crate::build::staged::{Renaming, Staged};
-use crate::build::{Author, BuildError, Builder, Source};
+use crate::build::renaming::Renaming;
+use crate::build::staged::Staged;
+use crate::build::{Author, BuildError, Builder, Source, nearby};
 use crate::support::files;
 
 impl Builder {
@@ -35,16 +36,24 @@ impl Builder {
         }
 
         let built_as = plain_name(Path::new(name), language);
-        staged.files.insert(built_as.clone(), content);
-        staged.sources = vec![built_as.clone()];
+        let mut path = built_as.clone();
+        let mut folders = Vec::new();
+        if let Some(layout) = nearby::layout_for(source, &content, language) {
+            staged.files.extend(layout.headers);
+            path = layout.source_folder + &built_as;
+            folders = layout.renamed_folders;
+        }
+        staged.files.insert(path.clone(), content);
+        staged.sources = vec![path.clone()];
         staged.entry = if language.starts_from_class() && !source.is_folder() {
             source.entry.clone()
         } else {
-            Some(built_as.clone())
+            Some(path)
         };
         staged.renaming = Renaming::Renamed {
             original: files::name_of(Path::new(name)),
             built_as,
+            folders,
         };
         self.finish(&mut staged, source)?;
         Ok(staged)

@@ -145,11 +145,16 @@ impl Builder {
             .map_err(BuildError::NoToolchain)?;
         let mut staged = Staged {
             sanitize: source.sanitize,
+            debug: source.debug,
             memory_tool: source.variant.memory_tool,
             build_rules: source.build_rules.clone(),
             ..Staged::default()
         };
         staged.use_language(language, toolchain);
+        if source.debug && language.debug.is_empty() {
+            let note = format!("--debug changes nothing for {}", language.name);
+            staged.notes.push(note);
+        }
         Ok(staged)
     }
 

@@ -9,6 +9,7 @@ mod grade;
 mod harden;
 mod init;
 mod list;
+mod listen;
 mod manual;
 mod report;
 mod run;
@@ -25,6 +26,8 @@ use crate::support::error::Result;
 pub enum Command {
     /// Judge programs on a problem, or a problem's own submissions
     Run(run::Args),
+    /// Receive problems from the browser extension Competitive Companion
+    Listen(listen::Args),
     /// List the problems at hand
     List(list::Args),
     /// Show a problem's statement, limits, samples and generator families
@@ -63,6 +66,7 @@ impl Command {
     pub(super) fn run(self, cancel: &Cancel) -> Result<Status> {
         match self {
             Self::Run(args) => run::run(&args, cancel),
+            Self::Listen(args) => listen::run(&args, cancel),
             Self::List(args) => list::run(&args, cancel),
             Self::Show(args) => show::run(&args, cancel),
             Self::Solve(args) => solve::run(&args, cancel),

@@ -3,12 +3,12 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use crate::cli::options::{Building, Running, SettingOptions};
+use crate::cli::options::{Building, JuryOptions, Running, SettingOptions};
 use crate::cli::outputs::JsonOutput;
 use crate::cli::ui::{self, Terminal};
 use crate::cli::{Status, open_judge};
 use crate::execute::{Overrides, Plan};
-use crate::package::CommandLine;
+use crate::package::{self, CommandLine};
 use crate::report::pages;
 use crate::report::terminal::name;
 use crate::sandbox::Mode;
@@ -24,12 +24,13 @@ use crate::workflow::{Judge, Observer};
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "judge stress [OPTIONS] PROBLEM SUBMISSION
+    override_usage = "judge stress [OPTIONS] [PROBLEM] SUBMISSION
        judge stress [OPTIONS] SUBMISSION --spec FILE --reference FILE
        judge stress [OPTIONS] SUBMISSION --generator FILE --reference FILE",
     after_help = "\
 Examples:
   judge stress bishop2 a.cpp --out found
+  judge stress a.cpp --reference brute.py      in a problem's folder, with its input.spec
   judge stress a.cpp --spec input.spec --reference brute.py
   judge stress a.cpp --spec input.spec --reference brute.py --from big.in
   judge stress a.cpp --spec input.spec --slow
@@ -37,7 +38,7 @@ Examples:
   judge stress a.cpp --generator gen.py --reference brute.py --validator check_input.py"
 )]
 pub struct Args {
-    /// A problem with a generator and a reference; or, with those given as options, the submission
+    /// A problem with a generator or a spec; it can be left out if it lies beside the submission
     problem: String,
     /// A source file, a folder of sources or an executable
     submission: Option<PathBuf>,
@@ -90,6 +91,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Loose tools")]
     validator: Option<PathBuf>,
     #[command(flatten)]
+    jury: JuryOptions,
+    #[command(flatten)]
     settings: SettingOptions,
     #[command(flatten)]
     building: Building,
@@ -106,7 +109,8 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         .unwrap_or(Path::new(&args.problem));
     let judge = open_judge(&[submission.to_owned()], &args.running, cancel)?;
     args.output.prepare(judge.config())?;
-    let plan = load_plan(args, &judge, cancel)?;
+    let problem = problem_of(args, &judge)?;
+    let plan = load_plan(args, problem.as_deref(), &judge, cancel)?;
     if args.command.as_ref().is_some_and(|line| !line.varies()) {
         Terminal.warning(
             "--command has no `{seed}` and no range, so all inputs are alike unless the generator seeds itself",
@@ -138,7 +142,13 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         (None, None) => None,
     };
     let arguments = match answered_file {
-        Some(file) => Some(arguments_to_run(args, submission, Path::new(file), &report)),
+        Some(file) => Some(arguments_to_run(
+            args,
+            problem.as_deref(),
+            submission,
+            Path::new(file),
+            &report,
+        )),
         None if report.counterexample.is_some() && args.out.is_none() => {
             Some(arguments_to_find_again())
         }
@@ -153,8 +163,30 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     Ok(Status::of_results(&report.report))
 }
 
-fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
-    let overrides = Overrides {
+/// Nothing where loose tools stand for a problem.
+fn problem_of(args: &Args, judge: &Judge) -> Result<Option<String>> {
+    if args.submission.is_some() {
+        return Ok(Some(args.problem.clone()));
+    }
+    let gives_inputs = args.generator.is_some() || args.command.is_some() || args.spec.is_some();
+    let submission = Path::new(&args.problem);
+    let is_in_a_problem = package::problem_round(submission).is_some();
+    let is_a_program = package::names_a_program(&args.problem, judge.config());
+    if gives_inputs || (args.from.is_some() && !(is_a_program && is_in_a_problem)) {
+        return Ok(None);
+    }
+    if is_a_program && let Some(problem) = package::tests_beside(submission, "stress")? {
+        return Ok(Some(problem));
+    }
+    let message =
+        "stress needs a problem and a submission, or a submission and a generator or a spec";
+    let help = "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py \
+                --reference brute.py`";
+    Err(Error::input(message).with_help(help))
+}
+
+fn load_plan(args: &Args, problem: Option<&str>, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
+    let overrides = args.jury.added_to(Overrides {
         settings: args.settings.settings(),
         tools: LooseTools {
             generator: args.generator.clone(),
@@ -164,21 +196,15 @@ fn load_plan(args: &Args, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
             reference: args.reference.clone(),
             spec: args.spec.clone(),
             group: args.group.clone(),
+            ..LooseTools::default()
         },
         demands_full_scores: !args.accept_partial,
         ..Overrides::default()
-    };
-    if args.submission.is_some() {
-        return judge.load_with(&args.problem, &overrides, cancel);
+    });
+    match problem {
+        Some(problem) => judge.load_with(problem, &overrides, cancel),
+        None => judge.plan_of_loose_tools("stress", &overrides),
     }
-    if overrides.tools.has_generator() || args.spec.is_some() || args.from.is_some() {
-        return judge.plan_of_loose_tools("stress", &overrides);
-    }
-    let message =
-        "stress needs a problem and a submission, or a submission and a generator or a spec";
-    let help = "try `judge stress bishop2 a.cpp` or `judge stress a.cpp --generator gen.py \
-                --reference brute.py`";
-    Err(Error::input(message).with_help(help))
 }
 
 /// The seed alone decides the result, so the same command gives the same input.
@@ -196,14 +222,15 @@ fn arguments_to_find_again() -> Vec<String> {
 /// Judges the saved input under all that bore on its verdict.
 fn arguments_to_run(
     args: &Args,
+    problem: Option<&str>,
     submission: &Path,
     input: &Path,
     report: &StressReport,
 ) -> Vec<String> {
     let folder = files::parent_of(input);
     let mut words = vec!["run".to_owned()];
-    if args.submission.is_some() {
-        words.push(path_word(Path::new(&args.problem)));
+    if let Some(problem) = problem {
+        words.push(path_word(Path::new(problem)));
         words.push(path_word(submission));
         words.extend(["--tests".to_owned(), path_word(folder)]);
     } else {
@@ -222,6 +249,7 @@ fn arguments_to_run(
             format!("{}ms", limit.as_millis()),
         ]);
     }
+    words.extend(args.jury.as_arguments());
     words.extend(args.settings.as_arguments());
     let mut building = args.building.build_options();
     building.sanitize |= report
@@ -243,12 +271,14 @@ fn path_word(path: &Path) -> String {
     }
 }
 
-fn building_arguments(BuildOptions { language, sanitize }: BuildOptions) -> Vec<String> {
+fn building_arguments(building: BuildOptions) -> Vec<String> {
     let mut words = Vec::new();
-    if let Some(language) = language {
+    if let Some(language) = building.language {
         words.extend(["--language".to_owned(), language]);
     }
-    if sanitize {
+    if building.debug {
+        words.push("--debug".to_owned());
+    } else if building.sanitize {
         words.push("--sanitize".to_owned());
     }
     words

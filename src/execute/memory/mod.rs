@@ -56,7 +56,7 @@ pub fn check(trial: Trial<'_>, submission: &Program, result: TestResult) -> Resu
         ),
         None => (
             fault.headline(),
-            repeat::with_what_repeats(Evidence::default(), trial.program, trial.test, None),
+            repeat::with_what_repeats(Evidence::default(), trial.program, trial.test),
         ),
     };
     Ok(TestResult {

@@ -47,7 +47,9 @@ fn run_setup(attempt: &mut Attempt<'_>, slot: &mut Slot<'_>) -> Result<Option<Fa
     });
     Ok(fault.map(|fault| {
         // A compiler's first words say the most.
-        attempt.evidence.stderr = text::head(&run.stderr.start(4096), 8);
+        attempt
+            .evidence
+            .replace_stderr(text::head(&run.stderr.start(4096), 8));
         attempt.evidence.output = text::tail(&run.stdout.end(4096), 6);
         Fault::new(
             fault.verdict,

@@ -24,7 +24,7 @@ pub fn run(
     {
         fault.hint = Some(why_it_was_idle(&talk).to_owned());
     }
-    attempt.evidence.dialogue = match attempt.executor.plan.shows_everything {
+    attempt.evidence.dialogue = match attempt.test.is_shown_in_full() {
         // Each pass adds its own.
         true => [
             attempt.evidence.dialogue.as_str(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::checks;
-use super::plan::Plan;
+use super::plan::{EvidenceLevel, Plan};
 use super::test::Test;
 use crate::host::Host;
 use crate::model::comparison::{self, Matcher};
@@ -29,25 +29,12 @@ pub struct TestMaker<'a> {
 impl<'a> TestMaker<'a> {
     /// From now on no run may read the problem's files, wherever they lie.
     pub fn new(host: &'a Host, plan: &'a Plan) -> Self {
-        let package = &plan.package;
-        host.sandbox.hide(&package.root);
-        if let Some(folder) = &plan.tests_folder {
-            host.sandbox.hide(folder);
-        }
-        for submission in &package.submissions {
-            host.sandbox.hide(&submission.source.path);
-        }
-        if let Some(reference) = plan
-            .tools
-            .solver
-            .as_ref()
-            .and_then(|solver| solver.source())
-        {
-            host.sandbox.hide(&reference.path);
+        for path in plan.secrets() {
+            host.sandbox.hide(&path);
         }
         Self {
             plan,
-            runner: ToolRunner::new(host, package.tool_limits),
+            runner: ToolRunner::new(host, plan.package.tool_limits),
         }
     }
 
@@ -65,7 +52,7 @@ impl<'a> TestMaker<'a> {
     }
 
     pub fn insist_on_tests(&self) -> Result<()> {
-        if !self.plan.tests.is_empty() {
+        if !self.plan.tests.is_empty() || !self.plan.unanswered.is_empty() {
             return Ok(());
         }
         let folder = self
@@ -157,6 +144,17 @@ impl<'a> TestMaker<'a> {
         Ok(Test {
             checks: checks::for_timing(self.plan, rules),
             ..test
+        })
+    }
+
+    /// One of the plan's unanswered inputs. Only a crash or a passed limit fails it.
+    pub(super) fn test_to_show(&self, declared: &DeclaredTest) -> Result<Test> {
+        let rules = &declared.rules;
+        let invocation = self.invocation(self.input(declared)?, rules)?;
+        Ok(Test {
+            checks: checks::for_timing(self.plan, rules),
+            evidence: EvidenceLevel::Everything,
+            ..self.assemble(&declared.name, invocation, Content::empty(), rules)
         })
     }
 
@@ -307,6 +305,7 @@ impl<'a> TestMaker<'a> {
             case: rules.case.clone(),
             input_path: None,
             missing_download: None,
+            evidence: self.plan.evidence,
         }
     }
 
@@ -332,7 +331,7 @@ impl<'a> TestMaker<'a> {
             let message =
                 "this input has no answer, and there is no reference solution to give one";
             return Err(Error::in_file(input, message)
-                .with_help(format!("add {name}.ans, or remove the input")));
+                .with_help(format!("add {name}.ans, or remove the input; `judge run -v` shows its output without judging it")));
         };
         let mut key = Digest::of("answer")
             .with(solver.prepare(&self.runner)?)

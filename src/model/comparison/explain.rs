@@ -24,7 +24,7 @@ pub struct Explanation {
 }
 
 /// The first place where an output differs from the answer.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Mismatch {
     kind: MismatchKind,
     pub answer_line: usize,
@@ -119,6 +119,16 @@ impl Mismatch {
             expected: quote(expected, TOKEN_WIDTH),
             found: quote(found, TOKEN_WIDTH),
         }
+    }
+
+    pub fn is_missing_output(&self) -> bool {
+        matches!(self.kind, MismatchKind::NoOutput | MismatchKind::EndsEarly)
+    }
+
+    /// The line of the answer that the output gets wrong or lacks, if the two keep in step up to there.
+    pub fn wrong_line(&self) -> Option<usize> {
+        let is_in_step = self.kind == MismatchKind::Token && self.output_line == self.answer_line;
+        (is_in_step || self.is_missing_output()).then_some(self.answer_line)
     }
 
     pub fn describe(&self, wording: Wording) -> String {

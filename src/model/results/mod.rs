@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use self::adjustment::{Adjustment, Deadline, Extension, GradeChange};
 pub use self::course::{AssignedProblem, Course, FINGERPRINT_VERSION, Shard, Student, Visibility};
 pub use self::mistake::{IdenticalWork, Mistake};
-pub use self::test::{Evidence, Excerpt, TestResult, Usage};
+pub use self::test::{Evidence, Excerpt, TestResult, UncheckedRun, Usage};
 use crate::model::finding::{Finding, Severity};
 use crate::model::protection::Protection;
 use crate::model::verdict::Verdict;
@@ -102,6 +102,9 @@ pub struct SubmissionResult {
     pub groups: Vec<GroupResult>,
     /// Those that were run, in the problem's order.
     pub tests: Vec<TestResult>,
+    /// From `run`: the inputs that have no answer. They are not among the tests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unchecked: Vec<UncheckedRun>,
     /// From `grade`, and for an HTML report: its code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) code: Option<SubmittedCode>,

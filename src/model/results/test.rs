@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::plain_number;
+use crate::model::comparison::Mismatch;
 use crate::model::verdict::Verdict;
+use crate::support::text::CUT_MARK;
 
 /// One submission on one test.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +69,9 @@ pub struct Evidence {
     /// The start of the input.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input: String,
+    /// From `run`: which of the input's cases has failed, and its lines. It takes a spec to find it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub case: String,
     /// The lines of a long input that seem to belong to the first wrong line, with their numbers.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub near: String,
@@ -85,9 +90,41 @@ pub struct Evidence {
     /// The end of an interaction, or with `run -v` all of it: what the submission `sent:` and `got:`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dialogue: String,
-    /// The start of a crash report on standard error, or else the end of what was written there.
+    /// From `run`: up to 64 KiB of standard error. From other commands: the start of a crash report
+    /// there, or else its last lines.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// What people are shown in place of a long `stderr`.
+    #[serde(skip)]
+    pub(crate) stderr_excerpt: Option<String>,
+    #[serde(skip)]
+    pub(crate) mismatch: Option<Mismatch>,
+}
+
+/// A run on an input that has no answer. It shows what the program prints, and counts for nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct UncheckedRun {
+    pub name: String,
+    /// Absent unless the run crashed or passed a limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(flatten)]
+    pub usage: Usage,
+    pub evidence: Evidence,
+}
+
+impl From<TestResult> for UncheckedRun {
+    fn from(result: TestResult) -> Self {
+        Self {
+            name: result.name,
+            fault: Some(result.verdict).filter(|verdict| !verdict.is_accepted()),
+            message: result.message,
+            usage: result.usage.unwrap_or_default(),
+            evidence: *result.evidence.unwrap_or_default(),
+        }
+    }
 }
 
 /// Names a field of [`Evidence`].
@@ -96,6 +133,7 @@ pub enum Excerpt {
     Command,
     Files,
     Input,
+    Case,
     Near,
     Path,
     Answer,
@@ -114,6 +152,20 @@ impl TestResult {
 }
 
 impl Evidence {
+    pub(crate) fn replace_stderr(&mut self, stderr: String) {
+        self.stderr = stderr;
+        self.stderr_excerpt = None;
+    }
+
+    /// Whether people are shown fewer lines of standard error than are kept.
+    pub(crate) fn hides_some_stderr(&self) -> bool {
+        let excerpt = self.stderr_excerpt.as_ref();
+        excerpt.is_some_and(|excerpt| {
+            excerpt.contains(CUT_MARK)
+                || excerpt.lines().count() < self.stderr.trim_end().lines().count()
+        })
+    }
+
     /// The excerpts that are present, in the order in which to show them.
     pub(crate) fn parts(&self) -> impl Iterator<Item = (Excerpt, &str)> {
         let Self {
@@ -121,6 +173,7 @@ impl Evidence {
             command,
             files,
             input,
+            case,
             near,
             path,
             answer,
@@ -128,18 +181,21 @@ impl Evidence {
             output,
             dialogue,
             stderr,
+            stderr_excerpt,
+            mismatch: _,
         } = self;
         let parts = [
             (Excerpt::Command, command.as_str()),
             (Excerpt::Files, files),
             (Excerpt::Input, input),
+            (Excerpt::Case, case),
             (Excerpt::Near, near),
             (Excerpt::Path, path),
             (Excerpt::Diff, diff),
             (Excerpt::Answer, answer),
             (Excerpt::Output, output),
             (Excerpt::Dialogue, dialogue),
-            (Excerpt::Stderr, stderr),
+            (Excerpt::Stderr, stderr_excerpt.as_ref().unwrap_or(stderr)),
             (Excerpt::Hint, hint),
         ];
         parts.into_iter().filter(|(_, text)| !text.is_empty())
@@ -152,6 +208,7 @@ impl Excerpt {
             Self::Command => "command",
             Self::Files => "files",
             Self::Input => "input",
+            Self::Case => "case",
             Self::Near => "near",
             Self::Path => "path",
             Self::Answer => "answer",

@@ -133,7 +133,7 @@ impl UnusedFiles {
 }
 
 /// A folder stands for all that is in it.
-fn used_paths(package: &Package, tests: &[DeclaredTest]) -> HashSet<PathBuf> {
+pub fn used_paths(package: &Package, tests: &[DeclaredTest]) -> HashSet<PathBuf> {
     let mut used: HashSet<PathBuf> = package.other_files.iter().cloned().collect();
     // For a plain folder, this is the folder itself.
     if package.settings_file.is_file() {

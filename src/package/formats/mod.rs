@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use self::foreign::ForeignFormat;
 pub use self::held::root_of_held_tests;
-pub use self::own::{CaseTable, ProblemFile};
+pub use self::own::{CaseTable, FILE_NAME as OWN_FILE_NAME, ProblemFile};
 use super::accounting::UnusedFiles;
 use super::{DeclaredTest, Package, SPEC_FILE, bare};
 use crate::build::Author;

@@ -6,6 +6,7 @@ const NOTE_HEADINGS = {
   diff: "Difference (- expected, + printed)",
   command: "Command",
   files: "Files",
+  case: "The case that failed",
   near: "The input for the wrong line",
   input: "Input",
   path: "The whole input is in",

@@ -4,6 +4,7 @@ pub mod check;
 pub mod doctor;
 mod groups;
 pub mod harden;
+pub mod listen;
 pub mod run;
 pub mod show;
 pub mod stress;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{groups, title_line, width_of};
 use crate::execute::Plan;
 use crate::model::finding::Severity;
-use crate::model::results::Report;
+use crate::model::results::{Report, TestResult};
 use crate::model::verdict::Verdict;
-use crate::report::terminal::{self, bold, name, tick};
+use crate::report::terminal::{self, bold, dim, name, tick};
 use crate::support::text::count;
 
 /// Starts the table of a problem's own submissions, whose names take `width` columns.
@@ -18,6 +18,27 @@ pub fn heading(plan: &Plan, width: usize) -> String {
         count(plan.tests.len(), "test"),
     ];
     title_line(plan.id(), &facts) + &terminal::table_head(width)
+}
+
+/// How the test that failed before a save has fared after it. The others are still to run.
+pub fn last_failure(test: &TestResult) -> String {
+    format!(
+        "{}\n{}",
+        dim("The last failure first:"),
+        terminal::test_line(test)
+    )
+}
+
+/// `saves` counts those that have been judged or begun.
+pub fn watching(saves: usize) -> String {
+    let so_far = match saves {
+        0 => String::new(),
+        _ => format!(" ({} so far)", count(saves, "save")),
+    };
+    format!(
+        "\n{}\n",
+        dim(format!("Waiting for a save{so_far}; Ctrl-C stops."))
+    )
 }
 
 /// For each problem that has several groups and submissions.

@@ -107,13 +107,12 @@ fn slow_input(slowest: &SlowInput, failure: Option<&TestResult>, time_limit_ms: 
             slowest.cpu_ms
         ),
     };
-    let mut history = match &slowest.command {
-        Some(command) => format!("found with `{command}`"),
-        None => format!(
-            "found with family {}, seed {}, size {}",
-            slowest.family, slowest.seed, slowest.size
-        ),
-    };
+    let mut history = found_with(
+        slowest.command.as_deref(),
+        &slowest.family,
+        slowest.seed,
+        slowest.size,
+    );
     if slowest.changes > 0 {
         history += &format!(", and {}", count(slowest.changes, "change"));
     }
@@ -174,12 +173,21 @@ fn history(found: &FoundInput) -> String {
         Shrinking::OutOfTime => "; a longer --budget may shrink it further",
         Shrinking::NeedsValidator => "; with a --spec or a --validator it could be shrunk further",
     };
-    match (&found.from, &found.command) {
-        (Some(from), _) => format!("found in {from}; {size}{advice}"),
-        (_, Some(command)) => format!("found with `{command}`; {size}{advice}"),
-        _ => format!(
-            "found with family {}, seed {}, size {}; {size}{advice}",
-            found.family, found.seed, found.size
+    let origin = match &found.from {
+        Some(from) => format!("found in {from}"),
+        None => found_with(
+            found.command.as_deref(),
+            &found.family,
+            found.seed,
+            found.size,
         ),
+    };
+    format!("{origin}; {size}{advice}")
+}
+
+fn found_with(command: Option<&str>, family: &str, seed: u64, size: u32) -> String {
+    match command {
+        Some(command) => format!("found with `{command}`"),
+        None => format!("found with family {family}, seed {seed}, size {size}"),
     }
 }

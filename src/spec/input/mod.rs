@@ -4,10 +4,12 @@
 //! that with values. `docs/spec.md` describes the language.
 
 mod arithmetic;
+mod cases;
 mod column;
 mod cover;
 mod draft;
 mod edit;
+mod evaluate;
 mod generate;
 mod goals;
 mod graphs;
@@ -25,6 +27,7 @@ mod tests;
 mod value;
 mod walk;
 
+pub use self::cases::Cases;
 pub use self::cover::Cover;
 pub use self::draft::draft;
 pub use self::generate::{Order, Shape};
@@ -78,6 +81,10 @@ impl InputSpec {
 
     pub fn validate(&self, input: &[u8]) -> Result<(), Failure> {
         read::read(&self.spec, input, &mut ())
+    }
+
+    pub fn cases_in<'a>(&self, input: &'a [u8]) -> Option<Cases<'a>> {
+        Cases::of(&self.spec, input)
     }
 
     pub fn generate(&self, order: Order) -> Result<Vec<u8>, SpecError> {

@@ -26,8 +26,8 @@ pub trait Watcher {
     }
     fn begin_open_rounds(&mut self, _open_block: usize, _bounds: [i128; 2]) {}
     fn begin_list(&mut self, _count: Option<&Expression>) {}
-    fn begin_item(&mut self) {}
-    fn end_list(&mut self) {}
+    fn begin_item(&mut self, _offset: usize) {}
+    fn end_list(&mut self, _offset: usize) {}
     fn has_taken_alternative(&mut self, _open_block: usize, _index: usize) {}
     fn has_met(&mut self, _condition: ConditionId, _state: &mut State<'_>) {}
 }
@@ -271,11 +271,11 @@ impl<W: Watcher> Supplier for Reader<'_, W> {
     }
 
     fn begin_item(&mut self) {
-        self.watcher.begin_item();
+        self.watcher.begin_item(self.offset);
     }
 
     fn end_list(&mut self) {
-        self.watcher.end_list();
+        self.watcher.end_list(self.offset);
     }
 
     fn has_taken_alternative(&mut self, open_block: usize, index: usize) {

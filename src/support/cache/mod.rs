@@ -64,6 +64,10 @@ impl Cache {
         &self.root
     }
 
+    pub fn limit(&self) -> Size {
+        self.limit
+    }
+
     pub fn get(&self, key: &Digest) -> Option<PathBuf> {
         let entry = self.entry_path(key);
         if !seal::is_intact(&entry) {

@@ -15,6 +15,6 @@ pub use names::{as_file_name, defused};
 pub use shorten::shorten;
 pub use show::{
     CUT_MARK, count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail,
-    to_hundredths,
+    to_hundredths, whole,
 };
 pub use words::{holds_words, squashed, words_of};

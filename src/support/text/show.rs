@@ -106,6 +106,12 @@ pub fn excerpt(bytes: &[u8], most: usize, width: usize) -> String {
     quote_lines(lines(bytes), most, |line| quote(line, width)).join("\n")
 }
 
+/// Every line in full.
+pub fn whole(bytes: &[u8]) -> String {
+    let shown = quote_lines(lines(bytes), usize::MAX, |line| escape(without_tabs(line)));
+    shown.join("\n")
+}
+
 /// The first `most` lines of a program's messages.
 pub fn head(bytes: &[u8], most: usize) -> String {
     quote_lines(lines(bytes.trim_ascii_end()), most, quote_message).join("\n")
@@ -119,16 +125,20 @@ pub fn tail(bytes: &[u8], most: usize) -> String {
     shown.join("\n")
 }
 
-/// In a message a tab only indents, so it is shown as spaces.
 fn quote_message(line: &[u8]) -> String {
+    quote(&without_tabs(start_of(line, LINE_WIDTH)), LINE_WIDTH)
+}
+
+/// In a message a tab only indents, so it is shown as spaces.
+fn without_tabs(line: &[u8]) -> Vec<u8> {
     let mut expanded = Vec::new();
-    for &byte in start_of(line, LINE_WIDTH) {
+    for &byte in line {
         match byte {
             b'\t' => expanded.extend_from_slice(b"    "),
             _ => expanded.push(byte),
         }
     }
-    quote(&expanded, LINE_WIDTH)
+    expanded
 }
 
 /// A few names for a message, in backticks.

@@ -210,11 +210,11 @@ impl<'a> Grading<'a> {
                     ));
                     return Ok(());
                 }
-                Event::Tested(so_far) if is_lone_student => {
+                Event::Tested(_, so_far) if is_lone_student => {
                     let so_far = self.signed(program, so_far());
                     self.set_mark(program, Mark::Waiting(Box::new(so_far)));
                 }
-                Event::Tested(_) => {}
+                Event::Tested(..) => {}
                 Event::Finished(outcome) => {
                     self.finish(program, *outcome)?;
                     stage.advance(1);

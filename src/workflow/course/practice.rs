@@ -54,8 +54,7 @@ impl Judge {
                     let task = copy.into_task(executor, tests, request.run_all);
                     let source = Source {
                         language: request.building.language.clone(),
-                        sanitize: request.building.sanitize,
-                        ..task.source
+                        ..request.building.applied_to(task.source)
                     };
                     tasks.push(Task { source, ..task });
                 }

@@ -71,6 +71,9 @@ impl Judge {
             files::replace(out, |file| tree.write_zip(&prefix, file))?;
         } else {
             tree.save_in(out)?;
+            if let Export::Package(plan, _) = request.export {
+                warn_if_inside(plan, out, observer);
+            }
         }
         Ok(Exported {
             files: tree.file_names(),
@@ -89,4 +92,15 @@ fn refuse_to_overwrite(out: &Path) -> Result<()> {
         return Ok(());
     }
     Err(Error::in_file(out, "already exists").with_help("remove it, or give --out another name"))
+}
+
+fn warn_if_inside(plan: &Plan, out: &Path, observer: &dyn Observer) {
+    if let (Ok(root), Ok(real_out)) = (plan.package.root.canonicalize(), out.canonicalize())
+        && real_out.starts_with(root)
+    {
+        observer.warning(&format!(
+            "{} lies inside the problem, where its files look like more tests; move it elsewhere",
+            out.display()
+        ));
+    }
 }

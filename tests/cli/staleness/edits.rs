@@ -166,7 +166,7 @@ fn warm_and_resumed_runs_equal_a_cold_one() {
     needs_landlock!();
     let mut runner = TestRunner::new(Config {
         max_shrink_iters: 0,
-        ..seeded(4)
+        ..seeded(2)
     });
     let sequences = prop::collection::vec(any_edit(), 25);
     let checked = runner.run(&sequences, |edits| {

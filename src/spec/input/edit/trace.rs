@@ -228,14 +228,14 @@ impl Watcher for Tracer<'_> {
         });
     }
 
-    fn begin_item(&mut self) {
+    fn begin_item(&mut self, _: usize) {
         if let Some(&run) = self.open_runs.last() {
             self.trace.runs[run].borders.push(self.trace.draws.len());
         }
     }
 
-    fn end_list(&mut self) {
-        self.begin_item();
+    fn end_list(&mut self, offset: usize) {
+        self.begin_item(offset);
         let Some(run) = self.open_runs.pop().map(|run| &self.trace.runs[run]) else {
             return;
         };

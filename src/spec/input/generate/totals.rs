@@ -1,9 +1,10 @@
 //! Keeps running totals within their limits, with room left for the values that are still to come.
 
 use super::{Drawer, Shape};
+use crate::spec::input::evaluate::occurrences_in;
 use crate::spec::input::guide::{Measure, Role, Total};
 use crate::spec::input::outlook::{self, Range};
-use crate::spec::input::state::{State, occurrences_in};
+use crate::spec::input::state::State;
 use crate::spec::input::supplier::Allowed;
 use crate::spec::input::syntax::{Expression, FieldId, List};
 use crate::spec::input::value::Value;

@@ -1,6 +1,6 @@
 //! Writes a spec as a Python program that validates by itself, for judges that have no such language.
 //!
-//! `runtime.py` mirrors `read` and `state`. The statements of the spec follow it as one function.
+//! `runtime.py` mirrors `read`, `state` and `evaluate`. The statements of the spec follow it as one function.
 
 mod expression;
 mod pattern;

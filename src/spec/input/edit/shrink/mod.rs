@@ -53,7 +53,7 @@ pub fn shrink(spec: &Spec, input: &[u8], trials: &mut dyn Trials) -> Result<()> 
         hasher: RandomState::new(),
         tried: HashSet::new(),
     };
-    let passes: [Pass<'_>; 10] = [
+    let passes: [Pass<'_>; 11] = [
         Shrinking::remove_positions,
         Shrinking::shorten_texts,
         Shrinking::simplify_stretches,
@@ -64,6 +64,7 @@ pub fn shrink(spec: &Spec, input: &[u8], trials: &mut dyn Trials) -> Result<()> 
         Shrinking::move_amounts,
         Shrinking::renumber,
         Shrinking::sort_items,
+        Shrinking::jump_gaps,
     ];
     // The earlier passes make the later ones cheaper, so each gain leads back to the first.
     let mut next = 0;

@@ -3,9 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{MOST_DRAWS_FOR_PAIRS, Shrinking, halvings};
+use crate::spec::input::edit::replay::replay;
 use crate::spec::input::edit::trace::DrawId;
 use crate::spec::input::value::{Decimal, Value};
 use crate::support::error::Result;
+
+const VALUES_SEARCHED: i128 = 100;
+const VALID_VALUES_TRIED: usize = 8;
 
 impl Shrinking<'_> {
     /// Sets many values of one field to their simplest at once.
@@ -86,6 +90,43 @@ impl Shrinking<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A condition such as `n % 3 == 0` leaves gaps in which bisecting goes astray. So a number with a
+    /// gap below it is tried at its first few valid values.
+    pub(super) fn jump_gaps(&mut self) -> Result<()> {
+        for id in 0..self.best.draws.len().min(MOST_DRAWS_FOR_PAIRS) {
+            for value in self.valid_values_below_a_gap(id) {
+                if self.attempt_with(&[(id, value)])? {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn valid_values_below_a_gap(&self, id: DrawId) -> Vec<Value> {
+        let Some((draw, number)) = self
+            .best
+            .draws
+            .get(id)
+            .and_then(|draw| Some((draw, draw.number()?)))
+        else {
+            return Vec::new();
+        };
+        let simplest = draw.simplest_number();
+        let distance = number.saturating_sub(simplest);
+        let is_valid = |value: &Value| {
+            let mut edit = self.best.unedited();
+            edit[id] = Some(value.clone());
+            replay(self.spec, &self.best, edit).is_some()
+        };
+        if distance == 0 || is_valid(&draw.with_number(number - distance.signum())) {
+            return Vec::new();
+        }
+        let steps = 0..distance.saturating_abs().min(VALUES_SEARCHED);
+        let values = steps.map(|step| draw.with_number(simplest + step * distance.signum()));
+        values.filter(is_valid).take(VALID_VALUES_TRIED).collect()
     }
 
     /// Moves the first of `lowered` towards its simplest by as much as it can, the others of them with
