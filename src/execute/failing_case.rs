@@ -1,5 +1,7 @@
 //! Finds the case that has failed, where a spec says that an input is a series of cases.
 
+use std::ops::Range;
+
 use super::checks;
 use super::executor::Executor;
 use super::plan::EvidenceLevel;
@@ -11,6 +13,7 @@ use crate::model::content::Content;
 use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
 use crate::spec::input::Cases;
+use crate::spec::{Failure, Violation};
 use crate::support::error::Result;
 use crate::support::text;
 
@@ -71,8 +74,16 @@ fn add_to(
     let (Ok(input), Ok(answer)) = (test.input().bytes(), test.answer.bytes()) else {
         return Ok(());
     };
-    let Some(cases) = spec.whole.cases_in(&input) else {
-        return Ok(());
+    let cases = match spec.whole.cases_in(&input) {
+        Ok(Some(cases)) => cases,
+        Ok(None) | Err(Failure::Spec(_)) => return Ok(()),
+        Err(Failure::Input(Violation { line, message, .. })) => {
+            let hint = format!(
+                "the failing case cannot be shown, since line {line} of the input breaks the spec: {message}"
+            );
+            add_hint(failure, &hint);
+            return Ok(());
+        }
     };
     let search = Search {
         executor,
@@ -85,21 +96,29 @@ fn add_to(
             .split(|&byte| byte == b'\n')
             .collect(),
     };
-    let Some(index) = search.failing_case()? else {
+    let Some(mut index) = search.failing_case()? else {
         return Ok(());
     };
+    let mut passes_alone = search.passes_alone(index)?;
+    // The wrong line may be one that an earlier case has printed too many.
+    if passes_alone && search.has_a_line_for_each() && search.can_afford_bisecting() {
+        index = search.first_case_to_fail_alike()?;
+        passes_alone = search.passes_alone(index)?;
+    }
     let case = search.describe(index);
-    let passes_alone = index > 0 && search.passes_alone(index)?;
 
     let evidence = failure.evidence.get_or_insert_default();
     evidence.case = case;
     evidence.near.clear();
     if passes_alone {
-        evidence.hint = format!("{}\n{PASSES_ALONE}", evidence.hint)
-            .trim_start()
-            .to_owned();
+        add_hint(failure, PASSES_ALONE);
     }
     Ok(())
+}
+
+fn add_hint(failure: &mut TestResult, hint: &str) {
+    let evidence = failure.evidence.get_or_insert_default();
+    evidence.hint = format!("{}\n{hint}", evidence.hint).trim_start().to_owned();
 }
 
 impl Search<'_> {
@@ -109,15 +128,18 @@ impl Search<'_> {
         if count < 2 || self.answer_lines.len() < count {
             return Ok(None);
         }
-        if self.has_a_line_for_each()
-            && let Some(line) = self.mismatch().and_then(Mismatch::wrong_line)
-        {
-            return Ok(Some(line - 1).filter(|&index| index < count));
+        let wrong_line = self.mismatch().and_then(Mismatch::wrong_line);
+        if let Some(line) = wrong_line.filter(|&line| self.has_a_line_for_each() && line <= count) {
+            return Ok(Some(line - 1));
         }
-        // On fewer cases the output is always too short, so that would tell nothing.
-        let is_too_short = self.mismatch().is_some_and(Mismatch::is_missing_output);
-        let runs = u64::from(count.ilog2()) + 2;
-        if is_too_short || self.failure.cpu_ms() * runs > MOST_CPU_MS {
+        if !self.can_afford_bisecting() {
+            return Ok(None);
+        }
+        if self.has_a_line_for_each() {
+            return self.first_case_to_fail_alike().map(Some);
+        }
+        // The answer cannot be cut, so on fewer cases the output is always too short.
+        if self.mismatch().is_some_and(Mismatch::is_missing_output) {
             return Ok(None);
         }
         let index = self.first_case_to_fail_alike()?;
@@ -125,6 +147,11 @@ impl Search<'_> {
         let is_by_checker =
             self.failure.verdict == Verdict::WrongAnswer && self.mismatch().is_none();
         Ok(Some(index).filter(|&index| index > 0 || !is_by_checker))
+    }
+
+    fn can_afford_bisecting(&self) -> bool {
+        let runs = u64::from(self.cases.count().ilog2()) + 2;
+        self.failure.cpu_ms() * runs <= MOST_CPU_MS
     }
 
     fn has_a_line_for_each(&self) -> bool {
@@ -141,9 +168,12 @@ impl Search<'_> {
         let mut latest = self.cases.count() - 1;
         while earliest < latest {
             let middle = earliest.midpoint(latest);
-            let shorter = self.with_input(self.cases.input_of(0..middle + 1));
-            let result = self.executor.run_test(self.program, &shorter)?;
-            if result.verdict == self.failure.verdict && result.message == self.failure.message {
+            let result = self
+                .executor
+                .run_test(self.program, &self.test_of(0..middle + 1))?;
+            let has_same_cause =
+                self.has_a_line_for_each() || result.message == self.failure.message;
+            if result.verdict == self.failure.verdict && has_same_cause {
                 latest = middle;
             } else {
                 earliest = middle + 1;
@@ -152,24 +182,32 @@ impl Search<'_> {
         Ok(latest)
     }
 
-    /// False where that cannot be told.
+    /// False where that cannot be told, or would tell nothing.
     fn passes_alone(&self, index: usize) -> Result<bool> {
-        let mut alone = self.with_input(self.cases.input_of(index..index + 1));
-        let plan = self.executor.plan;
-        if self.has_a_line_for_each() {
-            alone.answer = Content::of_bytes(self.answer_lines[index]);
-        } else if self.failure.verdict == Verdict::RunTimeError {
-            alone.checks = checks::for_timing(plan, &plan.default_rules);
-        } else {
+        if index == 0 {
             return Ok(false);
+        }
+        let mut alone = self.test_of(index..index + 1);
+        if !self.has_a_line_for_each() {
+            if self.failure.verdict != Verdict::RunTimeError {
+                return Ok(false);
+            }
+            let plan = self.executor.plan;
+            alone.checks = checks::for_timing(plan, &plan.default_rules);
         }
         let result = self.executor.run_test(self.program, &alone)?;
         Ok(result.verdict.is_accepted())
     }
 
-    fn with_input(&self, input: Vec<u8>) -> Test {
+    /// It keeps the whole answer, unless that can be cut too.
+    fn test_of(&self, cases: Range<usize>) -> Test {
         let mut test = self.test.clone();
-        test.invocation.input = Content::of_bytes(input);
+        if self.has_a_line_for_each() {
+            let mut answer = self.answer_lines[cases.clone()].join(&b'\n');
+            answer.push(b'\n');
+            test.answer = Content::of_bytes(answer);
+        }
+        test.invocation.input = Content::of_bytes(self.cases.input_of(cases));
         test.evidence = EvidenceLevel::Brief;
         test
     }

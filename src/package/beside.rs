@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::bare::naming::{self, Role};
 use super::formats::is_problem_folder;
-use super::{Input, bare, cph, library};
+use super::{Input, SPEC_FILE, bare, cph, library};
 use crate::host::config::Config;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
@@ -37,6 +37,16 @@ pub fn tests_beside(source: &Path, command: &str) -> Result<Option<String>> {
             Err(Error::in_file(source, message).with_help(help))
         }
     }
+}
+
+/// The spec beside `source`, if `tests` is its plain folder `tests/` and has no spec of its own.
+pub fn spec_beside(source: &Path, tests: &Path) -> Option<PathBuf> {
+    let name = files::name_of(tests).to_lowercase();
+    let is_plain = TEST_FOLDERS.contains(&name.as_str())
+        && !is_problem_folder(tests)
+        && !tests.join(SPEC_FILE).exists();
+    let spec = source.with_file_name(SPEC_FILE);
+    (is_plain && spec.is_file()).then_some(spec)
 }
 
 /// The nearest one that holds `source`.

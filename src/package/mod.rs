@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use self::accounting::used_paths;
 pub use self::bare::copies::mark_folder as mark_as_copies;
 pub use self::bare::{ARGUMENTS_EXTENSION, FILES_EXTENSION};
-pub use self::beside::{names_a_program, problem_round, tests_beside};
+pub use self::beside::{names_a_program, problem_round, spec_beside, tests_beside};
 pub use self::command_line::CommandLine;
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};

@@ -332,6 +332,12 @@ fn conclusion(result: &SubmissionResult) -> String {
     if is_partial || !result.groups.is_empty() {
         sentence += &format!(", score {}", wording::score(result.score, result.max_score));
     }
+    if !result.unchecked.is_empty() {
+        sentence += &format!(
+            "; {} with no answer",
+            count(result.unchecked.len(), "input")
+        );
+    }
     sentence + "."
 }
 

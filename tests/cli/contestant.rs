@@ -56,6 +56,20 @@ fn the_tests_are_found_beside_the_file_or_round_it() {
 }
 
 #[test]
+fn a_program_is_never_judged_on_the_tests_of_the_one_before_it() {
+    let world = World::new();
+    world.file("a.sh", SUM_SH).test("a/1", "1 2\n", "3\n");
+    world.file("b.sh", SUM_SH).test("b/1", "1 2\n", "2\n");
+    world.file("brute.sh", SUM_SH);
+    world
+        .judge("run a.sh b.sh")
+        .exits(2)
+        .says("b.sh: its tests are b");
+    world.judge("run a.sh brute.sh").exits(0);
+    world.judge("run a a.sh b.sh").exits(0);
+}
+
+#[test]
 fn none_or_several_sets_of_tests_are_an_error_that_says_what_to_type() {
     let world = World::new();
     world.file("a.sh", SUM_SH).file("tests/notes.md", "");
@@ -136,7 +150,7 @@ fn an_input_with_no_answer_is_shown_and_never_counts() {
         .exits(0)
         .says("output    42")
         .says("? RE  crash")
-        .says("AC  1/1 passed.");
+        .says("AC  1/1 passed; ");
     let result = world.result("tests a.sh -v");
     assert_eq!(column(&result["tests"], "name"), ["1"]);
     assert_eq!(column(&result["unchecked"], "fault"), ["RE", "null"]);

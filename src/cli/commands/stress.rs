@@ -170,13 +170,15 @@ fn problem_of(args: &Args, judge: &Judge) -> Result<Option<String>> {
     }
     let gives_inputs = args.generator.is_some() || args.command.is_some() || args.spec.is_some();
     let submission = Path::new(&args.problem);
-    let is_in_a_problem = package::problem_round(submission).is_some();
     let is_a_program = package::names_a_program(&args.problem, judge.config());
-    if gives_inputs || (args.from.is_some() && !(is_a_program && is_in_a_problem)) {
+    if gives_inputs {
         return Ok(None);
     }
     if is_a_program && let Some(problem) = package::tests_beside(submission, "stress")? {
         return Ok(Some(problem));
+    }
+    if args.from.is_some() {
+        return Ok(None);
     }
     let message =
         "stress needs a problem and a submission, or a submission and a generator or a spec";
@@ -186,6 +188,9 @@ fn problem_of(args: &Args, judge: &Judge) -> Result<Option<String>> {
 }
 
 fn load_plan(args: &Args, problem: Option<&str>, judge: &Judge, cancel: &Cancel) -> Result<Plan> {
+    let tests_beside = problem.filter(|_| args.submission.is_none()).map(Path::new);
+    let spec_beside =
+        tests_beside.and_then(|tests| package::spec_beside(Path::new(&args.problem), tests));
     let overrides = args.jury.added_to(Overrides {
         settings: args.settings.settings(),
         tools: LooseTools {
@@ -194,7 +199,7 @@ fn load_plan(args: &Args, problem: Option<&str>, judge: &Judge, cancel: &Cancel)
             command: args.command.clone(),
             validator: args.validator.clone(),
             reference: args.reference.clone(),
-            spec: args.spec.clone(),
+            spec: args.spec.clone().or(spec_beside),
             group: args.group.clone(),
             ..LooseTools::default()
         },

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::read::{self, Watcher};
 use super::syntax::{Expression, Extent, Item, Line, Repeat, Spec, Statement};
+use crate::spec::Failure;
 
 pub struct Cases<'a> {
     input: &'a [u8],
@@ -12,17 +13,17 @@ pub struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
-    /// Nothing if the spec has another form, or if the input breaks it.
-    pub(super) fn of(spec: &Spec, input: &'a [u8]) -> Option<Self> {
+    /// Nothing if the spec has another form.
+    pub(super) fn of(spec: &Spec, input: &'a [u8]) -> Result<Option<Self>, Failure> {
         if !is_a_series(spec) {
-            return None;
+            return Ok(None);
         }
         let mut finder = BorderFinder::default();
-        read::read(spec, input, &mut finder).ok()?;
-        Some(Self {
+        read::read(spec, input, &mut finder)?;
+        Ok(Some(Self {
             input,
             borders: finder.borders,
-        })
+        }))
     }
 
     pub fn count(&self) -> usize {
@@ -109,7 +110,7 @@ mod tests {
     /// The input that holds only the second case.
     fn second_case(spec: &str, input: &str) -> Option<String> {
         let spec = InputSpec::parse(spec, &[]).unwrap();
-        let alone = spec.cases_in(input.as_bytes())?.input_of(1..2);
+        let alone = spec.cases_in(input.as_bytes()).unwrap()?.input_of(1..2);
         spec.validate(&alone).unwrap();
         Some(String::from_utf8(alone).unwrap())
     }

@@ -83,7 +83,7 @@ impl InputSpec {
         read::read(&self.spec, input, &mut ())
     }
 
-    pub fn cases_in<'a>(&self, input: &'a [u8]) -> Option<Cases<'a>> {
+    pub fn cases_in<'a>(&self, input: &'a [u8]) -> Result<Option<Cases<'a>>, Failure> {
         Cases::of(&self.spec, input)
     }
 

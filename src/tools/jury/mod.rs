@@ -56,7 +56,9 @@ enum Misconduct {
     PointsWithoutNumber,
     #[error("ended with exit code {0}")]
     NotTestlibCode(i32),
-    #[error("ended with exit code {0}; for a Kattis program, set convention = \"kattis\"")]
+    #[error(
+        "ended with exit code {0}; for a Kattis program, set convention = \"kattis\" or give --convention kattis"
+    )]
     KattisCodeFromTestlib(i32),
     #[error("ended with exit code {0}, not 42 or 43")]
     NotKattisCode(i32),

@@ -34,7 +34,7 @@ fn case_and_hint(world: &World, fault: &str) -> (String, String) {
 fn with_a_line_for_each_case() {
     let world = world_with(|_| 1);
     let expected = "377 of 500, from line 754:\n1\n377";
-    for fault in ["first=0", "exit 0", "exit 1"] {
+    for fault in ["first=0", "exit 0", "exit 1", "n=2"] {
         let (case, hint) = case_and_hint(&world, &format!("[ $first = 377 ] && {fault}"));
         assert_eq!(case, expected, "{fault}");
         assert!(!hint.contains("earlier case"), "{fault}");
@@ -63,4 +63,36 @@ fn with_answers_of_any_length() {
         case_and_hint(&world, "[ $first = 377 ] && exit 0").0,
         "null"
     );
+}
+
+#[test]
+fn a_checker_s_verdict_is_traced_to_its_case_too() {
+    let world = world_with(|_| 1);
+    case_and_hint(&world, "[ $first = 377 ] && first=0");
+    world.file("same.sh", "cmp -s $2 $3");
+    world
+        .judge("run p a.sh --checker same.sh")
+        .says("377 of 500");
+}
+
+#[test]
+fn an_input_that_breaks_the_spec_says_why_no_case_is_shown() {
+    let world = world_with(|_| 1);
+    world.file("p/input.spec", SPEC.replace("1000", "100"));
+    let (case, hint) = case_and_hint(&world, "[ $first = 377 ] && first=0");
+    assert_eq!(case, "null");
+    assert!(
+        hint.contains("line 203 of the input breaks the spec"),
+        "{hint}"
+    );
+}
+
+#[test]
+fn the_spec_may_lie_beside_the_folder_of_tests() {
+    let world = world_with(|_| 1);
+    case_and_hint(&world, "[ $first = 377 ] && exit 1");
+    world.run("mv", &["p/input.spec", "."]).exits(0);
+    world.run("mv", &["p", "tests"]).exits(0);
+    world.judge("run a.sh").says("377 of 500");
+    world.judge("stress a.sh --from 1").exits(1).says("RE");
 }

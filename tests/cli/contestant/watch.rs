@@ -107,3 +107,17 @@ fn the_last_failure_runs_first_and_a_save_cancels_the_run() {
     );
     assert!(!round.contains("interrupted"), "{round}");
 }
+
+#[test]
+fn a_folder_of_tests_that_is_made_anew_is_watched() {
+    let world = World::new();
+    world.file("a.sh", SUM_SH).test("tests/1", "1 2\n", "3\n");
+    let watching = watch(&world, "a.sh");
+    round_with(&watching, "AC  1/1");
+    fs::remove_dir_all(world.path("tests")).unwrap();
+    round_with(&watching, "no tests were found");
+    fs::create_dir(world.path("tests")).unwrap();
+    std::thread::sleep(Duration::from_millis(300));
+    world.test("tests/1", "1 2\n", "4\n");
+    round_with(&watching, "expected 4, got 3");
+}

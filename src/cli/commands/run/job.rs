@@ -157,8 +157,12 @@ impl Names {
                 is_problem_left_out: false,
             });
         };
+        let problem = problem_for(&program, args)?;
+        if args.overrides.tests_folder().is_none() {
+            insist_on_one_problem(&problem, &args.submissions)?;
+        }
         Ok(Self {
-            problem: Some(problem_for(&program, args)?),
+            problem: Some(problem),
             submissions: [&[program], args.submissions.as_slice()].concat(),
             is_problem_left_out: true,
         })
@@ -180,6 +184,24 @@ fn problem_for(program: &Path, args: &Args) -> Result<String> {
     })
 }
 
+/// A program with tests of its own must not be judged on those of the first.
+fn insist_on_one_problem(problem: &str, further_programs: &[PathBuf]) -> Result<()> {
+    let real_path = |name: &str| Path::new(name).canonicalize().ok();
+    for program in further_programs {
+        if let Some(own) = package::tests_beside(program, "run")?
+            && real_path(&own) != real_path(problem)
+        {
+            let message =
+                format!("its tests are {own}, and those of the first program are {problem}");
+            return Err(Error::in_file(program, message).with_help(format!(
+                "judge one program at a time, or name the tests for all of them first: `judge run {} …`",
+                shell_word(problem)
+            )));
+        }
+    }
+    Ok(())
+}
+
 fn overrides_for(args: &Args, names: &Names) -> Overrides {
     let has_programs = !names.submissions.is_empty();
     // Where a script may rely on the verdict, a missing answer must stay an error.
@@ -194,7 +216,13 @@ fn overrides_for(args: &Args, names: &Names) -> Overrides {
         shows_unanswered_inputs: has_programs && is_for_a_person,
         ..args.overrides.overrides()
     };
-    args.jury.added_to(args.spec.added_to(overrides))
+    let mut overrides = args.jury.added_to(args.spec.added_to(overrides));
+    if let Some(tests) = names.problem.as_ref().filter(|_| names.is_problem_left_out)
+        && overrides.tools.spec.is_none()
+    {
+        overrides.tools.spec = package::spec_beside(&names.submissions[0], Path::new(tests));
+    }
+    overrides
 }
 
 /// Nothing if the name is that of a problem, which comes first here.

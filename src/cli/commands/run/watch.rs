@@ -98,6 +98,8 @@ impl Lookout<'_> {
     fn wait_for_change_from(&mut self, judged_state: &str) -> Result<()> {
         loop {
             self.changes.wait(self.cancel)?;
+            // The change may be a new folder, which is still empty.
+            self.changes.follow(&self.watched)?;
             if self.look() != judged_state {
                 return Ok(());
             }
