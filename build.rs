@@ -5,6 +5,7 @@ fn main() {
         "submissions",
         "templates",
         "examples/assignments",
+        "examples/setting",
     ] {
         println!("cargo::rerun-if-changed={folder}");
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
+use super::own_binary::{self, GlibcVersion};
 use crate::host::config::Config;
 use crate::model::settings::parse_file_name;
 use crate::support::error::{Context, Error, Result};
@@ -15,6 +16,9 @@ use crate::support::text::shell_word;
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/assignments");
 static CONTEST_EXAMPLES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/setting");
+
+/// Where every pipeline looks for judge.
+const PIPELINE_BINARY: &str = "bin/judge";
 
 /// Which of the worked examples a problem starts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +61,7 @@ pub struct Scaffold {
     pub written: Vec<PathBuf>,
     /// Commands to try.
     pub next_steps: Vec<String>,
-    pub warning: Option<&'static str>,
+    pub warnings: Vec<String>,
 }
 
 /// The files to write, each with its content.
@@ -90,7 +94,7 @@ pub fn start_problem(
     Ok(Scaffold {
         written,
         next_steps: vec![format!("judge run {shown}"), format!("judge check {shown}")],
-        warning: None,
+        warnings: Vec::new(),
     })
 }
 
@@ -165,7 +169,31 @@ pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Sca
     } else {
         scope
     };
-    let written = write_new(files_of(folder, &course_templates(service, scope)))?;
+    let mut written = write_new(files_of(folder, &course_templates(service, scope)))?;
+    let mut warnings = Vec::new();
+
+    let place = folder.join(PIPELINE_BINARY);
+    if let Some(glibc) = service
+        .glibc()
+        .filter(|_| place.symlink_metadata().is_err())
+    {
+        match own_binary::for_machine_with(glibc) {
+            Ok(binary) => {
+                written.extend(write_new(vec![(place.clone(), binary)])?);
+                files::make_executable(&place)?;
+            }
+            Err(obstacle) => warnings.push(format!(
+                "this build of judge cannot be the pipeline's {PIPELINE_BINARY}, since {obstacle}; \
+                 put a static x86-64 Linux build there, as judge's `packaging/build.sh` makes"
+            )),
+        }
+    }
+    if scope == Scope::Student && service != Service::Gradescope {
+        warnings.push(String::from(
+            "students can read everything in their repository: take out the solutions and any \
+             secret tests",
+        ));
+    }
 
     let mut next_steps = Vec::new();
     if folder != Path::new(".") {
@@ -175,24 +203,31 @@ pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Sca
         Scope::Student => "judge grade week1 submission --student me",
         Scope::Class => "judge grade week1 class",
     }));
-    if service != Service::OwnMachine {
-        let command = "mkdir bin && cp \"$(command -v judge)\" bin/";
-        let remark = "the pipeline runs this copy, on x86-64 Linux";
-        next_steps.push(format!("{command}   # {remark}"));
-    }
     if service == Service::Gradescope {
         next_steps.push(
             "zip -r autograder.zip setup.sh run_autograder judge.toml problems bin".to_owned(),
         );
     }
-    let is_open_to_students = scope == Scope::Student && service != Service::Gradescope;
-    let warning = "students can read everything in their repository: take out the solutions and \
-                   any secret tests";
     Ok(Scaffold {
         written,
         next_steps,
-        warning: is_open_to_students.then_some(warning),
+        warnings,
     })
+}
+
+impl Service {
+    /// That of the machine which its template asks for. None if it has no pipeline.
+    fn glibc(self) -> Option<GlibcVersion> {
+        match self {
+            // Ubuntu 24.04.
+            Self::Github => Some((2, 39)),
+            // The `python` image, on Debian 12 or later.
+            Self::Gitlab => Some((2, 36)),
+            // Ubuntu 22.04.
+            Self::Gradescope => Some((2, 35)),
+            Self::OwnMachine => None,
+        }
+    }
 }
 
 fn course_templates(service: Service, scope: Scope) -> Vec<Template> {

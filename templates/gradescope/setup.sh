@@ -3,7 +3,7 @@
 set -euo pipefail
 root=${AUTOGRADER_ROOT:-/autograder}
 
-# SET UP: judge is not downloaded from anywhere. Put an x86-64 Linux build of it in the zip as bin/judge.
+# Nothing is downloaded. The zip holds the x86-64 Linux build that `judge init course` puts at bin/judge.
 judge=$root/source/bin/judge
 if [ ! -f "$judge" ]; then
   echo "The autograder's zip has no bin/judge. Add a Linux build of judge, and upload it again." >&2

@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 env:
-  # SET UP: judge is not downloaded from anywhere. Commit an x86-64 Linux build of it at this path.
+  # Nothing is downloaded. Commit the x86-64 Linux build that `judge init course` puts at this path.
   JUDGE: bin/judge
   ASSIGNMENT: week1
   # A folder with an entry for each student, or the zip from Canvas, Moodle or Blackboard.
@@ -23,7 +23,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Grade one shard
@@ -34,7 +34,7 @@ jobs:
           chmod +x "$JUDGE" || { echo "Commit a Linux build of judge as $JUDGE."; exit 1; }
           # Status 1 only says that someone has no grade; their row says why.
           "$JUDGE" grade "$ASSIGNMENT" "$CLASS" --shard "$SHARD/$SHARDS" --json "shards/$SHARD.json" || [ $? -eq 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -46,10 +46,10 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
@@ -59,7 +59,7 @@ jobs:
           chmod +x "$JUDGE"
           "$JUDGE" report shards/*.json --json grades/results.json --csv grades/grades.csv \
             --html grades/report.html --feedback grades/feedback || [ $? -eq 1 ]
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: grades

@@ -10,7 +10,7 @@ permissions:
   contents: read
 
 env:
-  # SET UP: judge is not downloaded from anywhere. Commit an x86-64 Linux build of it at this path.
+  # Nothing is downloaded. Commit the x86-64 Linux build that `judge init course` puts at this path.
   JUDGE: bin/judge
   ASSIGNMENT: week1
   # The job fails below this grade.
@@ -20,14 +20,14 @@ jobs:
   grade:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Grade
         run: |
           chmod +x "$JUDGE" || { echo "Commit a Linux build of judge as $JUDGE."; exit 1; }
           "$JUDGE" grade "$ASSIGNMENT" submission --student "$GITHUB_ACTOR" --pass-mark "$PASS_MARK" --feedback feedback
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: feedback

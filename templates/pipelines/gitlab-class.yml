@@ -1,6 +1,6 @@
 # Grades the whole class in four shards. Keep this project private: it holds the tests and everyone's work.
 variables:
-  # SET UP: judge is not downloaded from anywhere. Commit an x86-64 Linux build of it at this path.
+  # Nothing is downloaded. Commit the x86-64 Linux build that `judge init course` puts at this path.
   JUDGE: bin/judge
   ASSIGNMENT: week1
   # A folder with an entry for each student, or the zip from Canvas, Moodle or Blackboard.

@@ -1,7 +1,7 @@
 # Judges submission/ on every push. The student can read and change everything here, tests included,
 # so this is practice. Give the real grade elsewhere, with tests that are not in this repository.
 variables:
-  # SET UP: judge is not downloaded from anywhere. Commit an x86-64 Linux build of it at this path.
+  # Nothing is downloaded. Commit the x86-64 Linux build that `judge init course` puts at this path.
   JUDGE: bin/judge
   ASSIGNMENT: week1
   # The job fails below this grade.

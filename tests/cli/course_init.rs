@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::course::grades;
-use crate::world::{JUDGE, Ran, World, as_text, column};
+use crate::world::{JUDGE, Ran, World, as_text, column, skip};
 
 const RIGHT_PY: &str = "input()\nprint(sum(map(int, input().split())))\n";
 const GITHUB_WORKFLOW: &str = ".github/workflows/grade.yml";
@@ -19,10 +19,33 @@ fn course(folder: &str, options: &str) -> World {
     world
         .judge(&format!("init course {folder} {options}"))
         .exits(0);
-    let bin = world.path(folder).join("bin");
-    fs::create_dir(&bin).unwrap();
-    fs::copy(JUDGE, bin.join("judge")).unwrap();
+    // A build for another machine is refused, and is what this host runs all the same.
+    let binary = world.path(folder).join("bin/judge");
+    if !binary.exists() {
+        fs::create_dir(binary.parent().unwrap()).unwrap();
+        fs::copy(JUDGE, binary).unwrap();
+    }
     world
+}
+
+#[test]
+fn a_course_gets_a_binary_for_its_pipeline_or_the_reason_why_not() {
+    let world = World::new();
+    let ran = world.judge("init course github");
+    if ran.exits(0).stdout.contains("wrote github/bin/judge") {
+        let copy = world.path("github/bin/judge").display().to_string();
+        world.run(&copy, &["list"]).exits(0).says("bishop2");
+    } else {
+        ran.says("cannot be the pipeline's bin/judge, since it");
+        skip("this build would not run on GitHub's machines");
+    }
+
+    world.file("kept/bin/judge", "the staff's own");
+    world
+        .judge("init course kept")
+        .exits(0)
+        .never_says("bin/judge");
+    assert_eq!(world.read("kept/bin/judge"), "the staff's own");
 }
 
 /// The shell steps of one job of a GitLab or GitHub pipeline, as one script.

@@ -74,7 +74,7 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     for path in &scaffold.written {
         ui::say(format!("wrote {}\n", name(&path.to_string_lossy())));
     }
-    if let Some(warning) = scaffold.warning {
+    for warning in &scaffold.warnings {
         ui::warn(warning);
     }
     ui::say("\nNext:\n");
