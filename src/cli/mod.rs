@@ -5,6 +5,7 @@ mod commands;
 mod destination;
 mod gradescope;
 mod hand_back;
+mod help;
 mod options;
 mod outputs;
 mod ui;
@@ -15,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use self::commands::Command;
@@ -37,11 +38,17 @@ use crate::workflow::Judge;
 Examples:
   judge run                      judge the bundled submissions, to see every verdict
   judge run a.cpp                judge a program on the tests beside it
-  judge run tests/ a.cpp         judge a program on a folder of tests
   judge stress bishop2 a.cpp     find the smallest input that breaks it
+  judge init problem sum         start a problem from a working example
+  judge grade sum class/         grade a folder or zip of students on it
+  judge help grade               see a command's options and examples
 
-Exit status: 0 all as expected; 1 rejected, or a check failed; 2 bad usage, settings or problem data;
-3 a fault of the problem or the host (JE); 130 interrupted."
+Exit status:
+  0    all was as expected
+  1    a program was rejected, or a check failed
+  2    bad usage, settings or problem data
+  3    a fault of the problem or the host (JE)
+  130  interrupted"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -77,7 +84,8 @@ pub fn main() -> ExitCode {
 
 /// Exits on bad usage, or after printing the help.
 fn parse_arguments() -> Command {
-    match Cli::try_parse() {
+    let matches = help::with_grouped_commands(Cli::command()).try_get_matches();
+    match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => {
             gradescope::begin(std::env::args_os());
             cli.command

@@ -281,19 +281,13 @@ fn a_full_disk_is_the_hosts_fault() {
     assert_eq!(ran.verdicts(), ["JE", "JE"]);
 }
 
-/// The commands that `judge --help` lists, apart from `help`.
+/// The commands that `judge --help` lists.
 fn commands_in(help: &str) -> Vec<&str> {
-    let (_, rest) = help.split_once("\nCommands:\n").unwrap();
-    let mut commands = Vec::new();
-    for line in rest.lines().take_while(|line| !line.is_empty()) {
-        let entry = line.strip_prefix("  ").unwrap();
-        // A description that runs on to a second line leaves the first column empty.
-        let name = entry.split(' ').next().unwrap();
-        if !name.is_empty() && name != "help" {
-            commands.push(name);
-        }
-    }
-    commands
+    let (groups, _) = help.split_once("\nOptions:\n").unwrap();
+    let entries = groups.lines().filter_map(|line| line.strip_prefix("  "));
+    entries
+        .filter_map(|entry| entry.split(' ').next())
+        .collect()
 }
 
 #[test]

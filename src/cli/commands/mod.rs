@@ -58,7 +58,7 @@ pub enum Command {
     Export(export::Args),
     /// Delete the journals in which `grade` keeps students' results
     Clean(clean::Args),
-    /// Start a problem or a course
+    /// Start a problem, a course, or a description of the input
     Init(init::Args),
 }
 
