@@ -145,9 +145,14 @@ impl Placeholders {
 
     fn value_of(&self, name: &str) -> Option<String> {
         let memory = self.memory_limit;
+        let stack = memory.clamp(MIB, LARGEST_STACK);
         let value = match name {
             "tool" => self.toolchain.as_ref()?.tool.display().to_string(),
             "bin" => self.toolchain.as_ref()?.bin().display().to_string(),
+            "runtime_bin" => {
+                let folder = self.toolchain.as_ref()?.runtime_bin.as_ref()?;
+                folder.display().to_string()
+            }
             "brace" => "{".to_owned(),
             "dir" => self.folder.display().to_string(),
             "entry" => self.entry.clone().unwrap_or_default(),
@@ -167,7 +172,8 @@ impl Placeholders {
             "heap_mib" => (memory + self.memory_allowance / 2)
                 .div_ceil(MIB)
                 .to_string(),
-            "stack_kib" => (memory.clamp(MIB, LARGEST_STACK) / KIB).to_string(),
+            "stack_kib" => (stack / KIB).to_string(),
+            "half_stack_bytes" => (stack / 2).to_string(),
             _ => return None,
         };
         Some(value)

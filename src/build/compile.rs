@@ -8,7 +8,7 @@ use super::command::Placeholders;
 use super::language::Language;
 use super::precompiled::Precompiled;
 use super::staged::Staged;
-use super::{BuildError, Builder, Method, Source, java, projects};
+use super::{BuildError, Builder, Method, Source, hint, java, projects};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
@@ -96,8 +96,11 @@ impl Builder {
         if let Some(limit) = compilation.run.facts.hampered_by {
             return Err(limit.blame("the compiler").into());
         }
-        let messages = compilation.messages(staged);
+        let mut messages = compilation.messages(staged);
         refuse_closed_paths(staged, &messages)?;
+        if let Some(hint) = hint::for_rejection(&messages) {
+            messages += &format!("\nhint: {hint}");
+        }
         Ok(Err(Rejection {
             messages,
             has_passed_a_limit: compilation.run.facts.stop.is_some(),
@@ -226,6 +229,12 @@ impl Compilation<'_> {
         Ok(())
     }
 
+    pub fn printed(&self) -> String {
+        text::decode(&self.run.stdout.start(COMPILER_OUTPUT))
+            .text
+            .into_owned()
+    }
+
     /// A file that the compiler has made.
     pub fn product(&self, name: &str) -> Option<Vec<u8>> {
         Some(self.slot.collect(name)?.start(COMPILER_OUTPUT))
@@ -233,8 +242,14 @@ impl Compilation<'_> {
 
     /// What the compiler said, shortened and with the user's own file names.
     fn messages(&mut self, staged: &Staged<'_>) -> String {
-        let mut printed = self.run.stdout.start(STDOUT_BYTES_READ);
-        printed.extend(self.run.stderr.start(STDERR_BYTES_READ));
+        let stdout = self.run.stdout.start(STDOUT_BYTES_READ);
+        let stderr = self.run.stderr.start(STDERR_BYTES_READ);
+        // A compiler ends with a summary there, while `make` begins with its commands.
+        let printed = if staged.is_built_by_language {
+            [stderr, stdout].concat()
+        } else {
+            [stdout, stderr].concat()
+        };
         let folder = format!("{}/", self.slot.folder().display());
         let printed = String::from_utf8_lossy(&printed).replace(&folder, "");
         let printed = staged.renaming.undo(&without_leading_warnings(&printed));
@@ -251,7 +266,7 @@ impl Compilation<'_> {
 
 /// Pages of warnings must not push the first error out of sight.
 fn without_leading_warnings(printed: &str) -> String {
-    let lines: Vec<&str> = printed.lines().collect();
+    let lines: Vec<&str> = printed.lines().skip_while(|line| line.is_empty()).collect();
     let first_error = lines
         .iter()
         .position(|line| line.contains("error:") || line.starts_with("error"));

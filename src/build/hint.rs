@@ -22,6 +22,19 @@ const WRITING_WORDS: [&str; 7] = [
 const COMMENT_STARTS: [&str; 4] = ["//", "/*", "* ", "# "];
 const INPUT_ENDINGS: [&str; 4] = [".txt", ".in", ".inp", ".dat"];
 
+pub const PYTHON_2_HINT: &str = "this looks like Python 2; port it to Python 3, or name the file .py2 \
+                                 if Python 2 is installed";
+const CLOSED_HEADER_HINT: &str = "the sandbox keeps the compiler from that path; `include_folders` in \
+                                  judge.toml opens a folder of headers";
+/// What Python 3 says of the older syntax.
+const SIGNS_OF_PYTHON_2: [&str; 5] = [
+    "Missing parentheses in call to 'print'",
+    "Missing parentheses in call to 'exec'",
+    "multiple exception types must be parenthesized",
+    "parameters cannot be parenthesized",
+    "leading zeros in decimal integer literals",
+];
+
 /// An input file that a source seems to open.
 pub enum OpenedFile {
     /// The `input.txt` of `freopen("input.txt", "r", stdin)`.
@@ -53,6 +66,17 @@ impl OpenedFile {
             _ => Self::Unknown,
         }
     }
+}
+
+/// `messages` are those of a compiler that has rejected a source.
+pub fn for_rejection(messages: &str) -> Option<&'static str> {
+    let names_a_closed_header =
+        |line: &str| line.contains("fatal error") && line.ends_with("Permission denied");
+    if messages.lines().any(names_a_closed_header) {
+        return Some(CLOSED_HEADER_HINT);
+    }
+    let is_python_2 = SIGNS_OF_PYTHON_2.iter().any(|sign| messages.contains(sign));
+    is_python_2.then_some(PYTHON_2_HINT)
 }
 
 pub fn has_void_main(code: &[u8]) -> bool {

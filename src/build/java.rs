@@ -115,7 +115,9 @@ fn classes_asked_for(staged: &Staged<'_>) -> Vec<String> {
         return Vec::new();
     };
     match staged.files.get(entry) {
-        Some(_) if staged.sources.len() == 1 => Vec::new(),
+        Some(_) if staged.sources.len() == 1 || staged.grammar() == Some(Grammar::Kotlin) => {
+            Vec::new()
+        }
         Some(code) => {
             Analyser::new()
                 .outline(Some(Grammar::Java), code)

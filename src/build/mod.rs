@@ -46,7 +46,7 @@ use self::crashes::CrashHooks;
 pub use self::download::{Download, without_downloads};
 pub use self::entry::{Candidate, names_of};
 pub use self::error::BuildError;
-pub use self::hint::OpenedFile;
+pub use self::hint::{OpenedFile, PYTHON_2_HINT};
 pub use self::identify::advice_on;
 use self::language::{Language, Languages};
 pub use self::nearby::{NearbyHeaders, paths_included_by};

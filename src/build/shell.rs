@@ -19,12 +19,15 @@ use crate::support::files;
 use crate::support::text::{self, shell_word};
 
 /// Programs that come with a language's own tool, each with the id of that language.
-const COMPANIONS: [(&str, &str); 8] = [
+const COMPANIONS: [(&str, &str); 11] = [
     ("python", "python"),
     ("pip", "python"),
     ("pip3", "python"),
     ("java", "java"),
     ("jar", "java"),
+    ("kotlin", "kotlin"),
+    ("mono", "csharp"),
+    ("runghc", "haskell"),
     ("cargo", "rust"),
     ("npm", "javascript"),
     ("npx", "javascript"),

@@ -61,6 +61,8 @@ pub struct BuildRules {
     /// Each `{{name}}` in a source is replaced by its value.
     pub constants: BTreeMap<String, String>,
     pub prefers_pypy: bool,
+    /// Whether the package's own judge builds with a language's newest standard.
+    pub wants_newest_standard: bool,
     /// Whether a program that is a folder finds that folder's files where it runs.
     pub runs_among_own_files: bool,
     /// The ids of the languages that submissions may use; empty for all.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::analysis::Grammar;
-use super::language::{Language, Toolchain};
+use super::language::{Language, Standard, Toolchain};
 use super::read::Files;
 use super::read::{self, Folders};
 use super::renaming::Renaming;
@@ -23,6 +23,8 @@ pub struct Staged<'a> {
     /// None for a ready executable or a folder with its own scripts.
     pub language: Option<&'a Language>,
     pub toolchain: Option<Toolchain>,
+    /// If it is built with another than the language's usual one.
+    pub standard: Option<&'a Standard>,
     pub files: Files,
     pub folders: Folders,
     /// The names of the files that the compiler is given.
@@ -76,6 +78,8 @@ impl<'a> Staged<'a> {
         self.run.clone_from(&language.run);
         self.is_built_by_language = true;
         self.flags.clone_from(&language.flags);
+        self.flags
+            .extend(self.standard.map(|standard| standard.flag.clone()));
         for flag in self.build_rules.staff.flags_for(language) {
             // A linker uses a library only for the files that come before it.
             if language.is_c_or_cpp() && flag.starts_with("-l") {

@@ -6,7 +6,7 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGT
 
 use super::crash_report;
 use super::ruling::Fault;
-use crate::build::{OpenedFile, Program};
+use crate::build::{OpenedFile, PYTHON_2_HINT, Program};
 use crate::host::Run;
 use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
@@ -25,16 +25,28 @@ const CLOSED_FILE: &str = "the sandbox lets a run use only its own folder (which
 const REFUSED_CALL: &str =
     "the sandbox refuses some system calls, such as those on other processes and System V IPC";
 /// A text on standard error, and what it gives away.
-const SYMPTOMS: [(&str, &str); 10] = [
+const SYMPTOMS: [(&str, &str); 22] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
     ("Maximum call stack", TOO_DEEP),
+    ("StackOverflowException", TOO_DEEP),
+    ("SystemStackError", TOO_DEEP),
+    ("Stack_overflow", TOO_DEEP),
     (
         "RecursionError",
         "the stack of calls is deeper than Python allows; see sys.setrecursionlimit",
     ),
     ("EOFError", PAST_THE_END),
     ("NoSuchElementException", PAST_THE_END),
+    ("ReadAfterEOFException", PAST_THE_END),
+    ("End_of_file", PAST_THE_END),
+    ("<stdin>: hGetLine: end of file", PAST_THE_END),
+    ("name 'raw_input' is not defined", PYTHON_2_HINT),
+    ("name 'xrange' is not defined", PYTHON_2_HINT),
+    ("name 'unicode' is not defined", PYTHON_2_HINT),
+    ("name 'long' is not defined", PYTHON_2_HINT),
+    ("has no attribute 'iteritems'", PYTHON_2_HINT),
+    ("has no attribute 'has_key'", PYTHON_2_HINT),
     (
         "ModuleNotFoundError",
         "a module is not installed; a program with its own modules is given as a folder",

@@ -7,14 +7,20 @@ use regex_lite::Regex;
 /// In the order in which they are looked for. The last is Go's, which does not say "error".
 static SIGNS_OF_AN_ERROR: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
-        r"(?:^|: )(?:fatal )?error(?:\[\w+\])?: |^\w+Error: |undefined reference|multiple definition",
+        concat!(
+            r"(?:^|: )(?:fatal )?error(?:\[\w+\]| CS\d+)?:(?: |$)|^\w*Error: |\d\) (?:Error|Fatal): ",
+            r"|undefined reference|multiple definition",
+        ),
         r"\*\*\*",
         r"^\S.*:\d+:(?:\d+:)? |: line \d+: ",
     ]
     .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
 });
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^.*?(?::\d+(?::\d+)?: |: line \d+: |\(\.\S+\): )(?:(?:fatal )?error: )?";
+    let pattern = concat!(
+        r"^.*?(?::\d+(?::\d+)?: |: line \d+: |\(\.\S+\): |\.(?:cs|pas)\(\d+,\d+\):? )",
+        r"(?:(?:fatal )?error:(?: |$))?| in .*\.php on line \d+$",
+    );
     Regex::new(pattern).expect("a valid pattern")
 });
 
@@ -28,8 +34,13 @@ pub fn first_error(messages: &str) -> &str {
 /// The first error, without the file and the line that it is about.
 pub fn error_without_place(messages: &str) -> String {
     let line = first_error(messages);
-    let start = PLACE.find(line).map_or(0, |place| place.end());
-    let error = line[start..].trim();
+    let error = PLACE.replace(line, "");
+    let error = error.trim();
+    if error.is_empty() {
+        // GHC gives the place a line of its own.
+        let mut from_place_on = messages.lines().skip_while(|other| *other != line);
+        return from_place_on.nth(1).unwrap_or_default().trim().to_owned();
+    }
     // javac says on a later line which one it means.
     let symbol = messages
         .lines()
@@ -47,6 +58,26 @@ mod tests {
     #[test]
     fn each_compiler_s_error_is_found() {
         for (messages, error) in [
+            (
+                "a.cs(1,0): error CS1525: Unexpected symbol `<'\nCompilation failed: 1 error(s), 0 warnings",
+                "error CS1525: Unexpected symbol `<'",
+            ),
+            (
+                "a.hs:2:8: error:\n    Variable not in scope: x\n  |",
+                "Variable not in scope: x",
+            ),
+            (
+                "File \"a.ml\", line 1, characters 0-2:\nError: Syntax error",
+                "Error: Syntax error",
+            ),
+            (
+                "a.pas(1,7) Error: Identifier not found \"x\"\nError: ppcx64 returned an error exitcode",
+                "Error: Identifier not found \"x\"",
+            ),
+            (
+                "Parse error: Unmatched ')' in my a.php on line 1\nErrors parsing my a.php",
+                "Parse error: Unmatched ')'",
+            ),
             (
                 "error.c: In function 'main':\nerror.c:2:1: warning: odd\n\
                  error.c:3:9: error: expected ';' before '}' token\n    3 | }",

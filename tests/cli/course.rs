@@ -125,7 +125,7 @@ fn an_assignment_maps_files_to_weighted_problems() {
         ("d/sum.sh", SUM_SH),
         ("d/second.sh", WRONG_SH),
         ("e/sum.sh", SUM_SH),
-        ("e/ex2.hs", "main = print 0"),
+        ("e/ex2.lisp", "(print 0)"),
         ("f/sum.sh", SUM_SH),
         ("f/ex2_test.sh", WRONG_SH),
     ] {

@@ -276,7 +276,7 @@ fn bent_packages_load_with_a_warning() {
     let annotated = format!("{SUM_SH}# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n");
     world.file("k/submissions/slow_accepted/a.sh", SUM_SH);
     world.file("k/submissions/loose.sh", SUM_SH);
-    world.file("k/submissions/accepted/a.kt", "");
+    world.file("k/submissions/accepted/a.scala", "");
     world.file("k/submissions/wrong_answer/b.sh", annotated);
     world.file("k/input_validators/v.viva", "");
     world

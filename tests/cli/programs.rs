@@ -1,6 +1,7 @@
 //! Ordinary programs are accepted, in every language and however they were saved.
 
 mod builds;
+mod languages;
 
 use crate::world::{World, c_main, is_installed};
 

@@ -5,9 +5,11 @@ pub enum Grammar {
     Bash,
     C,
     Cpp,
+    CSharp,
     Go,
     Java,
     JavaScript,
+    Kotlin,
     Python,
     Rust,
 }
@@ -19,12 +21,23 @@ impl Grammar {
             "shell" => Some(Self::Bash),
             "c" => Some(Self::C),
             "cpp" => Some(Self::Cpp),
+            "csharp" => Some(Self::CSharp),
             "go" => Some(Self::Go),
             "java" => Some(Self::Java),
             "javascript" => Some(Self::JavaScript),
+            "kotlin" => Some(Self::Kotlin),
             "python" | "pypy" | "python2" => Some(Self::Python),
             "rust" => Some(Self::Rust),
             _ => None,
+        }
+    }
+
+    /// The function that a program starts at, unless it starts at the top of a file.
+    pub fn main_function(self) -> Option<&'static str> {
+        match self {
+            Self::C | Self::Cpp | Self::Go | Self::Java | Self::Kotlin | Self::Rust => Some("main"),
+            Self::CSharp => Some("Main"),
+            Self::Bash | Self::JavaScript | Self::Python => None,
         }
     }
 
@@ -33,9 +46,11 @@ impl Grammar {
             Self::Bash => tree_sitter_bash::LANGUAGE,
             Self::C => tree_sitter_c::LANGUAGE,
             Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
             Self::Go => tree_sitter_go::LANGUAGE,
             Self::Java => tree_sitter_java::LANGUAGE,
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Self::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::Rust => tree_sitter_rust::LANGUAGE,
         };

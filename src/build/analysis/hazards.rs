@@ -16,7 +16,9 @@ const MOST_ANGLE_BRACKETS: usize = 1000;
 pub fn safe_input(grammar: Grammar, code: &str) -> Option<Cow<'_, [u8]>> {
     match grammar {
         Grammar::Bash => Some(only_ascii(code).into()),
-        Grammar::Cpp | Grammar::Java => Some(with_few_angle_brackets(code).into()),
+        Grammar::Cpp | Grammar::CSharp | Grammar::Java | Grammar::Kotlin => {
+            Some(with_few_angle_brackets(code).into())
+        }
         Grammar::Python if count_indentations(code) > MOST_INDENTATIONS => None,
         Grammar::Python => Some(without_comment_lines(code).into()),
         _ => Some(code.as_bytes().into()),

@@ -50,6 +50,8 @@ pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> Imports {
             Grammar::JavaScript => search.visit_javascript(node),
             Grammar::Python => search.visit_python(node),
             Grammar::Rust => search.visit_rust(node),
+            // Their files see each other without an import.
+            Grammar::CSharp | Grammar::Kotlin => {}
         }
     }
     search.found

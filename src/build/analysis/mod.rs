@@ -102,7 +102,9 @@ impl Outline {
             imports: found.names,
             includes: found.includes,
             macros: macros(&tokens),
-            has_main: has_main(&tokens),
+            has_main: grammar
+                .main_function()
+                .is_some_and(|name| has_function(&tokens, name)),
             only_defines: grammar == Grammar::Python && python::only_defines(syntax),
             classes,
         }
@@ -145,9 +147,9 @@ pub fn starts_with_include(content: &[u8], header: &str) -> bool {
 }
 
 /// Looks at tokens, since macros often keep the definition of `main` from being parsed as one.
-fn has_main(tokens: &[Token<'_>]) -> bool {
+fn has_function(tokens: &[Token<'_>], name: &str) -> bool {
     for (index, token) in tokens.iter().enumerate() {
-        if *token != Token::Name("main") {
+        if *token != Token::Name(name) {
             continue;
         }
         let has_parameters = tokens.get(index + 1) == Some(&Token::Symbol("("));

@@ -1,10 +1,12 @@
 //! Each language's imports and `main`, with comments, strings, errors and hostile input around
 //! them.
 
-use super::Grammar::{Bash, C, Cpp, Go, Java, JavaScript, Python, Rust};
+use super::Grammar::{Bash, C, CSharp, Cpp, Go, Java, JavaScript, Kotlin, Python, Rust};
 use super::*;
 
-const GRAMMARS: [Grammar; 8] = [Bash, C, Cpp, Go, Java, JavaScript, Python, Rust];
+const GRAMMARS: [Grammar; 10] = [
+    Bash, C, CSharp, Cpp, Go, Java, JavaScript, Kotlin, Python, Rust,
+];
 
 fn outline(grammar: Grammar, code: impl AsRef<[u8]>) -> Outline {
     Analyser::new().outline(Some(grammar), code.as_ref())
@@ -91,6 +93,18 @@ fn main_is_found_however_it_is_declared() {
         (Java, "class A { static public void main(String... a) {} }"),
         (Java, "void main() {}"),
         (Go, "package main\nfunc main() {}"),
+        (
+            Kotlin,
+            "fun main() = repeat(readln().toInt()) { println(it) }",
+        ),
+        (
+            Kotlin,
+            "object A { @JvmStatic fun main(args: Array<String>) {} }",
+        ),
+        (
+            CSharp,
+            "namespace N { class A { static async Task<int> Main(string[] a) {} } }",
+        ),
         (Rust, "pub fn main() -> Result<(), E> { Ok(()) }"),
     ] {
         assert!(outline(grammar, code).has_main, "{code}");
@@ -108,6 +122,14 @@ fn a_mention_of_main_is_not_one() {
         (Java, "class A { String s = \"\"\"\nmain(\n\"\"\"; }"),
         (Go, "package main\nvar s = `func main() {}`"),
         (Rust, "/// fn main() {}\nfn f() {}"),
+        (
+            Kotlin,
+            "/* /* */ fun main() {} */ val s = \"\"\"main()\"\"\"",
+        ),
+        (
+            CSharp,
+            "class A { string s = @\"Main(\"; void main() { B.Main(); } }",
+        ),
     ] {
         assert!(!outline(grammar, code).has_main, "{code}");
     }
@@ -228,6 +250,8 @@ fn hostile_code_does_no_harm() {
             "\0",
             "{\u{10ffff}",
             "cat <<A ",
+            "$\"{",
+            "@A\n",
         ] {
             outline(grammar, piece.repeat(3000));
         }
@@ -254,8 +278,17 @@ fn without_a_grammar_lines_that_look_like_imports_count() {
     };
     assert!(imports_util("  import qualified util"));
     assert!(imports_util("require './util'"));
+    assert!(imports_util("require_relative 'util'"));
+    assert!(imports_util("USES SysUtils, util;"));
     assert!(imports_util("local u = require(\"util\")"));
     assert!(!imports_util("-- import util"));
+    assert!(!imports_util("print (util.count)"));
+    assert!(
+        Analyser::new()
+            .outline(None, b"print (Util.add 1 2)")
+            .imports
+            .contains("Util")
+    );
     assert!(!imports_util("mod = util `mod` 2"));
 }
 

@@ -1,11 +1,23 @@
-//! Guesses the imports of a language that `judge.toml` adds with no `like`, and so with no grammar.
+//! Guesses the imports of a language that has no grammar here, such as Haskell or Ruby.
 //!
-//! Every word of a line that looks like an import counts as imported. Such a language has no other
-//! way to tell a program from its modules, short of calling its first file `main`.
+//! Every word of a line that looks like an import counts as imported. The guess only says which of
+//! several files is tried first as the program; the compiler is given all of them either way.
 
 use std::collections::HashSet;
 
-const IMPORT_WORDS: [&str; 6] = ["import", "from", "include", "require", "mod", "source"];
+const IMPORT_WORDS: [&str; 11] = [
+    "import",
+    "from",
+    "include",
+    "include_once",
+    "require",
+    "require_once",
+    "require_relative",
+    "mod",
+    "open",
+    "source",
+    "uses",
+];
 const IMPORT_CALLS: [&str; 2] = ["require(", "import("];
 
 pub fn imports(code: &str) -> HashSet<String> {
@@ -13,6 +25,8 @@ pub fn imports(code: &str) -> HashSet<String> {
     for line in code.lines() {
         if looks_like_an_import(line) {
             names.extend(words_of(line).map(String::from));
+        } else {
+            names.extend(qualifiers_in(line).map(String::from));
         }
     }
     names
@@ -20,10 +34,18 @@ pub fn imports(code: &str) -> HashSet<String> {
 
 fn looks_like_an_import(line: &str) -> bool {
     let first_word = words_of(line.trim_start()).next().unwrap_or_default();
-    let is_statement = IMPORT_WORDS.contains(&first_word) && !line.contains('=');
+    let is_statement =
+        IMPORT_WORDS.contains(&first_word.to_lowercase().as_str()) && !line.contains('=');
     is_statement || IMPORT_CALLS.iter().any(|call| line.contains(call))
 }
 
-fn words_of(line: &str) -> impl Iterator<Item = &str> {
+/// The `Stack` of `Stack.push`, which is all that OCaml needs to use `stack.ml`.
+fn qualifiers_in(line: &str) -> impl Iterator<Item = &str> {
+    let before_dots = line.match_indices('.').map(|(dot, _)| &line[..dot]);
+    let words = before_dots.filter_map(|start| words_of(start).next_back());
+    words.filter(|word| word.starts_with(char::is_uppercase))
+}
+
+fn words_of(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(|character: char| !character.is_alphanumeric() && character != '_')
 }

@@ -1,4 +1,4 @@
-//! Asks a toolchain where its real tool and its libraries are. The answers are cached.
+//! Asks a toolchain where its real tool and its libraries are, and what it can do. The answers are cached.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -70,6 +70,14 @@ pub fn libraries_of(tool: &Path, cache: &Cache) -> Vec<PathBuf> {
     let key = question.key();
     let paths = remember(cache, &key, || Ok(question.answer().unwrap_or_default()));
     paths.unwrap_or_default()
+}
+
+/// It is asked by preprocessing an empty file.
+pub fn takes_flag(compiler: &Path, flag: &str, cache: &Cache) -> bool {
+    let key = Digest::of("takes flag").with_stamp(compiler).with(flag);
+    let arguments = [flag, "-E", "-x", "c++", "/dev/null"].map(String::from);
+    let consent = cache.get_or_fill(&key, |_| ask_toolchain(compiler, &arguments).map(drop));
+    consent.is_ok()
 }
 
 impl Question<'_> {

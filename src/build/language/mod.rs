@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 use toml::Spanned;
 
 pub use self::locate::LIBRARY_PATH_VARIABLE;
-pub use self::settings::LanguageSettings;
+pub use self::settings::{LanguageSettings, Standard};
 pub use self::toolchain::{Toolchain, find_on_path};
 use super::analysis::Grammar;
 use crate::support::cache::Cache;
@@ -34,8 +34,12 @@ pub struct Language {
     pub tool: Vec<String>,
     pub locate: Vec<String>,
     pub locate_after: String,
+    pub runs_on: Option<String>,
+    /// The language that `runs_on` names.
+    runtime: Option<Box<Language>>,
     pub install: String,
     pub flags: Vec<String>,
+    pub newest_standard: Option<Standard>,
     pub compile: Vec<String>,
     pub sanitize: Vec<String>,
     pub debug: Vec<String>,
@@ -123,11 +127,14 @@ impl Language {
         self.run.iter().any(|word| word.contains("{entry}"))
     }
 
+    /// Whether it is the built-in language with this id, or is like it.
+    pub(super) fn is_a_kind_of(&self, id: &str) -> bool {
+        self.id == id || self.like.as_deref() == Some(id)
+    }
+
     /// Whether the two can share sources, as Python and PyPy do.
     pub(super) fn is_akin_to(&self, other: &Self) -> bool {
-        self.id == other.id
-            || self.like.as_ref() == Some(&other.id)
-            || other.like.as_ref() == Some(&self.id)
+        self.is_a_kind_of(&other.id) || other.is_a_kind_of(&self.id)
     }
 }
 
@@ -141,10 +148,30 @@ impl Languages {
         file: &TomlFile,
     ) -> Result<Self> {
         let mut languages = Self::built_in()?;
+        let keys = Vec::from_iter(changes.keys().cloned());
         for (id, settings) in changes {
             languages.apply_table(&id, settings, file)?;
         }
+        for key in &keys {
+            let runs_on = languages
+                .get(key.get_ref())
+                .and_then(|own| own.runs_on.as_ref());
+            if let Some(runtime) = runs_on {
+                languages
+                    .named(runtime)
+                    .map_err(|error| error.at(file.place(key)))?;
+            }
+        }
+        languages.attach_runtimes();
         Ok(languages)
+    }
+
+    /// This comes last, so that each runtime has the user's settings.
+    fn attach_runtimes(&mut self) {
+        for index in 0..self.0.len() {
+            let runtime = self.0[index].runs_on.as_ref().and_then(|id| self.get(id));
+            self.0[index].runtime = runtime.cloned().map(Box::new);
+        }
     }
 
     pub fn with_include_folders(mut self, folders: &[PathBuf]) -> Self {

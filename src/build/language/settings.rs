@@ -8,9 +8,10 @@ use serde::Deserialize;
 use super::Language;
 use crate::support::quantities::Size;
 
-const PLACEHOLDERS: [&str; 13] = [
+const PLACEHOLDERS: [&str; 15] = [
     "tool",
     "bin",
+    "runtime_bin",
     "flags",
     "sources",
     "entry",
@@ -22,6 +23,7 @@ const PLACEHOLDERS: [&str; 13] = [
     "memory_mib",
     "heap_mib",
     "stack_kib",
+    "half_stack_bytes",
 ];
 
 /// How to build and run one language. Keys left out keep their built-in values.
@@ -40,10 +42,14 @@ pub struct LanguageSettings {
     locate: Option<Vec<String>>,
     /// If given, only the lines that hold this text count, on either stream, and the path follows it.
     locate_after: Option<String>,
+    /// Another language whose toolchain it needs, and whose folder of programs is `{runtime_bin}`.
+    runs_on: Option<String>,
     /// What to tell a user who lacks the tool.
     install: Option<String>,
     /// Stands for `{flags}`.
     flags: Option<Vec<String>>,
+    /// For a package that asks for a newer standard than `flags` name. Other `flags` turn it off.
+    newest_standard: Option<Standard>,
     /// The command that builds or checks the sources, in their folder.
     compile: Option<Vec<String>>,
     /// Flags added by `--sanitize`.
@@ -73,8 +79,25 @@ pub struct LanguageSettings {
     hello: Option<String>,
 }
 
+/// An edition of a language.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Standard {
+    /// The name shown to people.
+    pub name: String,
+    /// It is added to `flags`, if the compiler takes it.
+    pub flag: String,
+}
+
 impl LanguageSettings {
     pub(super) fn apply_to(self, language: &mut Language) {
+        // Whoever writes the flags has chosen a standard.
+        if self.flags.is_some() || self.newest_standard.is_some() {
+            language.newest_standard = self.newest_standard;
+        }
+        if self.runs_on.is_some() {
+            language.runs_on = self.runs_on;
+        }
         replace_if_given(&mut language.name, self.name);
         replace_if_given(&mut language.extensions, self.extensions);
         replace_if_given(&mut language.tool, self.tool);

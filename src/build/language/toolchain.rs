@@ -11,9 +11,18 @@ use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-/// Distributions keep the settings of these runtimes in folders of `/etc` that start with their
-/// names.
-const RUNTIMES_WITH_SETTINGS: [&str; 4] = ["java", "python", "pypy", "clang"];
+/// How the name of a tool starts, and how the paths start where distributions keep its settings.
+const SETTINGS: [(&str, &str); 9] = [
+    ("java", "/etc/java"),
+    ("python", "/etc/python"),
+    ("pypy", "/etc/pypy"),
+    ("clang", "/etc/clang"),
+    ("mcs", "/etc/mono"),
+    ("fpc", "/etc/fpc"),
+    ("php", "/etc/php"),
+    ("ghc", "/var/lib/ghc"),
+    ("ruby", "/var/lib/gems"),
+];
 /// All that is opened of a prefix which may hold other things too.
 const PROGRAM_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", VENV_MARK];
 const LIBRARY_FOLDERS: [&str; 2] = ["lib64", "lib"];
@@ -24,6 +33,8 @@ const HOMEBREW_PARTS: [&str; 3] = ["Cellar", "opt", "lib"];
 #[derive(Debug, Clone)]
 pub struct Toolchain {
     pub tool: PathBuf,
+    /// The folder of programs of the toolchain that it runs on, such as Java's for Kotlin.
+    pub runtime_bin: Option<PathBuf>,
     /// What the sandbox must let it read, besides the system's own folders.
     pub readable: Vec<PathBuf>,
     /// The user's `LD_LIBRARY_PATH`. Only a toolchain outside the system's folders can need it.
@@ -47,6 +58,14 @@ pub fn find_on_path(name: &str) -> Option<PathBuf> {
 impl Toolchain {
     /// Takes the first of the language's tools that is installed and answers.
     pub(super) fn find(language: &Language, cache: &Cache) -> Result<Self> {
+        let is_installed = language
+            .tool
+            .iter()
+            .any(|name| find_on_path(name).is_some());
+        let runtime = match language.runtime.as_ref().filter(|_| is_installed) {
+            Some(runtime) => Some(runtime.toolchain(cache)?),
+            None => None,
+        };
         let mut first_failure = None;
         for found in language.tool.iter().filter_map(|name| find_on_path(name)) {
             match locate::real_places(&found, language, cache) {
@@ -54,6 +73,9 @@ impl Toolchain {
                     let mut toolchain = Self::around(&found, &located, cache);
                     toolchain.open_extra_files(&language.readable);
                     toolchain.open_extra_files(&language.include_folders);
+                    if let Some(runtime) = runtime {
+                        toolchain.run_on(runtime);
+                    }
                     return Ok(toolchain);
                 }
                 Err(error) => first_failure = first_failure.or(Some(error)),
@@ -71,7 +93,7 @@ impl Toolchain {
     pub fn around(found: &Path, located: &[PathBuf], cache: &Cache) -> Self {
         let (package_folders, located): (Vec<PathBuf>, Vec<PathBuf>) = located
             .iter()
-            .cloned()
+            .map(|path| home_of_jar(path).unwrap_or(path).to_owned())
             .partition(|path| files::name_of(path).ends_with("-packages"));
         let tool = real_tool(found, &located);
         let target = fs::canonicalize(&tool).unwrap_or_else(|_| tool.clone());
@@ -94,18 +116,32 @@ impl Toolchain {
         }
         readable.push(target);
         readable.retain(|path| !is_system_path(path));
-        readable.extend(settings_folders(&files::name_of(found)));
+        readable.extend(settings_of(&files::name_of(found)));
         let mut readable: Vec<PathBuf> = readable.iter().flat_map(fs::canonicalize).collect();
         readable.sort();
         // Each path costs time in every run, and most libraries lie in a folder that is open anyway.
         readable.dedup_by(|path, earlier| path.starts_with(earlier));
         Self {
             tool,
+            runtime_bin: None,
             readable,
             library_path,
             extra_files: Digest::default(),
             package_folders,
         }
+    }
+
+    fn run_on(&mut self, runtime: &Self) {
+        self.runtime_bin = Some(runtime.bin().to_owned());
+        self.readable.extend_from_slice(&runtime.readable);
+        if self.library_path.is_empty() {
+            self.library_path.clone_from(&runtime.library_path);
+        }
+    }
+
+    /// Whether a compiler of the C family knows this flag.
+    pub fn takes_flag(&self, flag: &str, cache: &Cache) -> bool {
+        locate::takes_flag(&self.tool, flag, cache)
     }
 
     /// Changes when a module is installed, upgraded or removed.
@@ -154,6 +190,12 @@ fn not_installed(language: &Language) -> Error {
         "{} needs `{}`, which is not installed or not on PATH",
         language.name, language.tool[0]
     ))
+}
+
+/// The `/opt/kotlin` of `/opt/kotlin/lib/kotlin-preloader.jar`.
+fn home_of_jar(path: &Path) -> Option<&Path> {
+    let is_a_jar = files::extension_of(path) == "jar";
+    path.ancestors().nth(2).filter(|_| is_a_jar)
 }
 
 fn real_tool(found: &Path, located: &[PathBuf]) -> PathBuf {
@@ -256,12 +298,13 @@ fn homebrew_parts(tool: &Path) -> Vec<PathBuf> {
     }
 }
 
-fn settings_folders(tool_name: &str) -> Vec<PathBuf> {
-    let mut runtimes = RUNTIMES_WITH_SETTINGS.into_iter();
-    let Some(runtime) = runtimes.find(|runtime| tool_name.starts_with(runtime)) else {
+fn settings_of(tool_name: &str) -> Vec<PathBuf> {
+    let mut known = SETTINGS.into_iter();
+    let Some((_, start)) = known.find(|(tool, _)| tool_name.starts_with(tool)) else {
         return Vec::new();
     };
-    let mut folders = files::children(Path::new("/etc")).unwrap_or_default();
-    folders.retain(|folder| files::name_of(folder).starts_with(runtime));
-    folders
+    let start = Path::new(start);
+    let mut paths = files::children(files::parent_of(start)).unwrap_or_default();
+    paths.retain(|path| files::name_of(path).starts_with(&files::name_of(start)));
+    paths
 }

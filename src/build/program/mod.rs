@@ -143,7 +143,10 @@ impl Program {
             renaming: staged.renaming.clone(),
         };
         if let Some(language) = staged.language {
-            program.language.clone_from(&language.name);
+            let name = staged
+                .standard
+                .map_or(&language.name, |standard| &standard.name);
+            program.language.clone_from(name);
             program.language_id = Some(language.id.clone());
             program.can_be_sanitized = !language.sanitize.is_empty();
             program.has_void_main = language.grammar == Some(Grammar::C)
@@ -167,7 +170,10 @@ impl Program {
         }
         if staged.run.iter().any(|word| word.contains("{class}")) {
             let Some(class) = java::main_class(folder, staged)? else {
-                let message = "no class has `public static void main(String[] args)`";
+                let message = match staged.grammar() {
+                    Some(Grammar::Kotlin) => "no file has `fun main()`",
+                    _ => "no class has `public static void main(String[] args)`",
+                };
                 return Err(BuildError::Rejected(message.into()));
             };
             if class.takes_arguments && crashes::has_java_launcher(staged) {

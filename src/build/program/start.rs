@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Program, SANITIZER_FACTOR};
+use crate::build::analysis::Grammar;
 use crate::build::command::add_tools;
 use crate::build::staged::Staged;
 use crate::build::{BuildError, MemoryTool, Method};
@@ -121,6 +122,12 @@ impl Program {
 
     /// A build that ends well but leaves no program has failed all the same.
     pub(super) fn insist_on_what_it_starts(&self) -> Result<(), BuildError> {
+        let lacks_executable =
+            self.is_one_executable() && !self.placeholders.folder.join("main").is_file();
+        if self.is_built_by_language && lacks_executable {
+            let message = "it compiles, but to a module and not to a program";
+            return Err(BuildError::Rejected(message.into()));
+        }
         let is_built_by_command = matches!(self.source.staff_rules().method, Method::Command(_));
         let mut names = self.start.iter().flat_map(|start| &start.program_names);
         match names.find(|name| !self.placeholders.folder.join(name).is_file()) {
@@ -149,7 +156,11 @@ impl Program {
             None => {}
         }
         if let Some(class) = &self.placeholders.class {
-            return format!("java {}", shell_word(class));
+            let runtime = match staged.grammar() {
+                Some(Grammar::Kotlin) => "kotlin",
+                _ => "java",
+            };
+            return format!("{runtime} {}", shell_word(class));
         }
         let entry = self
             .renaming

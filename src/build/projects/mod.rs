@@ -7,8 +7,10 @@ mod c;
 mod c_includes;
 mod c_objects;
 mod cargo;
+mod csharp;
 mod go;
 mod java;
+mod ocaml;
 
 pub use self::go::let_go_find_its_module;
 use super::analysis::Grammar;
@@ -22,6 +24,7 @@ use crate::support::error::Error;
 /// Whether the files hold one that tells the language's tool how to build them.
 pub fn has_manifest(language: &Language, files: &Files) -> bool {
     match language.grammar {
+        Some(Grammar::CSharp) => csharp::manifest_among(files).is_some(),
         Some(Grammar::Go) => files.contains_key(go::MANIFEST),
         Some(Grammar::Rust) => files.contains_key(cargo::MANIFEST),
         _ => false,
@@ -31,6 +34,7 @@ pub fn has_manifest(language: &Language, files: &Files) -> bool {
 /// Applies what the project's own settings say.
 pub fn lay_out(staged: &mut Staged<'_>) {
     match staged.grammar() {
+        Some(Grammar::CSharp) => csharp::lay_out(staged),
         Some(Grammar::Go) => go::lay_out(staged),
         Some(Grammar::Rust) => cargo::lay_out(staged),
         _ => {}
@@ -45,11 +49,16 @@ pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<
             builder.compile(&check)??;
         }
     }
-    match staged.grammar().filter(|_| staged.is_built_by_language) {
+    let Some(language) = staged.language.filter(|_| staged.is_built_by_language) else {
+        return builder.compile(staged);
+    };
+    match language.grammar {
         Some(Grammar::C | Grammar::Cpp) => c::compile(builder, staged),
+        Some(Grammar::CSharp) => csharp::compile(builder, staged),
         Some(Grammar::Go) => go::compile(builder, staged),
         Some(Grammar::Java) => java::compile(builder, staged),
         Some(Grammar::Rust) => cargo::compile(builder, staged),
+        None if language.is_a_kind_of("ocaml") => ocaml::compile(builder, staged),
         _ => builder.compile(staged),
     }
 }

@@ -143,7 +143,12 @@ impl Builder {
         let toolchain = language
             .toolchain(&self.cache)
             .map_err(BuildError::NoToolchain)?;
+        let standard = language.newest_standard.as_ref().filter(|newest| {
+            source.build_rules.wants_newest_standard
+                && toolchain.takes_flag(&newest.flag, &self.cache)
+        });
         let mut staged = Staged {
+            standard,
             sanitize: source.sanitize,
             debug: source.debug,
             memory_tool: source.variant.memory_tool,
@@ -176,11 +181,14 @@ impl Builder {
             }
         }
         if language.starts_from_class() {
-            java::name_files_after_classes(staged);
             java::use_provided_libraries(staged);
-            if source.is_tool && language.grammar == Some(Grammar::Java) {
-                crashes::add_java_launcher(staged);
-            }
+        }
+        if language.starts_from_class() && language.grammar != Some(Grammar::Kotlin) {
+            java::name_files_after_classes(staged);
+        }
+        if language.starts_from_class() && source.is_tool && language.grammar == Some(Grammar::Java)
+        {
+            crashes::add_java_launcher(staged);
         }
         Ok(())
     }

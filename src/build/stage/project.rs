@@ -175,7 +175,15 @@ impl Builder {
     ) -> Result<Staged<'_>, BuildError> {
         let source = project.source;
         let code = project.code_for(language, &Vec::from_iter(entry));
+        // Without a grammar, only the compiler knows which files the entry needs.
+        let may_need_more = language.grammar.is_none()
+            && project
+                .own_members()
+                .filter(|member| member.goes_with(language))
+                .count()
+                > 1;
         let may_stand_alone = source.is_a_contestant_s()
+            && !may_need_more
             && project.tree.provided.is_empty()
             && !source.staff_rules().shapes_the_files()
             && !source.build_rules.runs_among_own_files

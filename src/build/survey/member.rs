@@ -139,8 +139,7 @@ impl<'a> Member<'a> {
 
     /// Whether its language starts a program at a `main`, and not at the top of a file.
     pub fn starts_at_main(&self) -> bool {
-        use Grammar::{C, Cpp, Go, Java, Rust};
-        matches!(self.grammar(), Some(C | Cpp | Go | Java | Rust))
+        self.grammar().and_then(Grammar::main_function).is_some()
     }
 
     /// Whether it is a program of its own, and so no part of another unless that names it.
@@ -189,7 +188,14 @@ impl<'a> Member<'a> {
             let mut classes = other.outline().classes.top_level.iter();
             return classes.any(|class| self.outline().classes.mentions(class));
         }
-        self.outline().imports.contains(&other.stem)
+        let imports = &self.outline().imports;
+        match self.grammar() {
+            Some(_) => imports.contains(&other.stem),
+            // OCaml calls the file `stack.ml` `Stack`, and Pascal lets case vary at will.
+            None => imports
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(&other.stem)),
+        }
     }
 
     /// The same, but in Java a mere mention is too little.

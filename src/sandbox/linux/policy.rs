@@ -285,11 +285,17 @@ fn keep_measurable(filter: &mut Assembler) {
     let priorities = [
         SYS_setpriority,
         SYS_ioprio_set,
-        SYS_sched_setscheduler,
         SYS_sched_setparam,
         SYS_sched_setattr,
     ];
     filter.always(&priorities, Fail(EPERM));
+    // Mono asks for the usual policy for each thread, and complains on standard output if it is refused.
+    let changes_nothing = Argument(1).is(SCHED_OTHER as u32);
+    filter.rule(
+        &[SYS_sched_setscheduler],
+        &[(changes_nothing, Pretend)],
+        Fail(EPERM),
+    );
     let hides = Argument(0).is(PR_SET_DUMPABLE as u32);
     filter.rule(&[SYS_prctl], &[(hides, Pretend)], Allow);
 }

@@ -133,7 +133,9 @@ fn false_condition(grammar: Grammar) -> Option<&'static str> {
         Grammar::Cpp | Grammar::Java => Some("(false)"),
         Grammar::Python => Some("False"),
         Grammar::Rust => Some("false"),
-        Grammar::Bash | Grammar::Go | Grammar::JavaScript => None,
+        Grammar::Bash | Grammar::CSharp | Grammar::Go | Grammar::JavaScript | Grammar::Kotlin => {
+            None
+        }
     }
 }
 

@@ -26,6 +26,7 @@ pub fn read(root: &Path, problem: &ProblemYaml) -> Result<BuildRules> {
         languages: allowed_languages(&codes),
         includes,
         prefers_pypy: !codes.iter().any(|code| code == PYTHON_WITH_NUMPY),
+        wants_newest_standard: true,
         runs_among_own_files: true,
         code_limit: file.quantity(&limits.code, kibibytes)?,
         compile_time_limit: file.quantity(&limits.compilation_time, Time::from_seconds)?,

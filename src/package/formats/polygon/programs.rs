@@ -103,12 +103,13 @@ impl Reader<'_> {
     }
 }
 
-/// The extension tells the language, except for which Python it is.
+/// The extension tells the language, except for which Python or which C++ it is.
 fn source_of(program: Element<'_>) -> Result<Source> {
     let element = program.child("source")?;
     let source_type = element.attribute("type").unwrap_or_default();
     let build_rules = Arc::new(BuildRules {
         prefers_pypy: source_type.contains("pypy"),
+        wants_newest_standard: source_type.ends_with("++23"),
         ..BuildRules::default()
     });
     let mut source = Source::at(element.path()?).with_rules(&build_rules);

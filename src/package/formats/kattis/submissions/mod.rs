@@ -14,8 +14,10 @@ use crate::support::files;
 use crate::support::text;
 
 /// The quickest languages make the best reference. A folder has no extension, and comes last.
-const REFERENCE_EXTENSIONS: [&str; 10] =
-    ["cpp", "cc", "c", "rs", "go", "java", "py", "js", "sh", ""];
+const REFERENCE_EXTENSIONS: [&str; 17] = [
+    "cpp", "cc", "c", "rs", "go", "pas", "ml", "hs", "java", "cs", "kt", "py", "js", "rb", "php",
+    "sh", "",
+];
 const PYTHON_2: &str = "python2";
 const PYTHON_2_ONLY_NAMES: [&str; 2] = ["raw_input", "xrange"];
 

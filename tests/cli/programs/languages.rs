@@ -1,0 +1,153 @@
+//! The further languages of contests, each confined and with its real toolchain.
+
+use crate::world::{World, column, is_installed};
+
+/// Each is built once, and does what its input says.
+const MODES: [(&str, &str); 4] = [
+    ("1-sum", "AC"),
+    ("2-deep", "AC"),
+    ("3-crash", "RE"),
+    ("4-hoard", "MLE"),
+];
+
+/// The files of `tests/languages/ID/` are one program: `sum.EXT`, and a module that it needs.
+/// On the input 1 it adds to 3, on 2 it recurses 100,000 calls deep, on 3 it crashes, and on 4 it
+/// takes memory without end.
+fn assert_every_verdict(id: &str, tool: &str, extension: &str) {
+    if !is_installed(tool) {
+        return;
+    }
+    let world = World::new();
+    world.file(
+        "sum/problem.toml",
+        "time_limit = \"10s\"\nmemory_limit = \"128M\"\n",
+    );
+    for (number, (name, _)) in (1..).zip(MODES) {
+        let answer = if number == 2 { "100000\n" } else { "3\n" };
+        world.test(&format!("sum/tests/{name}"), format!("{number}\n"), answer);
+    }
+    world.copy_from_project(&format!("tests/languages/{id}"), "my work");
+
+    let ran = world.judge("run sum 'my work' --all --sandbox strict --json -");
+    let verdicts = column(&ran.first_result()["tests"], "verdict");
+    assert_eq!(verdicts, MODES.map(|(_, verdict)| verdict), "{ran}");
+
+    let name = format!("broken.{extension}");
+    world
+        .expect("CE", &name, "<?php )) oops\n", "--sandbox strict")
+        .says(&name);
+}
+
+#[test]
+fn kotlin() {
+    needs_landlock!();
+    assert_every_verdict("kotlin", "kotlinc", "kt");
+}
+
+#[test]
+fn c_sharp() {
+    needs_landlock!();
+    assert_every_verdict("csharp", "mcs", "cs");
+}
+
+#[test]
+fn haskell() {
+    needs_landlock!();
+    assert_every_verdict("haskell", "ghc", "hs");
+}
+
+#[test]
+fn ocaml() {
+    needs_landlock!();
+    assert_every_verdict("ocaml", "ocamlopt", "ml");
+}
+
+#[test]
+fn pascal() {
+    needs_landlock!();
+    assert_every_verdict("pascal", "fpc", "pas");
+}
+
+#[test]
+fn ruby() {
+    needs_landlock!();
+    assert_every_verdict("ruby", "ruby", "rb");
+}
+
+#[test]
+fn php() {
+    needs_landlock!();
+    assert_every_verdict("php", "php", "php");
+}
+
+#[test]
+fn a_module_is_no_program() {
+    needs!("fpc");
+    let unit = "unit main; interface implementation end.\n";
+    World::with_sum()
+        .expect("CE", "a.pas", unit, "")
+        .says("not to a program");
+}
+
+#[test]
+fn a_dotnet_project_that_mono_cannot_build_gets_no_zero() {
+    needs!("mcs");
+    let world = World::with_sum();
+    world.file("app/app.csproj", "<Project Sdk=\"Microsoft.NET.Sdk\" />\n");
+    world.file(
+        "app/obj/Debug/app.GlobalUsings.g.cs",
+        "global using System;\n",
+    );
+    world.file("app/Program.cs", "Console.WriteLine(3);\n");
+    world
+        .judge("run sum app")
+        .exits(2)
+        .says("knows only C# 7")
+        .says("Program.cs");
+
+    let classic = "class Program { static void Main() { System.Console.WriteLine(3); } }\n";
+    world.file("app/Program.cs", classic);
+    world.judge("run sum app").exits(0);
+}
+
+#[test]
+fn python_2_under_the_name_of_python_3_gets_a_hint() {
+    needs!("python3");
+    let world = World::with_sum();
+    let hint = "looks like Python 2";
+    world.expect("CE", "a.py", "print 3\n", "").says(hint);
+    world
+        .expect("RE", "b.py", "print(raw_input())\n", "")
+        .says(hint);
+    world.expect("CE", "c.py", "print(3\n", "").never_says(hint);
+    world
+        .expect("RE", "d.py", "print(total)\n", "")
+        .never_says(hint);
+}
+
+#[test]
+fn a_kattis_package_gets_the_newest_cpp_unless_the_settings_choose_one() {
+    needs!("g++");
+    let world = World::with_sum();
+    world.file("k/problem.yaml", "name: Sum\n");
+    world.test("k/data/secret/1", "1 2\n", "3\n");
+    let code =
+        "#include <cstdio>\nint main() { std::puts(__cplusplus > 202002L ? \"3\" : \"0\"); }\n";
+    world.expect("WA", "a.cpp", code, "").says("C++20");
+    let result = world.result("k a.cpp");
+    assert_eq!(
+        (&result["verdict"], &result["language"]),
+        (&"AC".into(), &"C++23".into())
+    );
+
+    world.file(
+        "judge.toml",
+        "[languages.cpp]\nflags = [\"-std=gnu++20\"]\n",
+    );
+    assert_eq!(world.result("k a.cpp")["verdict"], "WA");
+
+    let unknown =
+        "[languages.cpp]\nnewest_standard = { name = \"C++89\", flag = \"-std=c++89\" }\n";
+    world.file("judge.toml", unknown);
+    assert_eq!(world.result("k a.cpp")["language"], "C++20");
+}

@@ -1,0 +1,2 @@
+val add : int -> int -> int
+val depth : int -> int
