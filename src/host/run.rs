@@ -95,11 +95,11 @@ pub fn run_in_place(
     }
     Ok(Run {
         facts: captured.facts,
-        stdout: slot.spools.share(captured.stdout),
-        stderr: slot.spools.share(captured.stderr),
+        stdout: Arc::new(captured.stdout),
+        stderr: Arc::new(captured.stderr),
         output_file: output_file.map(Arc::new),
         created,
-        stdin: slot.spools.share(stdin),
+        stdin: Arc::new(stdin),
     })
 }
 

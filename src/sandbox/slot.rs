@@ -209,7 +209,7 @@ impl<'a> Slot<'a> {
         let stderr = self.spools.take()?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
         self.start(launch, streams, turn)?;
-        self.spools.tidy_up();
+        self.spools.refill();
         let facts = self.finish(unwanted)?;
 
         let may_have_written = self.may_hold_files || !facts.succeeded();
