@@ -29,10 +29,7 @@ pub fn code_files(source: &Source, languages: &Languages) -> Files {
 pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
     let mut files = read::own_files(source).map_err(BuildError::into_cause)?;
     let mut at_hand = files.clone();
-    let language = match &source.language {
-        Some(id) => languages.get(id),
-        None => languages.of_file(&source.path),
-    };
+    let language = source.apparent_language(languages);
     if let (false, Some(language), Some(content)) =
         (source.is_folder(), language, files.values().next().cloned())
     {

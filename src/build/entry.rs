@@ -90,8 +90,7 @@ impl<'s, 'a> EntrySearch<'s, 'a> {
     /// Whether it is the student's, and in a language that may be used.
     pub fn is_in_allowed_language(&self, member: &Member<'a>) -> bool {
         let rules = self.source.staff_rules();
-        let chosen = self.source.language.as_ref();
-        let chosen = chosen.and_then(|id| self.languages.get(id));
+        let chosen = self.source.chosen_language(self.languages);
         match member.kind {
             Kind::Source(language) => {
                 chosen.is_none_or(|chosen| chosen.is_akin_to(language))

@@ -83,10 +83,7 @@ pub fn layout_for(source: &Source, code: &[u8], language: &Language) -> Option<L
 
 /// Where a change could bear on the build of `source`, besides its own file.
 pub fn paths_included_by(source: &Source, languages: &Languages) -> Vec<PathBuf> {
-    let language = match &source.language {
-        Some(id) => languages.get(id),
-        None => languages.of_file(&source.path),
-    };
+    let language = source.apparent_language(languages);
     let Some((language, code)) = language.zip(read::file(&source.path).ok()) else {
         return Vec::new();
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::language::Language;
+use super::language::{Language, Languages};
 use super::{Candidate, NearbyHeaders, StaffRules, Variant};
 use crate::support::quantities::{Size, Time};
 
@@ -111,6 +111,19 @@ impl Source {
         Self {
             entry: Some(candidate.name.clone()),
             ..self.clone()
+        }
+    }
+
+    /// The one that `language` names, if there is such a language.
+    pub(super) fn chosen_language<'a>(&self, all: &'a Languages) -> Option<&'a Language> {
+        all.get(self.language.as_ref()?)
+    }
+
+    /// The chosen one, or without a choice the one that its extension tells.
+    pub(super) fn apparent_language<'a>(&self, all: &'a Languages) -> Option<&'a Language> {
+        match &self.language {
+            Some(id) => all.get(id),
+            None => all.of_file(&self.path),
         }
     }
 

@@ -114,11 +114,7 @@ impl Builder {
         if source.is_tool || source.build_rules.includes.is_empty() {
             return Ok(Files::new());
         }
-        let chosen = source
-            .language
-            .as_ref()
-            .and_then(|id| self.languages.get(id));
-        let mut languages = Vec::from_iter(chosen);
+        let mut languages = Vec::from_iter(source.chosen_language(&self.languages));
         languages.extend(self.languages_among(files));
         if files
             .keys()

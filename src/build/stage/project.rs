@@ -63,10 +63,7 @@ impl Builder {
         }
         let (mut name, content) = files.pop_first().unwrap_or_default();
         let by_name = self.languages.of_file(Path::new(&name));
-        if let Some(chosen) = source
-            .language
-            .as_ref()
-            .and_then(|id| self.languages.get(id))
+        if let Some(chosen) = source.chosen_language(&self.languages)
             && by_name.is_none_or(|language| !language.is_akin_to(chosen))
         {
             name = format!(
