@@ -1,10 +1,9 @@
 //! Decides which file of a project its program starts from, as far as the files can tell.
 
+use super::BuildError;
 use super::analysis::Grammar;
-use super::language::Languages;
-use super::survey::{Kind, Member, Survey, prefer};
-use super::tree::Tree;
-use super::{BuildError, Source};
+use super::project_files::Project;
+use super::survey::{Member, prefer};
 use crate::support::error::{Error, Placed};
 use crate::support::text::listed;
 
@@ -20,13 +19,6 @@ pub struct Candidate {
     pub stands_alone: bool,
 }
 
-pub(super) struct EntrySearch<'s, 'a> {
-    pub survey: &'s Survey<'a>,
-    pub tree: &'s Tree,
-    pub source: &'s Source,
-    pub languages: &'a Languages,
-}
-
 impl Candidate {
     /// The one that all the others are helpers or tests of, if there is one.
     pub fn only_root(candidates: &[Self]) -> Option<&Self> {
@@ -35,9 +27,9 @@ impl Candidate {
     }
 }
 
-impl<'s, 'a> EntrySearch<'s, 'a> {
+impl<'s, 'a> Project<'s, 'a> {
     /// None if no file starts a program, which the compiler will then say.
-    pub fn find(&self) -> Result<Option<&'s Member<'a>>, BuildError> {
+    pub fn find_entry(&self) -> Result<Option<&'s Member<'a>>, BuildError> {
         if let Some(Placed { value: name, .. }) = &self.source.staff_rules().entry {
             return match self.survey.get(name) {
                 Some(entry) => Ok(Some(entry)),
@@ -73,31 +65,10 @@ impl<'s, 'a> EntrySearch<'s, 'a> {
         }
     }
 
-    pub fn refusal(&self, error: Error) -> BuildError {
-        BuildError::of_submission(error, self.source)
-    }
-
     fn asked_for(&self) -> Option<&'s Member<'a>> {
         let name = self.source.entry.as_ref()?;
         let mut members = self.survey.members().iter();
         members.find(|member| self.tree.original_name(member.name) == name)
-    }
-
-    pub fn is_own(&self, member: &Member<'_>) -> bool {
-        !self.tree.provided.contains(member.name)
-    }
-
-    /// Whether it is the student's, and in a language that may be used.
-    pub fn is_in_allowed_language(&self, member: &Member<'a>) -> bool {
-        let rules = self.source.staff_rules();
-        let chosen = self.source.chosen_language(self.languages);
-        match member.kind {
-            Kind::Source(language) => {
-                chosen.is_none_or(|chosen| chosen.is_akin_to(language))
-                    && rules.allowed_as(language, self.languages).is_some()
-            }
-            Kind::Header | Kind::Executable => true,
-        }
     }
 
     fn is_eligible(&self, member: &Member<'a>) -> bool {
@@ -114,11 +85,7 @@ impl<'s, 'a> EntrySearch<'s, 'a> {
         if self.tree.provided.is_empty() {
             return None;
         }
-        let members = self.survey.members();
-        let own: Vec<&Member<'a>> = members
-            .iter()
-            .filter(|member| self.is_own(member))
-            .collect();
+        let own: Vec<&Member<'a>> = self.own_members().collect();
         let mut entries = self.survey.entries(|member| {
             let fits = |language| own.iter().any(|own| own.goes_with(language));
             !self.is_own(member) && !member.is_tooling() && member.language().is_some_and(fits)

@@ -4,7 +4,8 @@
 //! `program` starts what it left. What a source's code says is known only to `analysis`.
 //!
 //! A folder takes more steps. `tree` puts its files where the problem expects them, `survey` and
-//! `entry` find the one to start from, and `projects` builds it as its author's tools would.
+//! `project_files` tell what each is for, `entry` finds the one to start from, and `projects` builds
+//! it as its author's tools would.
 
 pub mod analysis;
 mod code;
@@ -21,6 +22,7 @@ pub mod language;
 mod nearby;
 mod precompiled;
 mod program;
+mod project_files;
 mod projects;
 mod read;
 mod rehearsal;

@@ -1,7 +1,7 @@
 //! Lays out a submission that the problem's own commands build and start.
 
-use crate::build::entry::EntrySearch;
 use crate::build::language::Language;
+use crate::build::project_files::Project;
 use crate::build::staged::Staged;
 use crate::build::survey::Member;
 use crate::build::{BuildError, Builder};
@@ -11,7 +11,7 @@ use crate::support::error::Placed;
 impl Builder {
     pub(super) fn stage_command<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: Option<&'a Language>,
         line: &Placed<String>,
     ) -> Result<Staged<'_>, BuildError> {
@@ -30,7 +30,7 @@ impl Builder {
     /// Only the syntax of the scripts that were asked for is checked, so that a slip there is CE.
     pub(super) fn stage_as_sent<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: Option<&'a Language>,
     ) -> Result<Staged<'_>, BuildError> {
         let mut staged = self.stage_files(project, language)?;
@@ -47,7 +47,7 @@ impl Builder {
     /// The files, with the toolchains of all the languages among them.
     fn stage_files<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: Option<&'a Language>,
     ) -> Result<Staged<'_>, BuildError> {
         let source = project.source;

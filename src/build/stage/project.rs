@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::obey_build_rules;
 use crate::build::analysis::Grammar;
-use crate::build::entry::EntrySearch;
 use crate::build::language::Language;
+use crate::build::project_files::Project;
 use crate::build::read::{self, Files};
 use crate::build::staged::Staged;
-use crate::build::survey::{self, Kind, Member, Survey, prefer};
+use crate::build::survey::{Kind, Member, Survey, prefer};
 use crate::build::tree::Tree;
 use crate::build::{Author, BuildError, Builder, Method, Source, projects};
 use crate::support::error::Error;
@@ -32,7 +32,7 @@ impl Builder {
         let tree = Tree::lay_out(own_files, &provided, source, &self.languages)
             .map_err(|error| BuildError::of_submission(error, source))?;
         let survey = Survey::of(&tree.files, &self.languages);
-        let project = EntrySearch {
+        let project = Project {
             survey: &survey,
             tree: &tree,
             source,
@@ -81,7 +81,7 @@ impl Builder {
 
     /// The language that most of the student's code is in, among those that are allowed. There is
     /// none if they sent only headers, say.
-    fn own_language(&self, project: &EntrySearch<'_, '_>) -> Result<Option<&Language>, BuildError> {
+    fn own_language(&self, project: &Project<'_, '_>) -> Result<Option<&Language>, BuildError> {
         let mut sources: Vec<&Member<'_>> = project.own_members().collect();
         sources.retain(|member| member.language().is_some());
         prefer(&mut sources, |member| {
@@ -111,7 +111,7 @@ impl Builder {
     fn as_allowed<'a>(
         &'a self,
         language: &'a Language,
-        project: &EntrySearch<'_, '_>,
+        project: &Project<'_, '_>,
     ) -> Result<&'a Language, BuildError> {
         let contents = project.own_members().map(|member| member.content);
         self.language_for(project.source, language, contents)
@@ -119,11 +119,11 @@ impl Builder {
 
     fn stage_program<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         own_language: Option<&'a Language>,
     ) -> Result<Staged<'_>, BuildError> {
         let source = project.source;
-        let entry = project.find()?;
+        let entry = project.find_entry()?;
         if entry.is_none() && source.staff_rules().may_be_a_library {
             return self.stage_as_sent(project, own_language);
         }
@@ -149,7 +149,7 @@ impl Builder {
     /// With one source, the compiler can say what it lacks.
     fn stage_without_entry<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: &'a Language,
     ) -> Result<Staged<'_>, BuildError> {
         let mut sources: Vec<&Member<'a>> = project.own_members().collect();
@@ -166,7 +166,7 @@ impl Builder {
 
     fn stage_from<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: &'a Language,
         entry: Option<&Member<'a>>,
     ) -> Result<Staged<'_>, BuildError> {
@@ -211,11 +211,11 @@ impl Builder {
     /// All the files, and those that the compiler is given for a program with these roots.
     pub(super) fn stage_code<'a>(
         &self,
-        project: &EntrySearch<'_, 'a>,
+        project: &Project<'_, 'a>,
         language: &'a Language,
         roots: &[&Member<'a>],
     ) -> Result<Staged<'_>, BuildError> {
-        let EntrySearch { source, tree, .. } = project;
+        let Project { source, tree, .. } = project;
         let own_size = project
             .own_members()
             .map(|member| member.content.len())
@@ -248,126 +248,5 @@ impl Builder {
             staged.also_checked = project.submitted_scripts(language);
         }
         Ok(staged)
-    }
-}
-
-impl<'s, 'a> EntrySearch<'s, 'a> {
-    pub(super) fn own_members(&self) -> impl Iterator<Item = &'s Member<'a>> {
-        self.survey
-            .members()
-            .iter()
-            .filter(|member| self.is_own(member))
-    }
-
-    fn is_a_file(&self, original_name: &str) -> bool {
-        let mut names = self.tree.files.keys();
-        names.any(|name| self.tree.original_name(name) == original_name)
-    }
-
-    /// What the roots name, and the other code in their language that is no program of its own.
-    fn code_for(&self, language: &Language, roots: &[&'s Member<'a>]) -> Vec<&'s Member<'a>> {
-        let mut code = self.survey.reached_from(roots);
-        for member in self.survey.members() {
-            let is_apart = member.is_leftover || member.is_tooling() || member.is_a_rival();
-            let is_wanted = member.goes_with(language) && (roots.is_empty() || !is_apart);
-            if is_wanted && code.iter().all(|other| other.name != member.name) {
-                code.push(member);
-            }
-        }
-        code.retain(|member| member.goes_with(language));
-        code.sort_by_key(|member| member.name);
-        code
-    }
-
-    /// The scripts that the student was asked for.
-    pub(super) fn submitted_scripts(&self, language: &Language) -> Vec<String> {
-        let submitted = self.source.staff_rules().submit.iter();
-        let is_script = |name: &&String| {
-            self.survey
-                .get(name)
-                .is_some_and(|member| member.goes_with(language))
-        };
-        submitted.filter(is_script).cloned().collect()
-    }
-
-    pub(super) fn add_files_to(&self, staged: &mut Staged<'_>, entry: Option<&Member<'a>>) {
-        let EntrySearch { source, tree, .. } = self;
-        staged.files = tree.files.clone();
-        staged.folders = tree.folders.clone();
-        staged.provided = tree.provided.clone();
-        if source.is_folder() && source.build_rules.runs_among_own_files {
-            staged.data_files = tree.files.keys().cloned().collect();
-            return;
-        }
-        for name in &tree.provided {
-            // What a Kattis package includes is there only if it is no source.
-            let is_for_every_run = source.staff_rules().provided.contains_key(name);
-            let is_source = self
-                .survey
-                .get(name)
-                .is_some_and(|member| member.language().is_some());
-            if (is_for_every_run || !is_source) && !name.ends_with(".jar") {
-                staged.data_files.push(name.clone());
-            }
-        }
-        if !source.is_tool {
-            let data = self.own_data(entry);
-            staged.own_data_files = data.keys().cloned().collect();
-            staged.files.extend(data);
-        }
-    }
-
-    /// The files that are no code. One beside the entry is also at the top, since a program may have
-    /// been started from either folder.
-    fn own_data(&self, entry: Option<&Member<'a>>) -> Files {
-        let mut data = Files::new();
-        for (name, content) in &self.tree.files {
-            let is_data = Kind::of(name, content, self.languages).is_none()
-                && !survey::is_build_product(name, content)
-                && !Path::new(name).ancestors().any(files::is_tool_folder);
-            if is_data && !self.tree.provided.contains(name) {
-                data.insert(name.clone(), content.clone());
-            }
-        }
-        let Some(folder) = entry.and_then(|entry| entry.path().parent()) else {
-            return data;
-        };
-        for (name, content) in data.clone() {
-            let from_entry = files::relative(Path::new(&name), folder);
-            if !self.tree.is_taken(&from_entry) {
-                data.insert(from_entry, content);
-            }
-        }
-        data
-    }
-
-    /// The student's name for the entry if it is theirs, else for the file that they were asked for.
-    pub(super) fn main_file(&self, entry: Option<&Member<'a>>) -> Option<String> {
-        let submit = &self.source.staff_rules().submit;
-        let mut own: Vec<&Member<'a>> = self.own_members().collect();
-        prefer(&mut own, |member| {
-            entry.is_some_and(|entry| entry.name == member.name)
-        });
-        prefer(&mut own, |member| {
-            submit.first().is_some_and(|name| name == member.name)
-        });
-        prefer(&mut own, |member| {
-            entry.is_some_and(|entry| entry.needs(member))
-        });
-        prefer(&mut own, |member| {
-            !member.is_leftover && !member.is_tooling()
-        });
-        prefer(&mut own, |member| member.language().is_some());
-        Some(self.tree.original_name(own.first()?.name).to_owned())
-    }
-
-    fn note_on_leftovers(&self, language: &Language, code: &[&Member<'a>]) -> Option<String> {
-        let mut names = Vec::new();
-        for member in self.own_members().filter(|member| member.is_leftover) {
-            if member.goes_with(language) && code.iter().all(|used| used.name != member.name) {
-                names.push(self.tree.original_name(member.name));
-            }
-        }
-        (!names.is_empty()).then(|| format!("passed over {} as a copy", listed(names)))
     }
 }

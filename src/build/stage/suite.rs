@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::build::entry::EntrySearch;
+use crate::build::project_files::Project;
 use crate::build::staged::Staged;
 use crate::build::survey::Member;
 use crate::build::{BuildError, Builder, SuiteCode, java};
@@ -21,7 +21,7 @@ const CATCH2_MAIN_MACROS: [&str; 2] = ["CATCH_CONFIG_MAIN", "CATCH_CONFIG_RUNNER
 impl Builder {
     pub(super) fn stage_suite(
         &self,
-        project: &EntrySearch<'_, '_>,
+        project: &Project<'_, '_>,
         suite: &SuiteCode,
     ) -> Result<Staged<'_>, BuildError> {
         let roots = roots_of(suite, project)?;
@@ -43,10 +43,7 @@ impl Builder {
 }
 
 /// The sources of the tests, and any of the staff's that holds only the framework's `main`.
-fn roots_of<'s, 'a>(
-    suite: &SuiteCode,
-    project: &EntrySearch<'s, 'a>,
-) -> Result<Vec<&'s Member<'a>>> {
+fn roots_of<'s, 'a>(suite: &SuiteCode, project: &Project<'s, 'a>) -> Result<Vec<&'s Member<'a>>> {
     let mut roots = Vec::new();
     let mut mains = Vec::new();
     for member in project.survey.members() {
@@ -80,7 +77,7 @@ fn has_main(member: &Member<'_>) -> bool {
             .any(|name| outline.macros.contains(*name))
 }
 
-impl<'a> EntrySearch<'_, 'a> {
+impl<'a> Project<'_, 'a> {
     /// Whether the file is such, or includes one of the staff's that is.
     fn reaches(&self, member: &Member<'a>, is_such: impl Fn(&Member<'a>) -> bool) -> bool {
         if !member.is_c_or_cpp() {
@@ -98,7 +95,7 @@ impl<'a> EntrySearch<'_, 'a> {
     }
 }
 
-fn gtest_libraries<'a>(roots: &[&Member<'a>], project: &EntrySearch<'_, 'a>) -> Vec<&'static str> {
+fn gtest_libraries<'a>(roots: &[&Member<'a>], project: &Project<'_, 'a>) -> Vec<&'static str> {
     let mut libraries = vec!["-lgtest_main", "-lgtest"];
     if project.includes(roots, "gmock.h") {
         libraries.insert(0, "-lgmock");
@@ -109,7 +106,7 @@ fn gtest_libraries<'a>(roots: &[&Member<'a>], project: &EntrySearch<'_, 'a>) -> 
 /// Version 2 is one header, and needs a library only for its `main`.
 fn catch2_libraries<'a>(
     roots: &[&Member<'a>],
-    project: &EntrySearch<'_, 'a>,
+    project: &Project<'_, 'a>,
 ) -> &'static [&'static str] {
     if project.includes(roots, "catch_amalgamated.hpp") {
         &[]
