@@ -6,7 +6,7 @@ use super::analysis::{self, Analyser, Grammar};
 use super::language::Languages;
 use super::read::{self, Files};
 use super::survey::{self, Kind, Survey};
-use super::{BuildError, Source};
+use super::{BuildError, Source, neighbours};
 use crate::model::results::{SourceFile, SubmittedCode};
 use crate::support::digest::Digest;
 use crate::support::error::Result;
@@ -33,9 +33,13 @@ pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
     if let (false, Some(language), Some(content)) =
         (source.is_folder(), language, files.values().next().cloned())
     {
-        at_hand.extend(read::neighbours(&source.path, &content, language)?);
+        at_hand.extend(neighbours::headers_and_modules(
+            &source.path,
+            &content,
+            language,
+        )?);
         if language.grammar == Some(Grammar::Bash) {
-            files.extend(read::named_by_script(&source.path, &content)?);
+            files.extend(neighbours::named_by_script(&source.path, &content)?);
         }
     }
     for header in &source.build_rules.headers {
@@ -53,7 +57,7 @@ pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
             .find_map(|name| languages.of_file(Path::new(name)))
     };
     if let Some(language) = language.or_else(of_a_file) {
-        read::add_shared_headers(&mut files, language, &source.build_rules.header_folders)?;
+        neighbours::add_shared_headers(&mut files, language, &source.build_rules.header_folders)?;
     }
     Ok(files)
 }

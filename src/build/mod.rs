@@ -20,6 +20,7 @@ mod identify;
 mod java;
 pub mod language;
 mod nearby;
+mod neighbours;
 mod precompiled;
 mod program;
 mod project_files;

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::obey_build_rules;
 use crate::build::analysis::Grammar;
 use crate::build::language::Language;
-use crate::build::read::{self, Files};
+use crate::build::read::Files;
 use crate::build::renaming::Renaming;
 use crate::build::staged::Staged;
-use crate::build::{Author, BuildError, Builder, Source, nearby};
+use crate::build::{Author, BuildError, Builder, Source, nearby, neighbours};
 use crate::support::files;
 
 impl Builder {
@@ -27,10 +27,10 @@ impl Builder {
         staged.own_data_files = data.keys().cloned().collect();
         staged.files = data;
         if (source.is_tool || source.author == Author::Reference) && !source.is_folder() {
-            staged.files = read::neighbours(&source.path, &content, language)?;
+            staged.files = neighbours::headers_and_modules(&source.path, &content, language)?;
         }
         if source.is_tool && language.grammar == Some(Grammar::Bash) {
-            let named = read::named_by_script(&source.path, &content)?;
+            let named = neighbours::named_by_script(&source.path, &content)?;
             staged.data_files = named.keys().cloned().collect();
             staged.files.extend(named);
         }

@@ -17,7 +17,7 @@ use super::read::{self, Files};
 use super::script::Shebang;
 use super::staged::Staged;
 use super::survey::{self, Kind};
-use super::{Author, BuildError, Builder, Method, Source, crashes, java};
+use super::{Author, BuildError, Builder, Method, Source, crashes, java, neighbours};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::quantities::Size;
@@ -165,7 +165,7 @@ impl Builder {
             return Ok(());
         };
         add_headers(staged, source)?;
-        read::add_shared_headers(
+        neighbours::add_shared_headers(
             &mut staged.files,
             language,
             &source.build_rules.header_folders,

@@ -6,11 +6,11 @@ use super::obey_build_rules;
 use crate::build::analysis::Grammar;
 use crate::build::language::Language;
 use crate::build::project_files::Project;
-use crate::build::read::{self, Files};
+use crate::build::read::Files;
 use crate::build::staged::Staged;
 use crate::build::survey::{Kind, Member, Survey, prefer};
 use crate::build::tree::Tree;
-use crate::build::{Author, BuildError, Builder, Method, Source, projects};
+use crate::build::{Author, BuildError, Builder, Method, Source, neighbours, projects};
 use crate::support::error::Error;
 use crate::support::files;
 use crate::support::text::listed;
@@ -73,7 +73,7 @@ impl Builder {
             );
         }
         if let Some(language) = by_name.filter(|_| source.author == Author::Reference) {
-            files = read::neighbours(&source.path, &content, language)?;
+            files = neighbours::headers_and_modules(&source.path, &content, language)?;
         }
         files.insert(name, content);
         Ok(files)
