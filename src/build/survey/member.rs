@@ -4,13 +4,12 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::names;
+use super::{binaries, names};
 use crate::build::analysis::{self, Analyser, Grammar, Outline};
 use crate::build::language::{Language, Languages};
 use crate::model::suite::Framework;
 use crate::support::files;
 
-const BINARY_EXTENSIONS: [&str; 3] = ["", "out", "bin"];
 /// A program may hold a few tests of these, so the file's name must say "test" too.
 const TEST_LIBRARIES: [&str; 6] = ["unittest", "pytest", "testing", "node:test", "chai", "jest"];
 const PACKAGING_LIBRARIES: [&str; 2] = ["setuptools", "distutils"];
@@ -51,7 +50,7 @@ impl<'a> Kind<'a> {
             return Some(kind);
         }
         let is_script = content.starts_with(b"#!") && !name.to_lowercase().ends_with("makefile");
-        let is_binary = content.starts_with(b"\x7fELF") && Self::may_be_binary(name);
+        let is_binary = binaries::is_elf_executable(name, content);
         (is_script || is_binary).then_some(Self::Executable)
     }
 
@@ -61,11 +60,6 @@ impl<'a> Kind<'a> {
             Some(language) => Some(Self::Source(language)),
             None => analysis::is_header(path).then_some(Self::Header),
         }
-    }
-
-    fn may_be_binary(name: &str) -> bool {
-        let extension = files::extension_of(Path::new(name)).to_lowercase();
-        BINARY_EXTENSIONS.contains(&extension.as_str())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tells what each of a submission's files is for: which start a program, and which those need.
 
+mod binaries;
 mod member;
 mod names;
 
@@ -8,8 +9,9 @@ use std::path::Path;
 use std::ptr;
 use std::rc::Rc;
 
+pub use self::binaries::{is_binary, is_build_product};
 pub use self::member::{Kind, Member};
-pub use self::names::{is_binary, is_build_product, is_named_like_a_test, without_txt_ending};
+pub use self::names::{is_named_like_a_test, without_txt_ending};
 use super::analysis::Analyser;
 use super::language::Languages;
 use super::read::Files;

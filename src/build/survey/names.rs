@@ -21,9 +21,6 @@ const COPY_MARKS: [&str; 10] = [
     "backup",
     "bak",
 ];
-const PRODUCT_EXTENSIONS: [&str; 9] = ["o", "obj", "a", "so", "exe", "class", "pyc", "gch", "pdb"];
-/// ELF and Mach-O.
-const BINARY_STARTS: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
 /// The `add.cpp` of `add - Copy.cpp`, `add copy 2.cpp` or `add_old.cpp`.
 pub(super) fn original_of(name: &str) -> Option<String> {
@@ -66,18 +63,6 @@ pub fn without_txt_ending<'a>(name: &'a str, languages: &Languages) -> Option<&'
     let is_code =
         extension.eq_ignore_ascii_case("txt") && Kind::by_name(inner, languages).is_some();
     is_code.then_some(inner)
-}
-
-/// Whether a compiler left it. Such a file may be stale, or built from something else.
-pub fn is_build_product(name: &str, content: &[u8]) -> bool {
-    let extension = files::extension_of(Path::new(name)).to_lowercase();
-    // Models for graphics are text files that end in `.obj`.
-    let is_named_so = PRODUCT_EXTENSIONS.contains(&extension.as_str()) && content.contains(&0);
-    is_named_so || is_binary(content)
-}
-
-pub fn is_binary(content: &[u8]) -> bool {
-    BINARY_STARTS.iter().any(|start| content.starts_with(start))
 }
 
 #[cfg(test)]
