@@ -8,7 +8,7 @@ use super::command::Placeholders;
 use super::language::Language;
 use super::precompiled::Precompiled;
 use super::staged::Staged;
-use super::{BuildError, Builder, Method, Source, hint, java, projects};
+use super::{BuildError, Builder, Source, hint, java, projects};
 use crate::sandbox::{Captured, Limits, Slot, Stop};
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Result};
@@ -112,8 +112,7 @@ impl Builder {
         let mut time = rules
             .compile_time_limit
             .map_or(self.time_limit, |time| time.0);
-        let is_a_project = matches!(rules.staff.method, Method::Command(_));
-        if staged.has_shared_folder() || staged.is_a_suite || is_a_project {
+        if staged.has_shared_folder() || staged.is_a_suite || rules.staff.builds_by_command() {
             time *= LONG_BUILD_FACTOR;
         }
         let memory = rules

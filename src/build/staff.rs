@@ -69,7 +69,7 @@ impl StaffRules {
             || self.entry.is_some()
             || self.flags.is_some()
             || self.run.is_some()
-            || matches!(self.method, Method::Command(_))
+            || self.builds_by_command()
     }
 
     /// Whether the problem's own commands see the submission's files.
@@ -91,12 +91,16 @@ impl StaffRules {
         matches!(self.method, Method::ByLanguage)
     }
 
+    pub(super) fn builds_by_command(&self) -> bool {
+        matches!(self.method, Method::Command(_))
+    }
+
     /// Whether only sources will do, and no ready executable.
     pub(super) fn needs_sources(&self) -> bool {
         self.entry.is_some()
             || self.flags.is_some()
             || !self.submit.is_empty()
-            || matches!(self.method, Method::Command(_))
+            || self.builds_by_command()
     }
 
     /// The language that such a source is built as, if the problem takes it. A `.py` file is PyPy's

@@ -6,7 +6,7 @@ use super::{Program, SANITIZER_FACTOR};
 use crate::build::analysis::Grammar;
 use crate::build::command::add_tools;
 use crate::build::staged::Staged;
-use crate::build::{BuildError, MemoryTool, Method};
+use crate::build::{BuildError, MemoryTool};
 use crate::model::command::ShellCommand;
 use crate::model::invocation::Invocation;
 use crate::model::suite::Framework;
@@ -128,7 +128,7 @@ impl Program {
             let message = "it compiles, but to a module and not to a program";
             return Err(BuildError::Rejected(message.into()));
         }
-        let is_built_by_command = matches!(self.source.staff_rules().method, Method::Command(_));
+        let is_built_by_command = self.source.staff_rules().builds_by_command();
         let mut names = self.start.iter().flat_map(|start| &start.program_names);
         match names.find(|name| !self.placeholders.folder.join(name).is_file()) {
             Some(name) if is_built_by_command => Err(BuildError::Rejected(format!(
