@@ -9,9 +9,8 @@ use super::staged::Staged;
 use crate::model::command::CommandTools;
 use crate::sandbox::{Launch, Limits, SYSTEM_PATH};
 use crate::support::error::{Error, Result};
-use crate::support::quantities::MIB;
+use crate::support::quantities::{KIB, MIB};
 
-const KIB: u64 = 1024;
 /// The JVM takes no more.
 const LARGEST_STACK: u64 = 1024 * MIB;
 

@@ -26,6 +26,8 @@ const WARM_UP_TIME: Duration = Duration::from_mins(5);
 
 /// Holds the notes on a build, in its entry of the cache.
 pub const NOTES_FILE: &str = ".judge-notes";
+/// Where the commands in `languages.toml` put what they build.
+const PRODUCT: &str = "main";
 
 const MESSAGE_LINES: usize = 30;
 const STDOUT_BYTES_READ: u64 = 16 * 1024;
@@ -234,9 +236,9 @@ impl Compilation<'_> {
             .into_owned()
     }
 
-    /// A file that the compiler has made.
-    pub fn product(&self, name: &str) -> Option<Vec<u8>> {
-        Some(self.slot.collect(name)?.start(COMPILER_OUTPUT))
+    /// The executable, object or library that the compiler has made.
+    pub fn product(&self) -> Option<Vec<u8>> {
+        Some(self.slot.collect(PRODUCT)?.start(COMPILER_OUTPUT))
     }
 
     /// What the compiler said, shortened and with the user's own file names.

@@ -7,6 +7,9 @@ use super::survey::{Member, prefer};
 use crate::support::error::{Error, Placed};
 use crate::support::text::listed;
 
+/// For a user whose folder has no clear entry.
+pub const HOW_TO_CHOOSE: &str = "give that file alone, or name it `main`";
+
 /// A file that could start a submission, among several. Only running them can tell which is meant.
 #[derive(Debug, Clone)]
 pub struct Candidate {

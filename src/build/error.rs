@@ -39,9 +39,7 @@ impl BuildError {
     pub fn into_cause(self) -> Error {
         match self {
             Self::Rejected(messages) => Error::input(messages),
-            Self::SeveralEntries(_) => {
-                Error::input(self).with_help("give that file alone, or name it `main`")
-            }
+            Self::SeveralEntries(_) => Error::input(self).with_help(entry::HOW_TO_CHOOSE),
             Self::Unrecognised(error) | Self::NoToolchain(error) | Self::Failed(error) => error,
         }
     }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::analysis::shell::ShellLine;
 use super::language::{LIBRARY_PATH_VARIABLE, Language, Toolchain, find_on_path};
 use super::script::Shebang;
+use super::variant::MEMORY_CHECK_FLAGS;
 use super::{Builder, projects};
 use crate::model::command::{CommandTools, Shell, ShellCommand};
 use crate::model::content::Content;
@@ -190,7 +191,7 @@ impl Builder {
 
     /// Whatever flags a Makefile gives, a memory check needs the lines of the source.
     pub(super) fn make_compilers_record_lines(&self, tools: &mut CommandTools) -> Result<()> {
-        let flags = "-g -gdwarf-4 -O0 -w -fdebug-prefix-map=\"$HOME\"=.";
+        let flags = MEMORY_CHECK_FLAGS.join(" ") + " -fdebug-prefix-map=\"$HOME\"=.";
         let mut scripts = Vec::new();
         for name in COMPILERS {
             if let Some(real) = find_for_run(name, tools) {

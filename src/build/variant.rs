@@ -24,6 +24,10 @@ const VALGRIND_OPTIONS: [&str; 9] = [
     "--max-stackframe=268435456",
 ];
 
+/// An optimiser removes the very leaks and accesses that are sought. Warnings are off, since the
+/// plain build has ruled on those. Valgrind cannot read all of DWARF 5.
+pub const MEMORY_CHECK_FLAGS: [&str; 4] = ["-g", "-gdwarf-4", "-O0", "-w"];
+
 /// By default it is the program itself.
 #[derive(Debug, Clone, Default)]
 pub struct Variant {
@@ -75,10 +79,9 @@ impl SuiteCode {
 }
 
 impl MemoryTool {
-    /// An optimiser removes the very leaks and accesses that are sought. Warnings are off, since the
-    /// plain build has ruled on those. Valgrind cannot read all of DWARF 5.
     pub(super) fn flags(self) -> Vec<String> {
-        let mut flags = vec!["-g", "-gdwarf-4", "-O0", "-w", "-fdebug-prefix-map={dir}=."];
+        let mut flags = MEMORY_CHECK_FLAGS.to_vec();
+        flags.push("-fdebug-prefix-map={dir}=.");
         if self == Self::AddressSanitizer {
             flags.push("-fsanitize=address");
         }

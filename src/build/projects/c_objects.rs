@@ -18,8 +18,6 @@ use crate::support::text::listed;
 
 /// Each takes a run of the compiler.
 const MOST_SOURCES: usize = 100;
-/// Where the commands in `languages.toml` put what they build.
-const PRODUCT: &str = "main";
 const OBJECTS_FOLDER: &str = "judge-objects";
 
 /// One source, compiled.
@@ -62,7 +60,7 @@ pub fn compile<'a>(
     for source in staged.roots.iter().chain(helpers) {
         let is_root = staged.roots.contains(source);
         let object = match compile_alone(builder, staged, source)? {
-            Ok(compilation) => compilation.product(PRODUCT),
+            Ok(compilation) => compilation.product(),
             Err(rejection) if is_root || rejection.has_passed_a_limit => {
                 return Ok(Some(Err(rejection)));
             }

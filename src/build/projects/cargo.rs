@@ -85,7 +85,7 @@ fn compile_package<'a>(
     set_option(&mut library.compile, "--crate-name=", &name);
     set_option(&mut library.compile, "--crate-type=", "lib");
     let archive = match builder.compile(&library)? {
-        Ok(compilation) => compilation.product("main").unwrap_or_default(),
+        Ok(compilation) => compilation.product().unwrap_or_default(),
         rejected => return Ok(rejected),
     };
 

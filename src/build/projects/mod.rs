@@ -21,6 +21,9 @@ use super::staged::Staged;
 use super::{BuildError, Builder};
 use crate::support::error::Error;
 
+/// A language's own tool reads these at the top of a project.
+pub const MANIFESTS: [&str; 2] = [go::MANIFEST, cargo::MANIFEST];
+
 /// Whether the files hold one that tells the language's tool how to build them.
 pub fn has_manifest(language: &Language, files: &Files) -> bool {
     match language.grammar {

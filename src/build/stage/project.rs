@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::obey_build_rules;
 use crate::build::analysis::Grammar;
+use crate::build::entry::HOW_TO_CHOOSE;
 use crate::build::language::Language;
 use crate::build::project_files::Project;
 use crate::build::read::Files;
@@ -161,7 +162,7 @@ impl Builder {
         }
         let names = listed(sources.iter().map(|member| member.name));
         let error = Error::input(format!("cannot tell which of {names} to start from"));
-        Err(project.refusal(error.with_help("give that file alone, or name it `main`")))
+        Err(project.refusal(error.with_help(HOW_TO_CHOOSE)))
     }
 
     fn stage_from<'a>(

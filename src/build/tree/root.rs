@@ -6,12 +6,11 @@ use super::submitted::Match;
 use super::{MAKEFILES, rivals_of};
 use crate::build::StaffRules;
 use crate::build::language::Languages;
+use crate::build::projects::MANIFESTS;
 use crate::build::read::Files;
 use crate::build::survey::Kind;
 use crate::support::files;
 
-/// A language's own tool reads these at the top of a project.
-const MANIFESTS: [&str; 2] = ["go.mod", "Cargo.toml"];
 /// A build command may read these too.
 const BUILD_FILES: [&str; 4] = ["CMakeLists.txt", "pom.xml", "build.gradle", "package.json"];
 /// These lie inside a project, and not round it.

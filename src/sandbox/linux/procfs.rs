@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-const KIB: u64 = 1024;
+use crate::support::quantities::KIB;
 
 /// The fields of a `stat` file, with the numbers that `man 5 proc` gives them.
 #[derive(Clone, Copy)]
