@@ -54,33 +54,38 @@ impl Classes {
 }
 
 fn public_class<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
-    let mut depth = 0;
     let mut is_public = false;
-    for pair in tokens.windows(2) {
-        match pair[0] {
-            Token::Symbol("{") => depth += 1,
-            Token::Symbol("}") => depth -= 1,
-            _ if depth != 0 => {}
-            token if word_of(token) == Some("public") => is_public = true,
-            _ if is_public && let Some(name) = declared_by(pair) => return Some(name),
-            _ => {}
+    for pair in pairs_at_top_level(tokens) {
+        if word_of(pair[0]) == Some("public") {
+            is_public = true;
+        } else if is_public && let Some(name) = declared_by(pair) {
+            return Some(name);
         }
     }
     None
 }
 
 fn top_level_classes(tokens: &[Token<'_>]) -> Vec<String> {
-    let mut depth = 0;
     let mut classes = Vec::new();
+    for pair in pairs_at_top_level(tokens) {
+        classes.extend(declared_by(pair).map(String::from));
+    }
+    classes
+}
+
+/// Each token outside all braces, with the one that follows it.
+fn pairs_at_top_level<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+    let mut depth = 0;
+    let mut pairs = Vec::new();
     for pair in tokens.windows(2) {
         match pair[0] {
             Token::Symbol("{") => depth += 1,
             Token::Symbol("}") => depth -= 1,
-            _ if depth == 0 => classes.extend(declared_by(pair).map(String::from)),
+            _ if depth == 0 => pairs.push(pair),
             _ => {}
         }
     }
-    classes
+    pairs
 }
 
 /// The `Sum` of `class Sum`.

@@ -30,10 +30,14 @@ pub struct Include {
 }
 
 impl Include {
-    /// Without its folders, whichever slash parts them.
     pub fn file_name(&self) -> &str {
-        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+        without_folders(&self.path)
     }
+}
+
+/// Either kind of slash may part them.
+fn without_folders(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 pub fn imports(grammar: Grammar, syntax: &Syntax<'_>) -> Imports {
@@ -199,7 +203,7 @@ impl ImportSearch<'_> {
     /// Adds the name both whole and without an extension, since `./a.b` may mean `a.b.js`.
     fn add_path(&mut self, path: &str) {
         let path = path.trim_matches(['"', '\'', '`']);
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let name = without_folders(path);
         self.found.names.insert(files::stem_of(Path::new(name)));
         self.found.names.insert(name.into());
     }

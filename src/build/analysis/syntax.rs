@@ -81,11 +81,10 @@ impl<'a> Syntax<'a> {
     pub(super) fn tokens(&self) -> Vec<Token<'a>> {
         let mut tokens = Vec::new();
         for node in walk(self.root()) {
-            let kind = node.kind();
-            if node.child_count() > 0 || node.is_missing() || kind.ends_with("comment") {
+            if node.child_count() > 0 || node.is_missing() || is_comment(node) {
                 continue;
             }
-            let token = if kind.ends_with("identifier") {
+            let token = if node.kind().ends_with("identifier") {
                 Token::Name(self.text_of(node))
             } else if node.is_named() {
                 Token::Other
@@ -96,6 +95,10 @@ impl<'a> Syntax<'a> {
         }
         tokens
     }
+}
+
+pub fn is_comment(node: Node<'_>) -> bool {
+    node.kind().ends_with("comment")
 }
 
 /// A node and all below it, in the order of the code. It does not recurse, so any depth is safe.

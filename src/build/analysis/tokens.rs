@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::Grammar;
-use super::syntax::{Syntax, walk};
+use super::syntax::{Syntax, is_comment, walk};
 use crate::support::digest::Digest;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,10 +85,6 @@ fn kind_of_gap(gap: &str) -> TokenKind {
     } else {
         TokenKind::Other
     }
-}
-
-fn is_comment(node: Node<'_>) -> bool {
-    node.kind().ends_with("comment")
 }
 
 fn kind_of(node: Node<'_>) -> TokenKind {
