@@ -116,6 +116,11 @@ impl<'a> Staged<'a> {
         self.language?.grammar
     }
 
+    pub fn source_texts(&self) -> impl Iterator<Item = &[u8]> {
+        let texts = self.sources.iter().filter_map(|name| self.files.get(name));
+        texts.map(Vec::as_slice)
+    }
+
     pub fn rename(&mut self, old: &str, new: &str) {
         if let Some(content) = self.files.remove(old) {
             self.files.insert(new.to_owned(), content);

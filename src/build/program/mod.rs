@@ -96,19 +96,13 @@ impl Program {
         folder: &Path,
         key: Digest,
     ) -> Result<Self, BuildError> {
-        let sources = || {
-            staged
-                .sources
-                .iter()
-                .filter_map(|name| staged.files.get(name))
+        let without_language = if staged.run.is_empty() {
+            "as sent"
+        } else {
+            "executable"
         };
         let mut program = Self {
-            language: if staged.run.is_empty() {
-                "as sent"
-            } else {
-                "executable"
-            }
-            .into(),
+            language: without_language.into(),
             language_id: None,
             key: key
                 .with(&staged.run)
@@ -120,7 +114,7 @@ impl Program {
             out_of_memory: Vec::new(),
             main_file: staged.main_file.clone(),
             notes: notes_on(staged, folder),
-            opens_file: sources().find_map(|code| hint::opened_file(code)),
+            opens_file: staged.source_texts().find_map(hint::opened_file),
             has_void_main: false,
             converted_from: staged.converted_from,
             is_sanitized: staged.sanitize,
@@ -143,47 +137,59 @@ impl Program {
             renaming: staged.renaming.clone(),
         };
         if let Some(language) = staged.language {
-            let name = staged
-                .standard
-                .map_or(&language.name, |standard| &standard.name);
-            program.language.clone_from(name);
-            program.language_id = Some(language.id.clone());
-            program.can_be_sanitized = !language.sanitize.is_empty();
-            program.has_void_main = language.grammar == Some(Grammar::C)
-                && sources().any(|code| hint::has_void_main(code));
-            if language.builds_executables()
-                && let Some(toolchain) = &staged.toolchain
-            {
-                program
-                    .placeholders
-                    .library_path
-                    .extend(toolchain.own_library_folders());
-            }
-            program.time_factor = language.time_factor;
-            program.out_of_memory.clone_from(&language.out_of_memory);
-            if let Some(allowance) = language.memory_allowance {
-                program.placeholders.memory_allowance = allowance.0;
-            }
+            program.take_settings_of(language, staged);
         }
         if staged.sanitize {
             program.time_factor *= SANITIZER_FACTOR as f64;
         }
         if staged.run.iter().any(|word| word.contains("{class}")) {
-            let Some(class) = java::main_class(folder, staged)? else {
-                let message = match staged.grammar() {
-                    Some(Grammar::Kotlin) => "no file has `fun main()`",
-                    _ => "no class has `public static void main(String[] args)`",
-                };
-                return Err(BuildError::Rejected(message.into()));
-            };
-            if class.takes_arguments && crashes::has_java_launcher(staged) {
-                crashes::start_through_java_launcher(&mut program.run);
-            }
-            program.placeholders.class = Some(class.full_name);
+            program.start_from_main_class(staged, folder)?;
         }
         program.insist_on_what_it_starts()?;
         program.shown_command = program.command_to_show(staged);
         Ok(program)
+    }
+
+    fn take_settings_of(&mut self, language: &Language, staged: &Staged<'_>) {
+        let name = staged
+            .standard
+            .map_or(&language.name, |standard| &standard.name);
+        self.language.clone_from(name);
+        self.language_id = Some(language.id.clone());
+        self.can_be_sanitized = !language.sanitize.is_empty();
+        self.has_void_main =
+            language.grammar == Some(Grammar::C) && staged.source_texts().any(hint::has_void_main);
+        if language.builds_executables()
+            && let Some(toolchain) = &staged.toolchain
+        {
+            self.placeholders
+                .library_path
+                .extend(toolchain.own_library_folders());
+        }
+        self.time_factor = language.time_factor;
+        self.out_of_memory.clone_from(&language.out_of_memory);
+        if let Some(allowance) = language.memory_allowance {
+            self.placeholders.memory_allowance = allowance.0;
+        }
+    }
+
+    fn start_from_main_class(
+        &mut self,
+        staged: &Staged<'_>,
+        folder: &Path,
+    ) -> Result<(), BuildError> {
+        let Some(class) = java::main_class(folder, staged)? else {
+            let message = match staged.grammar() {
+                Some(Grammar::Kotlin) => "no file has `fun main()`",
+                _ => "no class has `public static void main(String[] args)`",
+            };
+            return Err(BuildError::Rejected(message.into()));
+        };
+        if class.takes_arguments && crashes::has_java_launcher(staged) {
+            crashes::start_through_java_launcher(&mut self.run);
+        }
+        self.placeholders.class = Some(class.full_name);
+        Ok(())
     }
 
     pub(super) fn with_crash_hooks(self, hooks: CrashHooks) -> Self {
