@@ -30,8 +30,9 @@ pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
     let mut files = read::own_files(source).map_err(BuildError::into_cause)?;
     let mut at_hand = files.clone();
     let language = source.apparent_language(languages);
-    if let (false, Some(language), Some(content)) =
-        (source.is_folder(), language, files.values().next().cloned())
+    if !source.is_folder()
+        && let Some(language) = language
+        && let Some(content) = files.values().next().cloned()
     {
         at_hand.extend(neighbours::headers_and_modules(
             &source.path,
@@ -65,15 +66,14 @@ pub fn files_of_tool(source: &Source, languages: &Languages) -> Result<Files> {
 pub fn includes_testlib(source: &Source, languages: &Languages) -> bool {
     let analyser = Analyser::new();
     code_files(source, languages).iter().any(|(name, content)| {
-        let includes = || {
-            analyser
-                .outline(language_of(name, languages).1, content)
-                .includes
-        };
-        analysis::is_testlib(Path::new(name))
-            || includes()
-                .iter()
-                .any(|include| analysis::is_testlib(Path::new(&include.path)))
+        if analysis::is_testlib(Path::new(name)) {
+            return true;
+        }
+        let (_, grammar) = language_of(name, languages);
+        let includes = analyser.outline(grammar, content).includes;
+        includes
+            .iter()
+            .any(|include| analysis::is_testlib(Path::new(&include.path)))
     })
 }
 

@@ -83,12 +83,10 @@ pub fn main_class(built: &Path, staged: &Staged<'_>) -> Result<Option<MainClass>
     let mut candidates = Vec::new();
     for path in files::descendants(&classes, Links::PassOver)? {
         let bytes = fs::read(&path).reading(&path)?;
-        if memmem::find(&bytes, MAIN_NAME).is_none()
-            || files::stem_of(&path) == crashes::JAVA_LAUNCHER
-        {
+        let name = files::stem_of(&path);
+        if memmem::find(&bytes, MAIN_NAME).is_none() || name == crashes::JAVA_LAUNCHER {
             continue;
         }
-        let name = files::stem_of(&path);
         let full_name = files::relative(&path.with_extension(""), &classes).replace('/', ".");
         let mut sources = staged.sources.iter();
         let merit = Merit {

@@ -64,11 +64,10 @@ fn tokens_in<'a>(syntax: &Syntax<'a>) -> Vec<(TokenKind, &'a str)> {
         let kind = kind_of(node);
         let is_one_token = node.child_count() == 0 || kind != TokenKind::Other;
         // There is no gap to be had before the parts of a token that has been taken whole.
-        if let (true, Some(gap), Some(text)) = (
-            is_one_token,
-            code.get(covered..node.start_byte()),
-            code.get(node.byte_range()),
-        ) {
+        if is_one_token
+            && let Some(gap) = code.get(covered..node.start_byte())
+            && let Some(text) = code.get(node.byte_range())
+        {
             tokens.extend([(kind_of_gap(gap), gap), (kind, text)]);
             covered = node.end_byte();
         }

@@ -98,9 +98,10 @@ fn compile_alone<'a>(
     alone.compile.retain(|word| !word.starts_with("-l"));
     alone.flags.push("-c".into());
     alone.sources = vec![source.clone()];
-    if staged.spare_sources.contains(source) {
+    let mut spares = staged.spare_sources.iter();
+    if let Some(number) = spares.position(|spare| spare == source) {
         // Its `main` becomes a function like any other, which need not return a value.
-        let unused_name = format!("-Dmain=unused_main_{}", alone.position_of_spare(source));
+        let unused_name = format!("-Dmain=unused_main_{number}");
         alone.flags.extend([
             unused_name,
             "-Wno-return-type".into(),
@@ -108,13 +109,6 @@ fn compile_alone<'a>(
         ]);
     }
     builder.compile(&alone)
-}
-
-impl Staged<'_> {
-    fn position_of_spare(&self, source: &String) -> usize {
-        let position = self.spare_sources.iter().position(|spare| spare == source);
-        position.unwrap_or_default()
-    }
 }
 
 impl<'s> Unit<'s> {

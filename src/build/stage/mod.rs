@@ -178,13 +178,12 @@ impl Builder {
         }
         if language.starts_from_class() {
             java::use_provided_libraries(staged);
-        }
-        if language.starts_from_class() && language.grammar != Some(Grammar::Kotlin) {
-            java::name_files_after_classes(staged);
-        }
-        if language.starts_from_class() && source.is_tool && language.grammar == Some(Grammar::Java)
-        {
-            crashes::add_java_launcher(staged);
+            if language.grammar != Some(Grammar::Kotlin) {
+                java::name_files_after_classes(staged);
+            }
+            if source.is_tool && language.grammar == Some(Grammar::Java) {
+                crashes::add_java_launcher(staged);
+            }
         }
         Ok(())
     }

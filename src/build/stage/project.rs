@@ -47,7 +47,9 @@ impl Builder {
             (None, Method::Command(line)) => self.stage_command(&project, own_language, line)?,
             (None, Method::AsSent) => self.stage_as_sent(&project, own_language)?,
         };
-        if let (None, Some(run)) = (&source.variant.suite, &rules.run) {
+        if source.variant.suite.is_none()
+            && let Some(run) = &rules.run
+        {
             staged.start = Some(self.run_command(run)?);
         }
         if staged.main_file.is_none() {
