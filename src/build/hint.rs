@@ -1,6 +1,6 @@
-//! Glances at a source for the likely cause of a failure.
+//! Glances at a source, or at a compiler's messages, for the likely cause of a failure.
 //!
-//! What it finds only words a hint beside a failed test. It never decides a build or a verdict, so a
+//! What it finds only words a hint beside a failure. It never decides a build or a verdict, so a
 //! glance at each line will do, and no source has to be parsed for it.
 
 use memchr::memmem;

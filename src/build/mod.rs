@@ -1,7 +1,7 @@
 //! Turns a source into a program that can be run, through the cache.
 //!
 //! `stage` lays out a source's files and commands, `compile` runs the compiler on them, and
-//! `program` starts what it left. What a source's code says is known only to `analysis`.
+//! `program` starts what it left. `analysis` tells what a source's code says.
 //!
 //! A folder takes more steps. `tree` puts its files where the problem expects them, `survey` and
 //! `project_files` tell what each is for, `entry` finds the one to start from, and `projects` builds

@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use super::language::{Language, Languages};
-use super::read::Files;
-use super::read::Folders;
-use super::survey;
-use super::{BuildRules, analysis};
+use super::read::{Files, Folders};
+use super::{BuildRules, analysis, survey};
 use crate::support::digest::{Digest, Digestible};
 use crate::support::error::{Error, Place, Placed, Result};
 use crate::support::files;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 use super::analysis::Grammar;
 use super::language::{Language, Standard, Toolchain};
-use super::read::Files;
-use super::read::{self, Folders};
+use super::read::{self, Files, Folders};
 use super::renaming::Renaming;
 use super::{BuildRules, MemoryTool};
 use crate::model::command::{CommandTools, ShellCommand};

@@ -1,7 +1,7 @@
 //! Tells what a source file imports, whether it has a `main`, and which classes it names.
 //!
-//! This is the only code that looks into a source to decide what is built. It reads syntax trees,
-//! so comments and strings never count. It never rejects a source: only the compiler may do that.
+//! Which files are built is decided from this. It reads syntax trees, so comments and strings never
+//! count. It never rejects a source: only the compiler may do that.
 
 mod classes;
 mod grammar;

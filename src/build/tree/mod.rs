@@ -8,8 +8,7 @@ use std::mem;
 use std::path::Path;
 
 use super::language::Languages;
-use super::read::Files;
-use super::read::{self, Folders};
+use super::read::{self, Files, Folders};
 use super::survey::{self, Kind};
 use super::{Author, Method, Source};
 use crate::support::error::Result;
