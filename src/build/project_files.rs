@@ -29,7 +29,7 @@ impl<'s, 'a> Project<'s, 'a> {
         !self.tree.provided.contains(member.name)
     }
 
-    /// Whether it is the student's, and in a language that may be used.
+    /// Whether both the user's choice and the problem let its language be used.
     pub fn is_in_allowed_language(&self, member: &Member<'a>) -> bool {
         let rules = self.source.staff_rules();
         let chosen = self.source.chosen_language(self.languages);
