@@ -85,7 +85,7 @@ pub fn compile<'a>(
 fn compile_alone<'a>(
     builder: &'a Builder,
     staged: &Staged<'_>,
-    source: &String,
+    source: &str,
 ) -> Result<Attempt<'a>, BuildError> {
     let mut alone = staged.variation();
     if let Some(language) = builder.languages.of_file(Path::new(source))
@@ -97,7 +97,7 @@ fn compile_alone<'a>(
     }
     alone.compile.retain(|word| !word.starts_with("-l"));
     alone.flags.push("-c".into());
-    alone.sources = vec![source.clone()];
+    alone.sources = vec![source.to_owned()];
     let mut spares = staged.spare_sources.iter();
     if let Some(number) = spares.position(|spare| spare == source) {
         // Its `main` becomes a function like any other, which need not return a value.
