@@ -12,8 +12,6 @@ use super::text;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Only this many characters of two names are compared, since the work grows with their product.
-const COMPARED_LENGTH: usize = 100;
 const HELP_FOR_TOO_MUCH: &str = "check that it is the right file, and take out what is not needed";
 
 /// Why the judge cannot go on: the cause, where it lies, and what to do about it.
@@ -164,17 +162,10 @@ impl Error {
     /// Helps with the closest of the `known` names, or else with all of them.
     pub(crate) fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let wrong = comparable(wrong);
-        let likeness = |name: &str| strsim::jaro_winkler(&wrong, &comparable(name));
-        match known
-            .iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        {
-            Some(closest) if likeness(closest) > 0.8 => {
-                self.with_help(format!("did you mean `{closest}`?"))
-            }
-            Some(_) => self.with_help(format!("use one of: {}", known.join(", "))),
-            None => self,
+        match text::most_alike(wrong, &known) {
+            Some(closest) => self.with_help(format!("did you mean `{closest}`?")),
+            None if known.is_empty() => self,
+            None => self.with_help(format!("use one of: {}", known.join(", "))),
         }
     }
 
@@ -262,11 +253,6 @@ impl Error {
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }
-}
-
-fn comparable(name: &str) -> String {
-    let start: String = name.chars().take(COMPARED_LENGTH).collect();
-    start.to_lowercase()
 }
 
 /// `path` with `original` in place of `copy`, if it starts with that.

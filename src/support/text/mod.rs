@@ -2,6 +2,7 @@
 
 mod clean;
 mod decode;
+mod likeness;
 mod lines;
 mod names;
 mod shorten;
@@ -10,6 +11,7 @@ mod words;
 
 pub use clean::{Clean, oddities};
 pub use decode::{decode, decode_names, read_text, read_text_within};
+pub use likeness::{most_alike, typos_between};
 pub use lines::LineIndex;
 pub use names::{as_file_name, defused};
 pub use shorten::shorten;

@@ -10,6 +10,7 @@ use super::data::GroupKeys;
 use super::yaml::{Keyword, Mapping, Section, Setting, Unread, ValueOrMapping, YamlFile};
 use crate::build::BuildRules;
 use crate::support::error::Result;
+use crate::support::text;
 
 /// The keys that have no bearing on verdicts.
 const DESCRIPTIVE_KEYS: [&str; 12] = [
@@ -270,5 +271,5 @@ fn check_unknown_keys(
 }
 
 fn is_misspelling(name: &str, known: &str) -> bool {
-    strsim::damerau_levenshtein(known, &name.to_lowercase()) <= MOST_TYPOS
+    text::typos_between(&name.to_lowercase(), known) <= MOST_TYPOS
 }

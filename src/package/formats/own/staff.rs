@@ -9,7 +9,7 @@ use crate::build::{self, Method, StaffRules};
 use crate::model::suite::Framework;
 use crate::package::{DeclaredTest, Scenario, SuiteRunner};
 use crate::support::error::{Error, Placed, Result};
-use crate::support::files;
+use crate::support::{files, text};
 
 /// Through these a student could change what pytest runs, or how it reports.
 const PYTEST_SETTINGS: &[&str] = &[
@@ -21,8 +21,8 @@ const PYTEST_SETTINGS: &[&str] = &[
     "setup.cfg",
     "pyproject.toml",
 ];
-/// A name that is this like another is a slip for it.
-const LIKENESS_OF_A_SLIP: usize = 2;
+/// An entry is taken for a misspelling of a file's name that is at most this many typos away.
+const MOST_TYPOS: usize = 2;
 
 impl Reader<'_> {
     pub(super) fn staff_rules(&self) -> Result<StaffRules> {
@@ -108,36 +108,21 @@ impl Reader<'_> {
     /// An entry that is not provided is a file that the student must hand in.
     fn add_entry(&self, setting: &Spanned<String>, rules: &mut StaffRules) -> Result<()> {
         let name = self.inner_path(setting, setting.get_ref())?;
-        let known: Vec<&String> = rules.provided.keys().chain(&rules.submit).collect();
-        let as_class = format!("{}.java", name.replace('.', "/"));
-        let is_meant = |other: &&&String| ***other == name || Path::new(other).ends_with(&as_class);
-        if let Some(found) = known.iter().find(is_meant) {
-            rules.entry = Some(Placed {
-                value: (*found).clone(),
-                place: self.file.place(setting),
-            });
-            return Ok(());
-        }
-        let is_alike = |other: &&String| {
-            let distance = strsim::damerau_levenshtein(
-                &files::name_of(Path::new(other)),
-                &files::name_of(Path::new(&name)),
-            );
-            let is_its_header = Path::new(other).with_extension("")
-                == Path::new(&name).with_extension("")
-                && build::analysis::is_header(Path::new(other));
-            distance <= LIKENESS_OF_A_SLIP && !is_its_header
+        let mut known: Vec<String> = rules.provided.keys().cloned().collect();
+        known.extend_from_slice(&rules.submit);
+
+        let entry = if let Some(file) = known.iter().find(|file| names_the_file(&name, file)) {
+            file.clone()
+        } else if let Some(file) = known.iter().find(|file| is_slip_for(&name, file)) {
+            let message = format!("`{name}` is neither provided nor in `submit`");
+            let error = self.file.error(setting, message);
+            return Err(error.with_help(format!("did you mean `{file}`?")));
+        } else {
+            rules.submit.push(name.clone());
+            name
         };
-        if let Some(alike) = known.into_iter().find(is_alike) {
-            let error = self.file.error(
-                setting,
-                format!("`{name}` is neither provided nor in `submit`"),
-            );
-            return Err(error.with_help(format!("did you mean `{alike}`?")));
-        }
-        rules.submit.push(name.clone());
         rules.entry = Some(Placed {
-            value: name,
+            value: entry,
             place: self.file.place(setting),
         });
         Ok(())
@@ -284,4 +269,20 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// In Java an entry may be a class, such as `app.Main`.
+fn names_the_file(entry: &str, file: &str) -> bool {
+    let file_of_class = format!("{}.java", entry.replace('.', "/"));
+    entry == file || Path::new(file).ends_with(file_of_class)
+}
+
+/// `list.c` is no slip for `list.h`.
+fn is_slip_for(entry: &str, file: &str) -> bool {
+    let entry = Path::new(entry);
+    let file = Path::new(file);
+    let is_its_header =
+        build::analysis::is_header(file) && file.with_extension("") == entry.with_extension("");
+    let typos = text::typos_between(&files::name_of(entry), &files::name_of(file));
+    typos <= MOST_TYPOS && !is_its_header
 }
