@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::package::bare::{self, naming};
 use crate::package::formats::foreign;
 use crate::support::files;
+use crate::support::text::plain_spelling;
 
 /// Other hidden files are litter.
 pub const HIDDEN_SETTINGS: [&str; 1] = [".timelimit"];
@@ -252,10 +253,6 @@ fn is_by_product(path: &Path) -> bool {
         || path.with_extension("tex").exists()
         || bare::is_build_template(path)
         || bare::is_compiled_program(path)
-}
-
-fn plain_spelling(name: &str) -> String {
-    name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
 #[cfg(test)]

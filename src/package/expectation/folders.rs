@@ -7,6 +7,7 @@ use crate::build::Source;
 use crate::model::verdict::Verdict::{self, *};
 use crate::support::error::{Error, Result};
 use crate::support::files;
+use crate::support::text::plain_spelling;
 
 const VERDICT_FOLDERS: [(&str, &[Verdict]); 8] = [
     ("accepted", &[Accepted]),
@@ -63,10 +64,6 @@ pub fn by_folder(folder: &Path) -> Result<Vec<JurySubmission>> {
         )
     });
     Ok(submissions)
-}
-
-fn plain_spelling(name: &str) -> String {
-    name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
 fn unknown_folder(folder: &Path) -> Error {

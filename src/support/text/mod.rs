@@ -19,4 +19,4 @@ pub use show::{
     CUT_MARK, count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail,
     to_hundredths, whole,
 };
-pub use words::{holds_words, squashed, words_of};
+pub use words::{holds_words, plain_spelling, squashed, words_of};

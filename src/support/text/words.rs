@@ -13,6 +13,12 @@ pub fn squashed(text: &str) -> String {
         .collect()
 }
 
+/// In lower case and without separators: `time_limit`, `Time-Limit` and `timeLimit` are one name.
+/// Unlike [`squashed`], it keeps accents and other punctuation.
+pub fn plain_spelling(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-', ' '], "")
+}
+
 /// Whether some words of `name` in a row, run together, spell `wanted`.
 pub fn holds_words(name: &str, wanted: &str) -> bool {
     let wanted = squashed(wanted);
