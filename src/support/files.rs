@@ -287,6 +287,13 @@ pub fn is_executable_mode(mode: u32) -> bool {
     mode & OWNER_EXECUTES != 0
 }
 
+/// Whether a file that starts with these bytes is a compiled program or library. Four are enough.
+pub fn is_machine_code(start: &[u8]) -> bool {
+    const ELF: &[u8] = b"\x7fELF";
+    const MACH_O: &[u8] = b"\xcf\xfa\xed\xfe";
+    start.starts_with(ELF) || start.starts_with(MACH_O)
+}
+
 pub fn make_executable(path: &Path) -> Result<()> {
     fs::set_permissions(path, Permissions::from_mode(EXECUTABLE)).writing(path)
 }

@@ -37,8 +37,8 @@ const TEMPLATE_NAMES: [&str; 5] = [
 const SAMPLE_WORDS: [&str; 3] = ["sample", "example", "public"];
 /// The program that a C compiler writes by default. Its name only looks like an answer's.
 pub const COMPILER_OUTPUT: &str = "a.out";
-/// How executables and libraries start: ELF, Mach-O and `ar`.
-const PROGRAM_SIGNATURES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"!<ar"];
+/// How a static library starts.
+const AR_SIGNATURE: &[u8] = b"!<ar";
 
 pub fn is_sample(name: &str) -> bool {
     let marks_sample = |part: &str| SAMPLE_WORDS.iter().any(|word| part.starts_with(word));
@@ -96,7 +96,7 @@ pub fn is_compiled_program(path: &Path) -> bool {
         return false;
     }
     let start = Content::of_file(path).verbatim().start(4);
-    start.is_ok_and(|start| PROGRAM_SIGNATURES.contains(&start.as_slice()))
+    start.is_ok_and(|start| files::is_machine_code(&start) || start.starts_with(AR_SIGNATURE))
 }
 
 pub fn is_build_template(path: &Path) -> bool {
