@@ -8,6 +8,7 @@ mod own;
 mod plain_folder;
 mod polygon;
 mod refusals;
+mod scenario_parts;
 
 use std::path::{Path, PathBuf};
 

@@ -15,7 +15,7 @@ use crate::model::finding::{Code, Finding};
 use crate::model::invocation::Channel;
 use crate::model::provided::{Provided, ProvidedFiles};
 use crate::model::settings::Settings;
-use crate::package::formats::own::add_files_at;
+use crate::package::formats::scenario_parts::add_files_at;
 use crate::package::{
     DeclaredCommand, DeclaredTest, ExpectedExit, ExpectedOutput, Input, Pattern, Scenario,
     TestRules,

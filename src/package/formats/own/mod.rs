@@ -22,7 +22,6 @@ use toml::Spanned;
 pub use self::keys::ProblemFile;
 pub use self::test_keys::CaseTable;
 use self::written::WrittenTest;
-pub use self::written::add_files_at;
 use super::held::{self, HeldTests};
 use crate::build::{Author, BuildRules, Source, StaffRules};
 use crate::model::finding::{Code, Finding};

@@ -5,9 +5,9 @@ use toml::Spanned;
 use super::Reader;
 use super::test_keys::{OutputTable, TestTable, TextOr};
 use crate::model::comparison::Matcher;
-use crate::model::content::Content;
 use crate::model::settings::Settings;
 use crate::package::ExpectedOutput;
+use crate::package::formats::scenario_parts::as_written;
 use crate::support::error::Result;
 
 impl Reader<'_> {
@@ -77,10 +77,6 @@ impl Reader<'_> {
         output.settings = own.over(&output.settings);
         Ok(output)
     }
-}
-
-fn as_written(text: &str) -> Content {
-    Content::of_bytes(text.as_bytes()).verbatim()
 }
 
 impl TestTable {

@@ -7,10 +7,10 @@ use toml::Spanned;
 
 use super::Reader;
 use super::test_keys::{CaseTable, TestTable};
-use super::written::add_files_at;
 use crate::build::{Files, StaffRules, SuiteCode, analysis};
 use crate::model::provided::ProvidedFiles;
 use crate::model::suite::Framework;
+use crate::package::formats::scenario_parts::add_files_at;
 use crate::package::{Suite, SuiteRunner};
 use crate::support::error::Result;
 use crate::support::files;

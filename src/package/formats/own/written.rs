@@ -1,7 +1,7 @@
 //! Turns the `[[tests]]` of `problem.toml` into tests.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -13,14 +13,13 @@ use crate::build::StaffRules;
 use crate::model::command::Shell;
 use crate::model::content::Content;
 use crate::model::invocation::Channel;
-use crate::model::provided::{Provided, ProvidedFiles};
+use crate::model::provided::ProvidedFiles;
+use crate::package::formats::scenario_parts::{add_files_at, as_written, can_be_an_argument};
 use crate::package::{DeclaredCommand, DeclaredTest, ExpectedExit, Input, Scenario, TestRules};
 use crate::support::error::{Error, Placed, Result};
 use crate::support::files;
 
 const LONGEST_NAME: usize = 200;
-/// Linux starts no program with a longer argument.
-const LONGEST_ARGUMENT: usize = 100_000;
 
 /// A test that brings its own points.
 pub struct WrittenTest {
@@ -77,7 +76,7 @@ impl Reader<'_> {
             .is_some_and(|points| !(0.0..=MOST_POINTS).contains(&points))
         {
             "a test's `points` must be between 0 and a billion"
-        } else if words.any(|word| word.contains('\0') || word.len() > LONGEST_ARGUMENT) {
+        } else if words.any(|word| !can_be_an_argument(word)) {
             "no program can be given such an argument"
         } else if keys.command.is_some() && keys.args.is_some() {
             "`command` is the whole line, so write the arguments in it and remove `args`"
@@ -153,7 +152,7 @@ impl Reader<'_> {
             return Ok(Content::empty().verbatim());
         };
         match setting.get_ref() {
-            TextOr::Text(text) => Ok(Content::of_bytes(text.as_bytes()).verbatim()),
+            TextOr::Text(text) => Ok(as_written(text)),
             TextOr::Table(table) => self.content_of(setting, &table.file),
         }
     }
@@ -193,7 +192,7 @@ impl Reader<'_> {
 
     pub(super) fn shell_line(&self, setting: &Spanned<String>) -> Result<Placed<String>> {
         let line = setting.get_ref();
-        if line.trim().is_empty() || line.contains('\0') || line.len() > LONGEST_ARGUMENT {
+        if line.trim().is_empty() || !can_be_an_argument(line) {
             return Err(self
                 .file
                 .error(setting, "this is no line that a shell could run"));
@@ -214,17 +213,6 @@ impl Reader<'_> {
             .at(self.file.place(setting))
             .with_help("write it like list.c or src/list.c"))
     }
-}
-
-/// Adds a file under `name`, or a folder with all that is in it.
-pub fn add_files_at(path: &Path, name: &str, provided: &mut ProvidedFiles) -> Result<()> {
-    provided.insert(name.to_owned(), Provided::at(path)?);
-    if path.is_dir() {
-        for (inner, item) in Provided::below(path)? {
-            provided.insert(format!("{name}/{inner}"), item);
-        }
-    }
-    Ok(())
 }
 
 impl TestTable {

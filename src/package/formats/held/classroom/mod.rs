@@ -19,6 +19,7 @@ use crate::model::invocation::Channel;
 use crate::model::settings::Settings;
 use crate::model::suite::Framework;
 use crate::package::formats::foreign;
+use crate::package::formats::scenario_parts::{as_written, can_be_an_argument};
 use crate::package::{
     DeclaredCommand, DeclaredTest, ExpectedExit, ExpectedOutput, Input, Scenario, Suite,
     SuiteRunner, TestRules,
@@ -35,7 +36,6 @@ const MEMORY_LIMIT: Size = Size(2048 * MIB);
 const GITHUB_TIMEOUT: Duration = Duration::from_mins(1);
 const CLASSROOM_50_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_TIMEOUT: Duration = Duration::from_hours(24);
-const LONGEST_LINE: usize = 100_000;
 
 struct Reader<'a> {
     root: &'a Path,
@@ -143,22 +143,11 @@ impl Reader<'_> {
         };
         let comparison = keys.comparison()?;
         if is_compared {
-            let is_trimmed = comparison.trims && comparison.matcher != Matcher::Regex;
-            let expected = expected.replace("\r\n", "\n");
-            let text = if is_trimmed {
-                expected.trim_ascii()
-            } else {
-                &expected
-            };
-            let mut output = ExpectedOutput {
-                text: Some(Content::of_bytes(text.as_bytes()).verbatim()),
+            let output = ExpectedOutput {
+                text: Some(as_written(&keys.answer(&expected, &comparison))),
                 settings: Settings::default(),
                 place: entry.place.clone(),
             };
-            if comparison.matcher == Matcher::Regex && keys.kind.is_none() {
-                // GitHub's `^` and `$` are those of the whole output.
-                output.text = Some(Content::of_bytes(format!("(?-m){text}").as_bytes()).verbatim());
-            }
             scenario.outputs.insert(Channel::Stdout, output);
         }
         match keys.kind {
@@ -179,7 +168,7 @@ impl Reader<'_> {
         }
         Ok(DeclaredTest {
             name: text::escape(keys.name.trim()),
-            input: Input::Written(Content::of_bytes(input.as_bytes()).verbatim()),
+            input: Input::Written(as_written(&input)),
             answer: None,
             is_sample: true,
             rules: TestRules {
@@ -192,7 +181,7 @@ impl Reader<'_> {
 
     /// The line without its downloads, which are noted.
     fn offline(&mut self, line: &str, place: &Place) -> Result<Placed<String>> {
-        if line.contains('\0') || line.len() > LONGEST_LINE {
+        if !can_be_an_argument(line) {
             return Err(Error::input("this test has a line that no shell could run"));
         }
         let (rest, downloads) = build::without_downloads(line);
@@ -229,18 +218,33 @@ impl Reader<'_> {
 }
 
 impl TestKeys {
+    fn is_of_github(&self) -> bool {
+        self.kind.is_none()
+    }
+
     /// GitHub counts in minutes, and Classroom 50 in seconds. Both take 0 for the default.
     fn time_limit(&self) -> Time {
-        let (unit, default) = match self.kind {
-            None => (Duration::from_mins(1), GITHUB_TIMEOUT),
-            Some(_) => (Duration::from_secs(1), CLASSROOM_50_TIMEOUT),
+        let (unit, default) = if self.is_of_github() {
+            (Duration::from_mins(1), GITHUB_TIMEOUT)
+        } else {
+            (Duration::from_secs(1), CLASSROOM_50_TIMEOUT)
         };
-        let given = self.timeout.filter(|amount| *amount > 0.0);
-        Time(
-            given
-                .map_or(default, |amount| unit.mul_f64(amount))
-                .min(LONGEST_TIMEOUT),
-        )
+        match self.timeout {
+            Some(amount) if amount > 0.0 => Time(unit.mul_f64(amount).min(LONGEST_TIMEOUT)),
+            _ => Time(default),
+        }
+    }
+
+    /// What `comparison` is to look for, if the test expects this text.
+    fn answer(&self, expected: &str, comparison: &Comparison) -> String {
+        let expected = expected.replace("\r\n", "\n");
+        match comparison.matcher {
+            // GitHub's `^` and `$` are those of the whole output.
+            Matcher::Regex if self.is_of_github() => format!("(?-m){expected}"),
+            Matcher::Regex => expected,
+            _ if comparison.trims => expected.trim_ascii().to_owned(),
+            _ => expected,
+        }
     }
 
     fn comparison(&self) -> Result<Comparison> {
@@ -254,7 +258,7 @@ impl TestKeys {
             }
         };
         Ok(Comparison {
-            trims: self.kind.is_none() || matcher == Matcher::Exact,
+            trims: self.is_of_github() || matcher == Matcher::Exact,
             ..Comparison::by(matcher)
         })
     }
