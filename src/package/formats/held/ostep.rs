@@ -84,12 +84,10 @@ impl Reader<'_> {
             return Err(Error::at_line(line_file, 1, "there is no command to run"));
         }
         refuse_converted_answers(line_file)?;
-        let before = [
-            read_if_there(&line_file.with_file_name("pre"))?,
-            read_line_if_there(&part("pre"))?,
-        ];
+        let before_every_test = read_if_there(&line_file.with_file_name("pre"))?;
+        let before = read_line_if_there(&part("pre"))?;
         let after = read_line_if_there(&part("post"))?;
-        self.warn_if_it_writes_the_answer(&part("pre"), &before[1], &number);
+        self.warn_if_it_writes_the_answer(&part("pre"), &before, &number);
 
         let mut outputs = BTreeMap::from([
             (Channel::Stdout, expected(&part("out"))?),
@@ -99,9 +97,10 @@ impl Reader<'_> {
             let written = Channel::File(format!("{OUTPUT_FOLDER}/{number}.other"));
             outputs.insert(written, expected(&part("other"))?);
         }
-        let script = script_of(&before.join("\n"), &line, &after, &number);
+        let all_before = format!("{before_every_test}\n{before}");
+        let script = script_of(&all_before, &line, &after, &number);
         let scenario = Scenario {
-            files: self.files_for(&number, &[&before[1], &line, &after])?,
+            files: self.files_for(&number, &[&before, &line, &after])?,
             exit: ExpectedExit::Stated(read_exit_code(&part("rc"))?),
             outputs,
             command: Some(DeclaredCommand {
@@ -262,7 +261,10 @@ fn read_line(path: &Path) -> Result<String> {
 }
 
 fn read_line_if_there(path: &Path) -> Result<String> {
-    Ok(read_if_there(path)?.trim().replace('\n', " "))
+    if !path.is_file() {
+        return Ok(String::new());
+    }
+    read_line(path)
 }
 
 fn read_if_there(path: &Path) -> Result<String> {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -14,12 +13,12 @@ use crate::support::text::LineIndex;
 const MOST_TESTS: usize = 1000;
 
 pub struct Listing {
-    pub tests: Vec<Entry>,
+    pub tests: Vec<ListedTest>,
     /// Classroom 50's choice for the tests that make none.
     pub failure_details: Option<String>,
 }
 
-pub struct Entry {
+pub struct ListedTest {
     pub keys: TestKeys,
     pub place: Place,
     pub place_of_setup: Place,
@@ -101,7 +100,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Listing> {
             "tests",
         ));
     }
-    let tests = wrapper.tests.iter().map(|raw| document.entry(raw.get()));
+    let tests = wrapper.tests.iter().map(|raw| document.test(raw.get()));
     let details = wrapper
         .defaults
         .get("failure-details")
@@ -113,13 +112,12 @@ pub fn parse(path: &Path, text: &str) -> Result<Listing> {
 }
 
 impl Document<'_> {
-    fn entry(&self, part: &str) -> Result<Entry> {
+    fn test(&self, part: &str) -> Result<ListedTest> {
         let keys = self.read(part)?;
-        let values: HashMap<String, &RawValue> =
-            serde_json::from_str(part).map_err(|cause| self.error(part, &cause))?;
+        let values: HashMap<String, &RawValue> = self.read(part)?;
         let place_of = |part: &str| Place::line(self.path, self.line_of(part));
         let place_of_key = |key: &str| place_of(values.get(key).map_or(part, |value| value.get()));
-        Ok(Entry {
+        Ok(ListedTest {
             keys,
             place: place_of(part),
             place_of_setup: place_of_key("setup"),
@@ -127,7 +125,7 @@ impl Document<'_> {
         })
     }
 
-    fn read<T: DeserializeOwned>(&self, part: &str) -> Result<T> {
+    fn read<'p, T: Deserialize<'p>>(&self, part: &'p str) -> Result<T> {
         serde_json::from_str(part).map_err(|cause| self.error(part, &cause))
     }
 

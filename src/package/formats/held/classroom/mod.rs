@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::keys::{Entry, Kind, TestKeys};
+use self::keys::{Kind, ListedTest, TestKeys};
 use super::{HeldTests, template};
 use crate::build::{self, Download};
 use crate::model::command::Shell;
@@ -65,7 +65,7 @@ pub fn load(root: &Path, file: &Path) -> Result<HeldTests> {
     let has_points = listing
         .tests
         .iter()
-        .any(|entry| entry.keys.points > Some(0.0));
+        .any(|listed| listed.keys.points > Some(0.0));
     let mut reader = Reader {
         root,
         fixtures: Vec::new(),
@@ -74,11 +74,11 @@ pub fn load(root: &Path, file: &Path) -> Result<HeldTests> {
     };
     let mut names = HashSet::new();
     let mut tests = Vec::new();
-    for (number, entry) in (1..).zip(&listing.tests) {
-        let keys = &entry.keys;
+    for (number, listed) in (1..).zip(&listing.tests) {
+        let keys = &listed.keys;
         let mut test = reader
-            .test(entry)
-            .map_err(|error| error.at(entry.place.clone()))?;
+            .test(listed)
+            .map_err(|error| error.at(listed.place.clone()))?;
         // GitHub lets tests share a name, or have none.
         if test.name.is_empty() || !names.insert(test.name.clone()) {
             test.name = format!("{} ({number})", test.name).trim().to_owned();
@@ -114,17 +114,17 @@ pub fn load(root: &Path, file: &Path) -> Result<HeldTests> {
 }
 
 impl Reader<'_> {
-    fn test(&mut self, entry: &Entry) -> Result<DeclaredTest> {
-        let keys = &entry.keys;
+    fn test(&mut self, listed: &ListedTest) -> Result<DeclaredTest> {
+        let keys = &listed.keys;
         if keys.run.trim().is_empty() {
             return Err(Error::input("this test has nothing to `run`"));
         }
         let setup = keys.setup.as_deref().filter(|line| !line.trim().is_empty());
         let command = DeclaredCommand {
             setup: setup
-                .map(|line| self.offline(line, &entry.place_of_setup))
+                .map(|line| self.offline(line, &listed.place_of_setup))
                 .transpose()?,
-            line: self.offline(&keys.run, &entry.place_of_run)?,
+            line: self.offline(&keys.run, &listed.place_of_run)?,
             shell: Shell::Sh,
             shown: None,
         };
@@ -133,7 +133,7 @@ impl Reader<'_> {
             time_limit: Some(keys.time_limit()),
             shares_folder: true,
             downloads: self.downloads.clone(),
-            ..Scenario::at(entry.place.clone())
+            ..Scenario::at(listed.place.clone())
         };
         let input = self.text_or_file(&keys.input, &keys.input_file)?;
         let expected = self.text_or_file(&keys.output, &keys.expected_file)?;
@@ -146,7 +146,7 @@ impl Reader<'_> {
             let output = ExpectedOutput {
                 text: Some(as_written(&keys.answer(&expected, &comparison))),
                 settings: Settings::default(),
-                place: entry.place.clone(),
+                place: listed.place.clone(),
             };
             scenario.outputs.insert(Channel::Stdout, output);
         }
