@@ -5,6 +5,7 @@ mod claims;
 mod groups;
 mod keys;
 mod outputs;
+mod paths;
 mod programs;
 mod recipes;
 mod slips;

@@ -1,7 +1,5 @@
 //! The programs that `problem.toml` names.
 
-use std::path::PathBuf;
-
 use toml::Spanned;
 
 use super::Reader;
@@ -11,7 +9,6 @@ use crate::builtin::{self, BuiltIn};
 use crate::model::protocol::Protocol;
 use crate::package::Tool;
 use crate::support::error::Result;
-use crate::support::files;
 
 impl Reader<'_> {
     pub(super) fn built_in(&self) -> Result<Option<&'static BuiltIn>> {
@@ -70,19 +67,5 @@ impl Reader<'_> {
             convention: table.convention,
             arguments: table.args,
         })
-    }
-
-    /// The file or folder that `setting` gives as `path`.
-    pub(super) fn existing_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
-        let full_path = self.root.join(path);
-        if !path.is_empty() && full_path.exists() {
-            return Ok(full_path);
-        }
-        let mut neighbours = Vec::new();
-        for neighbour in files::children(files::parent_of(&full_path))? {
-            neighbours.push(files::relative(&neighbour, self.root));
-        }
-        let error = self.file.error(setting, format!("`{path}` does not exist"));
-        Err(error.suggest(path, neighbours.iter().map(String::as_str)))
     }
 }

@@ -128,33 +128,6 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whatever a run is given, a student's program can print.
-    pub(super) fn refuse_secrets_in<T>(&self, given: &Path, setting: &Spanned<T>) -> Result<()> {
-        let given = given.canonicalize().unwrap_or_default();
-        let reference = self
-            .keys
-            .reference
-            .iter()
-            .map(|path| self.root.join(path.get_ref()));
-        let mut secrets = reference.chain([self.file.path.clone()]);
-        let is_given = |secret: &Path| {
-            secret
-                .canonicalize()
-                .is_ok_and(|real| real.starts_with(&given))
-        };
-        match secrets.find(|secret| is_given(secret)) {
-            Some(secret) => {
-                let name = files::relative(&secret, self.root);
-                let error = self.file.error(
-                    setting,
-                    format!("this would give `{name}` to every submission"),
-                );
-                Err(error.with_help("keep the files for students in a folder of their own"))
-            }
-            None => Ok(()),
-        }
-    }
-
     /// Adds what follows from the tests. `name` is the problem's.
     pub(super) fn fit_to_tests(
         &self,

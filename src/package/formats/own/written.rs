@@ -1,7 +1,6 @@
 //! Turns the `[[tests]]` of `problem.toml` into tests.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -16,7 +15,7 @@ use crate::model::invocation::Channel;
 use crate::model::provided::ProvidedFiles;
 use crate::package::formats::scenario_parts::{add_files_at, as_written, can_be_an_argument};
 use crate::package::{DeclaredCommand, DeclaredTest, ExpectedExit, Input, Scenario, TestRules};
-use crate::support::error::{Error, Placed, Result};
+use crate::support::error::{Placed, Result};
 use crate::support::files;
 
 const LONGEST_NAME: usize = 200;
@@ -157,22 +156,6 @@ impl Reader<'_> {
         }
     }
 
-    /// The file that `setting` gives as `path`.
-    pub(super) fn content_of<T>(&self, setting: &Spanned<T>, path: &str) -> Result<Content> {
-        let file = self.use_path(setting, path)?;
-        if !file.is_file() {
-            return Err(self.file.error(setting, format!("`{path}` is not a file")));
-        }
-        Ok(Content::of_file(file))
-    }
-
-    /// Also notes that it is used, so that it is not taken for a stored test.
-    pub(super) fn use_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<PathBuf> {
-        let full_path = self.existing_path(setting, path)?;
-        self.used_files.borrow_mut().push(full_path.clone());
-        Ok(full_path)
-    }
-
     fn files_of(&self, keys: &TestTable) -> Result<ProvidedFiles> {
         let mut provided = ProvidedFiles::new();
         for setting in &keys.files {
@@ -198,20 +181,6 @@ impl Reader<'_> {
                 .error(setting, "this is no line that a shell could run"));
         }
         Ok(self.placed(setting))
-    }
-
-    /// A path in the folder of a build or a run, in its plainest spelling.
-    pub(super) fn inner_path<T>(&self, setting: &Spanned<T>, path: &str) -> Result<String> {
-        if let Some(plain) = files::inner_path(path)
-            && plain.file_name().is_some()
-            && !path.contains(['\\', '*'])
-        {
-            return Ok(plain.display().to_string());
-        }
-        let error = Error::input(format!("`{path}` is not the name of one file"));
-        Err(error
-            .at(self.file.place(setting))
-            .with_help("write it like list.c or src/list.c"))
     }
 }
 
