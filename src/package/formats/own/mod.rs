@@ -4,6 +4,7 @@ mod cases;
 mod claims;
 mod groups;
 mod keys;
+mod needs;
 mod outputs;
 mod paths;
 mod programs;
@@ -77,14 +78,9 @@ pub fn load(root: &Path) -> Result<Package> {
     let tests = reader.tests(written, &mut package.findings)?;
     reader.score(tests, &mut package)?;
     reader.add_claims(&mut package)?;
-    let name = files::name_of(&root.canonicalize().unwrap_or_default());
-    reader.fit_to_tests(&mut staff, &package.tests, &name)?;
+    reader.fit_to_tests(&mut staff, &package.tests)?;
     apply_staff_rules(staff, &mut package);
-    reader.check_needs(
-        &package.build_rules.staff,
-        &package.tests,
-        package.reference.is_some(),
-    )?;
+    needs::check(&package)?;
     package.other_files = reader.used_files.take();
     Ok(package)
 }
