@@ -64,7 +64,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn invalid_inputs(&self) -> Result<Vec<DeclaredTest>> {
-        tests_in(&self.root.join("invalid"))
+        let folder = self.root.join("invalid");
+        if !folder.is_dir() {
+            return Ok(Vec::new());
+        }
+        bare::find_tests(&folder)
     }
 
     pub(super) fn stored_tests(&self) -> Result<Vec<DeclaredTest>> {
@@ -112,8 +116,7 @@ impl Reader<'_> {
             let matcher =
                 Pattern::new(glob.get_ref()).map_err(|cause| self.file.error(glob, cause))?;
             if !tests.iter().any(|test| matcher.matches(&test.name)) {
-                let message = format!("the pattern `{}` matches no test", shown(glob.get_ref()));
-                findings.push(self.unmatched(glob, message).with_help(names_help(tests)));
+                findings.push(self.matches_no_test(glob, glob.get_ref(), tests));
             }
             matchers.push(matcher);
         }
@@ -124,22 +127,22 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
 
-fn tests_in(folder: &Path) -> Result<Vec<DeclaredTest>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
+    /// Its help says what patterns are matched against.
+    pub(super) fn matches_no_test<T>(
+        &self,
+        setting: &Spanned<T>,
+        pattern: &str,
+        tests: &[DeclaredTest],
+    ) -> Finding {
+        let message = format!("the pattern `{}` matches no test", quoted_pattern(pattern));
+        let example = tests.first().map_or("sample/1", |test| &test.name);
+        let help = format!("a test's name is like `{example}`, with no tests/ and no extension");
+        self.unmatched(setting, message).with_help(help)
     }
-    bare::find_tests(folder)
-}
-
-/// Says what patterns are matched against.
-pub(super) fn names_help(tests: &[DeclaredTest]) -> String {
-    let example = tests.first().map_or("sample/1", |test| &test.name);
-    format!("a test's name is like `{example}`, with no tests/ and no extension")
 }
 
 /// A pattern, cut to fit in a message.
-pub(super) fn shown(pattern: &str) -> String {
+pub(super) fn quoted_pattern(pattern: &str) -> String {
     text::quote(pattern.as_bytes(), PATTERN_WIDTH)
 }

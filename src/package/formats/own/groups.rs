@@ -1,22 +1,20 @@
-//! Shares out the tests and the points among the `[[groups]]` of `problem.toml`.
+//! Shares out the tests among the `[[groups]]` of `problem.toml`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use toml::Spanned;
 
 use super::Reader;
-use super::cases::{Tests, names_help, shown};
+use super::arrangement::{Arrangement, Members};
+use super::cases::{Tests, quoted_pattern};
 use super::keys::{GroupTable, Scoring};
 use crate::model::finding::Finding;
 use crate::model::scoring::{Group, Member};
-use crate::package::{DeclaredTest, Package, Pattern, ValidatorArguments};
+use crate::package::{DeclaredTest, Package, Pattern};
 use crate::support::error::{Error, Result};
 
 pub(super) const MOST_POINTS: f64 = 1e9;
 const SAMPLE_GROUP: &str = "sample";
-
-/// A group's tests, by their indices among all the tests.
-type Members = Vec<usize>;
 
 impl Reader<'_> {
     /// Gives the package its tests, in the order in which its scoring lists them.
@@ -140,6 +138,7 @@ impl Reader<'_> {
             Some(patterns) => patterns.clone(),
             None => vec![globset::escape(&keys.name)],
         };
+        let needs_own_tests = keys.tests.is_some() || keys.include.is_empty();
         let mut members = Members::new();
         for glob in &patterns {
             let matcher = Pattern::new(glob).map_err(|cause| self.file.error(table, cause))?;
@@ -149,13 +148,10 @@ impl Reader<'_> {
                 .collect();
             let matches_any = !matched.is_empty();
             matched.retain(|&index| is_listed(index) || !is_taken[index]);
-            if !matches_any && keys.tests.is_none() && !keys.include.is_empty() {
-                // It need have no tests of its own.
-            } else if !matches_any {
-                let message = format!("the pattern `{}` matches no test", shown(glob));
-                findings.push(self.unmatched(table, message).with_help(names_help(tests)));
-            } else if matched.is_empty() {
+            if matches_any && matched.is_empty() {
                 findings.push(self.already_taken(table, glob));
+            } else if !matches_any && needs_own_tests {
+                findings.push(self.matches_no_test(table, glob, tests));
             }
             members.extend(matched);
         }
@@ -170,7 +166,7 @@ impl Reader<'_> {
     fn already_taken(&self, table: &Spanned<GroupTable>, glob: &str) -> Finding {
         let message = format!(
             "the tests of `{}` are in earlier groups, so they do not count for `{}`",
-            shown(glob),
+            quoted_pattern(glob),
             table.get_ref().name
         );
         let help = "name those groups in `include`, or list the tests by their whole names";
@@ -245,102 +241,5 @@ fn sample_table() -> GroupTable {
         depends_on: Vec::new(),
         scoring: Scoring::All,
         validator_args: Vec::new(),
-    }
-}
-
-/// Lines up the tests as the groups come to them. A test that is in several groups is there once.
-struct Arrangement<'a> {
-    tests: &'a [DeclaredTest],
-    /// What each test is worth in the first of its groups that has points.
-    points: Vec<f64>,
-    /// Groups refer to their tests by their positions in here.
-    ordered: Vec<DeclaredTest>,
-    positions: HashMap<usize, usize>,
-}
-
-impl<'a> Arrangement<'a> {
-    fn new(tests: &'a [DeclaredTest]) -> Self {
-        Self {
-            tests,
-            points: vec![0.0; tests.len()],
-            ordered: Vec::new(),
-            positions: HashMap::new(),
-        }
-    }
-
-    fn note_points(&mut self, table: &GroupTable, members: &Members) {
-        for &index in members {
-            if self.points[index] == 0.0 {
-                self.points[index] = points_of_each_test(table, members);
-            }
-        }
-    }
-
-    fn group_of(&mut self, table: &GroupTable, tests: &Members) -> Group {
-        let points = points_of_each_test(table, tests);
-        let mut members = Vec::new();
-        for &index in tests {
-            let position = self.place(index, table);
-            members.push(if points == self.points[index] {
-                Member::Test(position)
-            } else {
-                Member::ScaledTest {
-                    index: position,
-                    factor: points / self.points[index],
-                }
-            });
-        }
-        let unnamed = match table.scoring {
-            Scoring::Each => Group::sum_of(members, table.points),
-            Scoring::All => Group {
-                members,
-                max_score: Some(table.points),
-                ..Group::default()
-            },
-        };
-        Group {
-            name: table.name.clone(),
-            depends_on: table.depends_on.clone(),
-            ..unnamed
-        }
-    }
-
-    fn group_of_one(&mut self, index: usize) -> Group {
-        let mut test = self.tests[index].clone();
-        if test.rules.scenario.is_none() {
-            test.rules.points = 1.0;
-        }
-        let members = vec![Member::Test(self.ordered.len())];
-        let group = Group {
-            name: test.name.clone(),
-            is_extra: test.rules.is_extra_credit,
-            ..Group::sum_of(members, test.rules.points)
-        };
-        self.ordered.push(test);
-        group
-    }
-
-    /// The position of a test of this group, which is added unless an earlier group has it.
-    fn place(&mut self, index: usize, table: &GroupTable) -> usize {
-        let arguments = ValidatorArguments::for_all(table.validator_args.clone());
-        if let Some(&position) = self.positions.get(&index) {
-            let rules = &mut self.ordered[position].rules;
-            rules.other_validator_arguments.push(arguments);
-            return position;
-        }
-        let mut test = self.tests[index].clone();
-        test.rules.points = self.points[index];
-        test.rules.validator_arguments = vec![arguments];
-        let position = self.ordered.len();
-        self.ordered.push(test);
-        self.positions.insert(index, position);
-        position
-    }
-}
-
-fn points_of_each_test(table: &GroupTable, tests: &Members) -> f64 {
-    match table.scoring {
-        Scoring::Each => table.points / tests.len() as f64,
-        Scoring::All => table.points,
     }
 }

@@ -1,5 +1,6 @@
 //! Loads a folder with a `problem.toml`.
 
+mod arrangement;
 mod cases;
 mod claims;
 mod groups;
