@@ -1,4 +1,4 @@
-//! The tests of a problem with a `problem.toml`: those in files, and those from recipes.
+//! The tests of a problem with a `problem.toml`: those in files, from recipes and written out.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use super::Reader;
 use super::written::WrittenTest;
 use crate::model::finding::Finding;
 use crate::package::{DeclaredTest, Pattern, bare};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Place, Result};
 use crate::support::files::{self, Links};
 use crate::support::text;
 
@@ -27,32 +27,22 @@ impl Reader<'_> {
     /// Stored tests, then recipes, and then those that are written out.
     pub(super) fn tests(
         &self,
-        written: Vec<WrittenTest>,
+        written_tests: Vec<WrittenTest>,
         findings: &mut Vec<Finding>,
     ) -> Result<Tests> {
         let mut tests = self.stored_tests()?;
         self.add_recipes(&mut tests)?;
         let mut names: HashSet<String> = tests.iter().map(|test| test.name.clone()).collect();
         let mut states_its_worth = vec![false; tests.len()];
-        for WrittenTest {
-            test,
-            states_its_worth: is_stated,
-        } in written
-        {
-            if let Some(scenario) = test
-                .rules
-                .scenario
-                .as_ref()
-                .filter(|_| !names.insert(test.name.clone()))
+        for written in written_tests {
+            let test = written.test;
+            if let Some(scenario) = &test.rules.scenario
+                && !names.insert(test.name.clone())
             {
-                let message = format!(
-                    "there is already a test named `{}`; rename one of them",
-                    test.name
-                );
-                return Err(Error::input(message).at(scenario.place.clone()));
+                return Err(name_is_taken(&test.name, scenario.place.clone()));
             }
             tests.push(test);
-            states_its_worth.push(is_stated);
+            states_its_worth.push(written.states_its_worth);
         }
         if let Some(patterns) = &self.keys.samples {
             self.mark_samples(patterns, &mut tests, findings)?;
@@ -140,6 +130,11 @@ impl Reader<'_> {
         let help = format!("a test's name is like `{example}`, with no tests/ and no extension");
         self.unmatched(setting, message).with_help(help)
     }
+}
+
+pub(super) fn name_is_taken(name: &str, place: Place) -> Error {
+    let message = format!("there is already a test named `{name}`; rename one of them");
+    Error::input(message).at(place)
 }
 
 /// A pattern, cut to fit in a message.

@@ -132,9 +132,10 @@ impl Reader<'_> {
         held::load(self.root, has_own_tests)
     }
 
+    /// Takes over what another grader's format sets, and gives its tests.
     fn adopt(
         &self,
-        held: HeldTests,
+        mut held: HeldTests,
         package: &mut Package,
         staff: &mut StaffRules,
     ) -> Vec<WrittenTest> {
@@ -145,17 +146,16 @@ impl Reader<'_> {
         package.findings.extend(held.findings);
         self.used_files.borrow_mut().extend(held.used_files);
         if self.keys.provide.is_none() {
-            let is_a_secret = |name: &String| {
+            // The reference is a secret, and what students hand in must be their own.
+            let is_left_out = |name: &String| {
                 let mut references = package.reference.iter();
                 references.any(|reference| self.root.join(name).starts_with(&reference.path))
                     || staff.submit.contains(name)
             };
-            let [provided, fallbacks] = [held.provided, held.fallbacks].map(|mut files| {
-                files.retain(|name, _| !is_a_secret(name));
-                files
-            });
-            staff.provided = provided;
-            staff.fallbacks = fallbacks;
+            held.provided.retain(|name, _| !is_left_out(name));
+            held.fallbacks.retain(|name, _| !is_left_out(name));
+            staff.provided = held.provided;
+            staff.fallbacks = held.fallbacks;
         }
         let with_worth = |test: DeclaredTest| WrittenTest {
             states_its_worth: held.has_points,

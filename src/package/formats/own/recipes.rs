@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use toml::Spanned;
 
 use super::Reader;
+use super::cases::name_is_taken;
 use super::keys::RecipeTable;
 use crate::build::Source;
 use crate::package::{
@@ -92,9 +93,7 @@ impl Reader<'_> {
             }
             for (name, seed) in names_and_seeds(keys) {
                 if !names.insert(name.clone()) {
-                    let message =
-                        format!("there is already a test named `{name}`; rename one of them");
-                    return Err(self.file.error(table, message));
+                    return Err(name_is_taken(&name, self.file.place(table)));
                 }
                 let call = match &command {
                     Some((line, source)) => GeneratorCall::Command {

@@ -20,7 +20,7 @@ use crate::support::files;
 
 const LONGEST_NAME: usize = 200;
 
-/// A test that brings its own points.
+/// A test of a `[[tests]]` table, or one that is held for another grader.
 pub struct WrittenTest {
     pub test: DeclaredTest,
     /// Whether it says what it is worth, so that no group may take it.
@@ -63,7 +63,6 @@ impl Reader<'_> {
     fn check_keys(&self, table: &Spanned<TestTable>) -> Result<()> {
         let keys = table.get_ref();
         let name = keys.name.as_deref().unwrap_or("test");
-        let is_a_suite = keys.suite.is_some() || keys.report.is_some();
         let mut words = keys.args.iter().flat_map(|args| args.get_ref());
         let complaint = if name.trim().is_empty()
             || name.contains(char::is_control)
@@ -81,9 +80,9 @@ impl Reader<'_> {
             "`command` is the whole line, so write the arguments in it and remove `args`"
         } else if keys.report.is_some() && (keys.command.is_none() || keys.suite.is_some()) {
             "`report` names what a `command` writes, and does not go with `suite`"
-        } else if !is_a_suite && !keys.cases.is_empty() {
+        } else if !keys.is_a_suite() && !keys.cases.is_empty() {
             "only a suite has `cases`"
-        } else if is_a_suite && (keys.expects_an_output() || keys.exit.is_some()) {
+        } else if keys.is_a_suite() && (keys.expects_an_output() || keys.exit.is_some()) {
             "a suite is judged by its cases, so it takes no `stdout`, `stderr`, `creates` or `exit`"
         } else if self.keys.interactor.is_some() && keys.is_more_than_an_input() {
             "under an interactor, a test has only `stdin`, `args` and `files` to run with"
@@ -117,7 +116,7 @@ impl Reader<'_> {
                 setup: None,
             });
         }
-        if keys.suite.is_some() || keys.report.is_some() {
+        if keys.is_a_suite() {
             scenario.exit = ExpectedExit::Any;
             scenario.suite = Some(self.suite(table, staff, arguments, &mut scenario.files)?);
             return Ok(scenario);
@@ -185,6 +184,10 @@ impl Reader<'_> {
 }
 
 impl TestTable {
+    fn is_a_suite(&self) -> bool {
+        self.suite.is_some() || self.report.is_some()
+    }
+
     fn expects_an_output(&self) -> bool {
         self.stdout.is_some() || self.stderr.is_some() || !self.creates.is_empty()
     }
