@@ -6,7 +6,7 @@ mod rule;
 
 pub use self::claims::{Claims, GroupClaim};
 pub use self::folders::by_folder;
-pub use self::rule::{Rule, Score, TimeLimitRole};
+pub use self::rule::{Rule, Score, TimeLimitRole, glob_covers};
 use crate::build::Source;
 use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict::{self, *};

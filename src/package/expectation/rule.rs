@@ -48,7 +48,7 @@ impl Rule {
         let Some(scope) = &self.scope else {
             return true;
         };
-        Path::new(test).ancestors().any(|part| scope.is_match(part))
+        glob_covers(scope, test)
     }
 
     pub(super) fn permits(&self, verdict: Verdict) -> bool {
@@ -177,4 +177,9 @@ impl Rule {
             None => String::new(),
         }
     }
+}
+
+/// Whether it matches the name, or a folder above it.
+pub fn glob_covers(glob: &GlobMatcher, name: &str) -> bool {
+    Path::new(name).ancestors().any(|part| glob.is_match(part))
 }

@@ -178,6 +178,10 @@ impl Findings {
         self.0.push(finding);
     }
 
+    fn unknown_key(&mut self, path: &Path, name: &str) {
+        self.deviation(path, format!("the unknown key `{name}` is passed over"));
+    }
+
     /// Notes where the package strays from the format. A habit of the whole package is noted once.
     fn deviation(&mut self, path: &Path, message: impl Display) {
         let finding = Finding::new(Code::PackageDeviation, path, message);

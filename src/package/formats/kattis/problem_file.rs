@@ -198,30 +198,21 @@ impl ProblemYaml {
     /// Those that are one text, under their legacy keys.
     pub fn credits(&self) -> Result<BTreeMap<&'static str, String>> {
         let keys = self.file.parse::<CreditKeys, Unread>()?.keys;
-        let text_of =
-            |setting: &Option<Setting<ValueOrMapping<String>>>, inner_key: &str| match setting
-                .as_ref()?
-                .value
-                .valid()?
-            {
-                ValueOrMapping::Value(text) => Some(text.clone()),
-                ValueOrMapping::Mapping(mapping) => mapping.find(inner_key)?.value.valid().cloned(),
-            };
-        let credits = [
-            ("uuid", text_of(&keys.uuid, "")),
-            (
-                "author",
-                text_of(&keys.author, "").or(text_of(&keys.credits, "authors")),
-            ),
-            ("source", text_of(&keys.source, "name")),
-            ("source_url", text_of(&keys.source_url, "")),
-            ("license", text_of(&keys.license, "")),
-            ("rights_owner", text_of(&keys.rights_owner, "")),
-        ];
-        Ok(credits
-            .into_iter()
-            .filter_map(|(key, text)| Some((key, text?)))
-            .collect())
+        let author = text_of(&keys.author).or(text_at(&keys.credits, "authors"));
+        let mut credits = BTreeMap::new();
+        for (key, text) in [
+            ("uuid", text_of(&keys.uuid)),
+            ("author", author),
+            ("source", text_at(&keys.source, "name")),
+            ("source_url", text_of(&keys.source_url)),
+            ("license", text_of(&keys.license)),
+            ("rights_owner", text_of(&keys.rights_owner)),
+        ] {
+            if let Some(text) = text {
+                credits.insert(key, text);
+            }
+        }
+        Ok(credits)
     }
 
     /// The English name, else that in the first language. A name that is not text counts as absent.
@@ -235,6 +226,22 @@ impl ProblemYaml {
             Some(ValueOrMapping::Mapping(by_language)) => preferred_title(by_language),
             None => None,
         })
+    }
+}
+
+/// The value, if it is one text.
+fn text_of(setting: &Option<Setting<ValueOrMapping<String>>>) -> Option<String> {
+    match setting.as_ref()?.value.valid()? {
+        ValueOrMapping::Value(text) => Some(text.clone()),
+        ValueOrMapping::Mapping(_) => None,
+    }
+}
+
+/// The same, or else the text that its mapping has at `inner_key`.
+fn text_at(setting: &Option<Setting<ValueOrMapping<String>>>, inner_key: &str) -> Option<String> {
+    match setting.as_ref()?.value.valid()? {
+        ValueOrMapping::Value(text) => Some(text.clone()),
+        ValueOrMapping::Mapping(mapping) => mapping.find(inner_key)?.value.valid().cloned(),
     }
 }
 
@@ -262,10 +269,7 @@ fn check_unknown_keys(
         {
             return Err(file.unknown_key(&other.key, &[meant]));
         }
-        findings.deviation(
-            &file.path,
-            format!("the unknown key `{name}` is passed over"),
-        );
+        findings.unknown_key(&file.path, name);
     }
     Ok(())
 }

@@ -149,10 +149,7 @@ impl GroupFile {
         let top: Section<GroupKeys> = file.parse()?;
         let mut names = top.others.iter().map(|other| other.key.name.as_str());
         if let Some(name) = names.find(|name| !DESCRIPTIVE_KEYS.contains(name)) {
-            findings.deviation(
-                &file.path,
-                format!("the unknown key `{name}` is passed over"),
-            );
+            findings.unknown_key(&file.path, name);
         }
         Ok(Self {
             file,

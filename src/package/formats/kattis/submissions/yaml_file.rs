@@ -10,7 +10,7 @@ use super::verdicts;
 use crate::build::{BuildRules, Source};
 use crate::model::finding::{Code, Finding};
 use crate::model::verdict::Verdict;
-use crate::package::expectation::{Rule, Score, TimeLimitRole};
+use crate::package::expectation::{Rule, Score, TimeLimitRole, glob_covers};
 use crate::package::formats::kattis::yaml::{
     Complaint, Key, Keyword, Mapping, Section, Setting, Unread, YamlFile,
 };
@@ -180,13 +180,13 @@ impl SubmissionsYaml {
         for pattern in &self.patterns {
             if !submissions
                 .iter()
-                .any(|submission| covers(&pattern.glob, &submission.name))
+                .any(|submission| glob_covers(&pattern.glob, &submission.name))
             {
                 findings.push(self.unmatched(&pattern.key, "submission", "submissions/"));
             }
             for scope in &pattern.section.others {
                 let glob = glob_of(&self.file, &scope.key)?;
-                if !tests.iter().any(|test| covers(&glob, &test.name)) {
+                if !tests.iter().any(|test| glob_covers(&glob, &test.name)) {
                     findings.push(self.unmatched(&scope.key, "test", "data/, with no extension"));
                 }
             }
@@ -252,11 +252,6 @@ impl SubmissionsYaml {
             time_limit_role: use_for_time_limit.map_or(base.time_limit_role, UseForTimeLimit::role),
         })
     }
-}
-
-/// Whether it matches the name, or a folder above it.
-fn covers(glob: &GlobMatcher, name: &str) -> bool {
-    Path::new(name).ancestors().any(|part| glob.is_match(part))
 }
 
 fn glob_of(file: &YamlFile, key: &Key) -> Result<GlobMatcher> {
