@@ -24,8 +24,7 @@ pub use self::beside::{names_a_program, problem_round, spec_beside, tests_beside
 pub use self::command_line::CommandLine;
 pub use self::declared::*;
 pub use self::expectation::{Expectation, JurySubmission};
-pub use self::formats::{CaseTable, ProblemFile};
-pub use self::formats::{load_tests, settings_files};
+pub use self::formats::{CaseTable, ProblemFile, load_tests, settings_files};
 pub use self::library::{Listing, Location, default_problems, find, list, load};
 pub use self::pattern::Pattern;
 pub use self::scenario::*;

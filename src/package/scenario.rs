@@ -86,7 +86,7 @@ pub enum SuiteRunner {
     Reporting(String),
 }
 
-/// One case of a suite, as the reference's run has reported it.
+/// One case of a suite, as the settings list it or the reference's run has reported it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SuiteCase {
     /// What a report knows it by.

@@ -29,13 +29,15 @@ struct PackageFormat {
     how_tests_lie: &'static str,
 }
 
+const OWN_FORMAT: PackageFormat = PackageFormat {
+    settings_file: own::FILE_NAME,
+    load: own::load,
+    how_tests_lie: own::HOW_TESTS_LIE,
+};
+
 /// If a folder has the files of several, the first wins.
 const FORMATS: &[PackageFormat] = &[
-    PackageFormat {
-        settings_file: own::FILE_NAME,
-        load: own::load,
-        how_tests_lie: own::HOW_TESTS_LIE,
-    },
+    OWN_FORMAT,
     PackageFormat {
         settings_file: kattis::FILE_NAME,
         load: kattis::load,
@@ -119,7 +121,7 @@ pub fn settings_files() -> Vec<&'static str> {
 fn format_of(root: &Path) -> Option<&'static PackageFormat> {
     let mut formats = FORMATS.iter();
     let by_file = formats.find(|format| root.join(format.settings_file).is_file());
-    by_file.or_else(|| held::are_in(root).then_some(&FORMATS[0]))
+    by_file.or_else(|| held::are_in(root).then_some(&OWN_FORMAT))
 }
 
 /// The file that makes a folder a problem of a foreign format, if one does.

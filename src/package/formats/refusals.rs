@@ -41,7 +41,7 @@ fn refuse_misnamed(path: &Path, root: &Path) -> Result<()> {
     let name = files::name_of(path).to_lowercase().replace(".yml", ".yaml");
     let meant = name.trim_end_matches(".txt");
     let is_read_there = if path.parent() == Some(root) {
-        settings_files().contains(&meant) || meant == domjudge::FILE_NAME
+        is_read_at_the_top(meant)
     } else {
         kattis::GROUP_FILE_NAMES.contains(&meant)
     };
@@ -54,10 +54,15 @@ fn refuse_misnamed(path: &Path, root: &Path) -> Result<()> {
     Err(error.with_help(format!("name the file exactly {meant}")))
 }
 
+/// Whether a file of this name would be read if it lay directly in a problem's folder.
+fn is_read_at_the_top(name: &str) -> bool {
+    settings_files().contains(&name) || name == domjudge::FILE_NAME
+}
+
 /// With no settings of its own, the problem would be judged by the defaults.
 fn refuse_in_plain_folder(path: &Path) -> Result<()> {
     let name = files::name_of(path);
-    if settings_files().contains(&name.as_str()) || name == domjudge::FILE_NAME {
+    if is_read_at_the_top(&name) {
         let message = "these are the settings of a problem inside the folder that was given";
         let help = "give that problem's own folder, or give --bare-tests to judge by the tests \
                     alone";
