@@ -50,11 +50,15 @@ impl Digest {
     pub fn with_stamp(mut self, path: &Path) -> Self {
         self.add(path);
         if let Ok(metadata) = path.metadata() {
-            self.add(metadata.len());
-            self.add(metadata.mtime());
-            self.add(metadata.mtime_nsec());
+            self.add_size_and_time(&metadata);
         }
         self
+    }
+
+    fn add_size_and_time(&mut self, metadata: &fs::Metadata) {
+        self.add(metadata.len());
+        self.add(metadata.mtime());
+        self.add(metadata.mtime_nsec());
     }
 
     /// Like [`with_stamp`](Self::with_stamp), but it also tells a copy that has the same size and time.
@@ -87,9 +91,7 @@ impl Digest {
                 bytes_left -= metadata.len();
                 self.add(fs::read(&path).ok());
             } else {
-                self.add(metadata.len());
-                self.add(metadata.mtime());
-                self.add(metadata.mtime_nsec());
+                self.add_size_and_time(&metadata);
             }
         }
         self
