@@ -1,7 +1,7 @@
 //! Supplies the values of an input that is given, as a strict validator reads them.
 
 use super::state::State;
-use super::supplier::{Allowed, Fixed, Supplier, is_the_end};
+use super::supplier::{Allowed, Fixed, Supplier};
 use super::syntax::{Bounds, ConditionId, Expression, Field, FieldId, Kind, Repeat, Spec};
 use super::value::{Decimal, Value, parse_number};
 use super::walk::{self, Stop};
@@ -166,9 +166,8 @@ impl<'a, W> Reader<'a, W> {
             }
             (Allowed::OneOf(options), _) => {
                 let spelt = options.iter().map(|option| (option, option.spelling()));
-                let mut fitting = spelt.filter(|(_, spelling)| self.starts_with_word(spelling));
-                let Some((option, spelling)) =
-                    fitting.by_ref().max_by_key(|(_, spelling)| spelling.len())
+                let fitting = spelt.filter(|(_, spelling)| self.starts_with_word(spelling));
+                let Some((option, spelling)) = fitting.max_by_key(|(_, spelling)| spelling.len())
                 else {
                     return Err(unlike(
                         &Vec::from_iter(options.iter().map(Value::to_string)).join(" or "),
@@ -199,6 +198,10 @@ fn beyond(stated: &Bounds, bounds: [Value; 2], is_above: bool) -> String {
 
 impl<W: Watcher> Supplier for Reader<'_, W> {
     type Mark = (usize, W::Mark);
+
+    fn input(&self) -> &[u8] {
+        self.input
+    }
 
     fn offset(&self) -> usize {
         self.offset
@@ -260,10 +263,6 @@ impl<W: Watcher> Supplier for Reader<'_, W> {
     ) -> Option<usize> {
         self.watcher.begin_open_rounds(open_block, bounds);
         None
-    }
-
-    fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        is_the_end(&self.input[offset..], last_line)
     }
 
     fn begin_list(&mut self, count: Option<&Expression>) {

@@ -35,7 +35,13 @@ pub trait Supplier {
     /// How often to try a round that breaks a condition.
     const TRIES: usize = 1;
 
-    fn offset(&self) -> usize;
+    /// The input that is being read, or what has been written of a new one.
+    fn input(&self) -> &[u8];
+    /// A supplier that writes is always at the end of its input.
+    fn offset(&self) -> usize {
+        self.input().len()
+    }
+
     fn mark(&self) -> Self::Mark;
     /// `state` has been taken back already.
     fn go_back(&mut self, mark: Self::Mark, state: &State<'_>);
@@ -58,7 +64,11 @@ pub trait Supplier {
         state: &State<'_>,
     ) -> Option<usize>;
     /// Whether the input from `offset` on is at its end, or at this line.
-    fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool;
+    fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
+        let rest = &self.input()[offset..];
+        let after = last_line.and_then(|line| rest.strip_prefix(line));
+        rest.is_empty() || after.is_some_and(|after| after.starts_with(b"\n"))
+    }
 
     /// Supplies so many further rounds of a `repeat` at once, or else none, and says which. Each round
     /// is the line `row`, which has been supplied once already.
@@ -116,10 +126,4 @@ impl Fixed<'_> {
             Self::Word(word) => word,
         }
     }
-}
-
-/// Whether `text` is empty, or else starts with `last_line` if there is one.
-pub fn is_the_end(text: &[u8], last_line: Option<&[u8]>) -> bool {
-    let after = last_line.and_then(|line| text.strip_prefix(line));
-    text.is_empty() || after.is_some_and(|after| after.starts_with(b"\n"))
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::trace::{Edit, Source, Trace};
 use crate::spec::input::generate::LARGEST_INPUT;
 use crate::spec::input::state::State;
-use crate::spec::input::supplier::{Allowed, Fixed, Supplier, is_the_end};
+use crate::spec::input::supplier::{Allowed, Fixed, Supplier};
 use crate::spec::input::syntax::{FieldId, Repeat, Spec};
 use crate::spec::input::value::{Decimal, Value};
 use crate::spec::input::walk;
@@ -89,12 +89,12 @@ fn nearest(allowed: &Allowed<'_>, wanted: Option<Value>) -> Option<Value> {
 impl Supplier for Replayer {
     type Mark = usize;
 
-    fn offset(&self) -> usize {
-        self.output.len()
+    fn input(&self) -> &[u8] {
+        &self.output
     }
 
     fn mark(&self) -> usize {
-        self.output.len()
+        self.offset()
     }
 
     fn go_back(&mut self, mark: usize, _: &State<'_>) {
@@ -134,9 +134,5 @@ impl Supplier for Replayer {
         _: &State<'_>,
     ) -> Option<usize> {
         Some(self.next_choice(open_block, bounds))
-    }
-
-    fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        is_the_end(&self.output[offset..], last_line)
     }
 }

@@ -19,7 +19,7 @@ use super::guide::Guide;
 use super::outlook::Outlook;
 use super::read;
 use super::state::State;
-use super::supplier::{Allowed, Fixed, Supplier, is_the_end};
+use super::supplier::{Allowed, Fixed, Supplier};
 use super::syntax::{Expression, FieldId, Kind, Line, Repeat, Spec};
 use super::value::Value;
 use super::walk::{self, Stop};
@@ -263,12 +263,12 @@ impl Supplier for Drawer<'_> {
 
     const TRIES: usize = 40;
 
-    fn offset(&self) -> usize {
-        self.output.len()
+    fn input(&self) -> &[u8] {
+        &self.output
     }
 
     fn mark(&self) -> usize {
-        self.output.len()
+        self.offset()
     }
 
     fn go_back(&mut self, mark: usize, state: &State<'_>) {
@@ -339,10 +339,6 @@ impl Supplier for Drawer<'_> {
         let fewest = fewest.max(0);
         let count = self.number_of_rounds(repeat, [fewest, most.max(fewest)], state);
         Some(usize::try_from(count).unwrap_or(usize::MAX))
-    }
-
-    fn ends(&self, offset: usize, last_line: Option<&[u8]>) -> bool {
-        is_the_end(&self.output[offset..], last_line)
     }
 
     fn rows_at_once(&mut self, row: &Line, count: usize, state: &mut State<'_>) -> bool {
