@@ -145,12 +145,12 @@ impl<'a> Outlook<'a> {
 
     fn known(self, id: VariableId) -> Option<Value> {
         let variable = &self.state.spec.variables[id];
-        let changes = self
+        let is_steady = self
             .horizon
-            .is_some_and(|depth| variable.repeats.len() > depth || variable.fields.is_empty());
+            .is_none_or(|depth| variable.is_steady_at(depth));
         self.state
             .current(id)
-            .filter(|_| !variable.is_array && !changes)
+            .filter(|_| !variable.is_array && is_steady)
     }
 
     pub fn of_kind(self, kind: &Kind) -> Range {

@@ -320,6 +320,17 @@ impl Expression {
     }
 }
 
+impl Variable {
+    pub fn is_a_counter(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    /// Whether it stays the same throughout a list that lies within `depth` blocks.
+    pub fn is_steady_at(&self, depth: usize) -> bool {
+        self.repeats.len() <= depth && !self.is_a_counter()
+    }
+}
+
 impl Line {
     pub fn fields(&self) -> impl Iterator<Item = FieldId> {
         self.items.iter().filter_map(|item| match item {

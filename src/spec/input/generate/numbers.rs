@@ -91,8 +91,7 @@ impl Drawer<'_> {
                 .narrowed(field.variable, stated, &guide.tests, NARROWING_STEPS);
         let depth = field.innermost_list().depth;
         let is_steady = |variable: usize| {
-            let other = &self.spec.variables[variable];
-            variable == field.variable || (other.repeats.len() <= depth && !other.fields.is_empty())
+            variable == field.variable || self.spec.variables[variable].is_steady_at(depth)
         };
         if field.is_in_a_list()
             && guide

@@ -78,12 +78,9 @@ impl Drawer<'_> {
     /// Nothing if they could change from one round of the innermost `repeat` to the next.
     fn bounds_of_all_rounds(&self, id: FieldId, state: &mut State<'_>) -> Option<Range> {
         let bounds = self.spec.fields[id].integer_bounds()?;
-        let depth = state.lists.len();
+        let depth = self.spec.fields[id].innermost_list().depth;
         let changes = |part: &Expression| match part {
-            Expression::Current(variable) => {
-                let variable = &self.spec.variables[*variable];
-                variable.repeats.len() >= depth || variable.fields.is_empty()
-            }
+            Expression::Current(variable) => !self.spec.variables[*variable].is_steady_at(depth),
             Expression::Literal(_) | Expression::Call(..) => false,
             _ => true,
         };

@@ -243,11 +243,9 @@ fn length_of(spec: &Spec, list: List) -> Option<Expression> {
 }
 
 /// Whether the field's bounds are the same for all the values of its innermost list.
-pub fn has_steady_bounds(spec: &Spec, field: &Field) -> bool {
+fn has_steady_bounds(spec: &Spec, field: &Field) -> bool {
     let depth = field.innermost_list().depth;
-    let is_steady = |&id: &VariableId| {
-        !spec.variables[id].fields.is_empty() && spec.variables[id].repeats.len() <= depth
-    };
+    let is_steady = |&id: &VariableId| spec.variables[id].is_steady_at(depth);
     field
         .kind
         .whole_bounds()

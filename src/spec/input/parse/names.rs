@@ -31,7 +31,7 @@ impl Parser {
             block != 0 && self.blocks.iter().all(|open| open.id != block)
         };
         let is_a_twin = earlier.repeats == repeats && earlier.is_array == is_array;
-        if is_a_twin && !earlier.fields.is_empty() && earlier.fields.iter().all(is_elsewhere) {
+        if is_a_twin && !earlier.is_a_counter() && earlier.fields.iter().all(is_elsewhere) {
             return Ok(id);
         }
         // What an earlier loop has read under this name can no longer be named.

@@ -33,7 +33,7 @@ pub fn value_literal(value: &Value) -> String {
 pub fn value(spec: &Spec, expression: &Expression) -> String {
     match expression {
         Expression::Literal(value) => value_literal(value),
-        Expression::Current(id) if is_a_counter(spec, *id) => name_of(spec, *id),
+        Expression::Current(id) if spec.variables[*id].is_a_counter() => name_of(spec, *id),
         Expression::Current(id) => format!("{}.now()", name_of(spec, *id)),
         Expression::Element(list) => format!(
             "{}.at({}, position)",
@@ -43,10 +43,6 @@ pub fn value(spec: &Spec, expression: &Expression) -> String {
         Expression::Call(function, operands) => call(spec, *function, operands),
         Expression::List(_) | Expression::Each(..) | Expression::For(..) => items(spec, expression),
     }
-}
-
-fn is_a_counter(spec: &Spec, id: VariableId) -> bool {
-    spec.variables[id].fields.is_empty()
 }
 
 fn length(spec: &Spec, list: List) -> String {
@@ -70,7 +66,7 @@ fn items(spec: &Spec, sequence: &Expression) -> String {
                 name_of(spec, *counter)
             )
         }
-        Expression::Current(id) if !is_a_counter(spec, *id) => {
+        Expression::Current(id) if !spec.variables[*id].is_a_counter() => {
             format!("items_of_all({}.now_if_any())", name_of(spec, *id))
         }
         single => format!("items({})", value(spec, single)),
@@ -140,7 +136,7 @@ fn call(spec: &Spec, function: Function, operands: &[Expression]) -> String {
 
 fn occurrences(spec: &Spec, sequence: &Expression, wanted: &str) -> String {
     let values = match sequence {
-        Expression::Current(id) if !is_a_counter(spec, *id) => {
+        Expression::Current(id) if !spec.variables[*id].is_a_counter() => {
             format!("{}.now_if_any()", name_of(spec, *id))
         }
         other => items(spec, other),

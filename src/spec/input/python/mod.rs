@@ -32,7 +32,7 @@ pub fn validator(spec: &Spec) -> Result<String, SpecError> {
         depth: 0,
     };
     for (id, variable) in spec.variables.iter().enumerate() {
-        if !variable.fields.is_empty() {
+        if !variable.is_a_counter() {
             let (name, depth) = (string_literal(&variable.name), variable.repeats.len());
             writer.say(format!("{} = Field({name}, {depth})", name_of(spec, id)));
         }
@@ -70,7 +70,7 @@ impl Writer<'_> {
     fn fields_among(&self, variables: impl IntoIterator<Item = VariableId>) -> String {
         let fields = variables
             .into_iter()
-            .filter(|&id| !self.spec.variables[id].fields.is_empty());
+            .filter(|&id| !self.spec.variables[id].is_a_counter());
         Vec::from_iter(fields.map(|id| name_of(self.spec, id))).join(", ")
     }
 
