@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::arithmetic;
 use super::graphs::{self, Edges};
 use super::state::{Evaluated, State};
-use super::syntax::{Expression, Function, Kind, VariableId};
+use super::syntax::{Expression, Function, VariableId};
 use super::value::Value;
 
 impl State<'_> {
@@ -239,13 +239,7 @@ impl State<'_> {
             Expression::Current(variable) => Vec::from_iter(self.current(*variable)),
             other => self.items_of(other)?,
         };
-        let counts_characters = match sequence {
-            Expression::List(list) => {
-                let kind = self.spec.field_of(list.variable).map(|field| &field.kind);
-                !matches!(kind, Some(Kind::OneOf(_)))
-            }
-            _ => true,
-        };
+        let counts_characters = self.spec.counts_characters_in(sequence);
         let mut total = 0;
         for value in &values {
             total += occurrences_in(value, &wanted, counts_characters);

@@ -78,10 +78,9 @@ impl<'a, W> Reader<'a, W> {
 
     /// The value and its length. An error says what is wrong, without the field's name.
     fn next_value(&self, field: &Field, allowed: &Allowed<'_>) -> Result<(Value, usize), String> {
-        let takes_rest_of_line = field.ends_line && field.array.is_none();
         let token = self.token(match allowed {
-            Allowed::Text { alphabet, .. } => takes_rest_of_line && alphabet.holds(b' '),
-            Allowed::Pattern(pattern) => takes_rest_of_line && pattern.may_hold_spaces,
+            Allowed::Text { alphabet, .. } => field.may_hold_spaces() && alphabet.holds(b' '),
+            Allowed::Pattern(pattern) => field.may_hold_spaces() && pattern.may_hold_spaces,
             _ => false,
         });
         let unlike = |what: &str| {

@@ -92,15 +92,26 @@ impl Pattern {
     }
 }
 
+/// The first and the last character of each range in it.
+pub fn ranges_in(class: &Class) -> Vec<(char, char)> {
+    match class {
+        Class::Unicode(class) => class
+            .iter()
+            .map(|range| (range.start(), range.end()))
+            .collect(),
+        Class::Bytes(class) => class
+            .iter()
+            .map(|range| (range.start().into(), range.end().into()))
+            .collect(),
+    }
+}
+
 fn may_match_a_space(syntax: &Hir) -> bool {
     match syntax.kind() {
         HirKind::Literal(literal) => literal.0.contains(&b' '),
-        HirKind::Class(Class::Unicode(class)) => class
-            .iter()
-            .any(|range| (range.start()..=range.end()).contains(&' ')),
-        HirKind::Class(Class::Bytes(class)) => class
-            .iter()
-            .any(|range| (range.start()..=range.end()).contains(&b' ')),
+        HirKind::Class(class) => ranges_in(class)
+            .into_iter()
+            .any(|(first, last)| (first..=last).contains(&' ')),
         other => other.subs().iter().any(may_match_a_space),
     }
 }

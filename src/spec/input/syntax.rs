@@ -288,6 +288,17 @@ impl Expression {
         matches!(self, Self::Call(Function::Compare(_), _))
     }
 
+    /// The sides of a comparison, as it is written and the other way round.
+    pub fn readings(&self) -> Option<[(&Self, Comparison, &Self); 2]> {
+        let Self::Call(Function::Compare(comparison), sides) = self else {
+            return None;
+        };
+        Some([
+            (&sides[0], *comparison, &sides[1]),
+            (&sides[1], comparison.turned(), &sides[0]),
+        ])
+    }
+
     pub fn uses_a_list(&self) -> bool {
         self.has(&|part| matches!(part, Self::List(_) | Self::Each(..)))
     }
@@ -346,6 +357,11 @@ impl Field {
         self.array.is_some() || !self.counts_around.is_empty()
     }
 
+    /// Only a string that is alone at the end of its line can be told from what follows it.
+    pub fn may_hold_spaces(&self) -> bool {
+        self.ends_line && self.array.is_none()
+    }
+
     /// The counts of the lists that it lies in, the outermost first.
     pub fn counts(&self) -> impl Iterator<Item = Option<&Expression>> {
         let own = self.array.iter().map(|array| Some(&array.count));
@@ -387,6 +403,15 @@ impl Kind {
 impl Spec {
     pub(super) fn name_of(&self, field: &Field) -> &str {
         &self.variables[field.variable].name
+    }
+
+    /// Whether `count` looks into the strings of `sequence`. A list of chosen words counts whole words.
+    pub(super) fn counts_characters_in(&self, sequence: &Expression) -> bool {
+        let Expression::List(list) = sequence else {
+            return true;
+        };
+        let kind = self.field_of(list.variable).map(|field| &field.kind);
+        !matches!(kind, Some(Kind::OneOf(_)))
     }
 
     /// The first field of that name. A counter has none.

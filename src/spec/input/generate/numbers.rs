@@ -201,13 +201,8 @@ impl<'a> Drawer<'a> {
         let spec = self.spec;
         let mut found = Vec::new();
         for &check in &spec.fields[id].checks {
-            if let Expression::Call(Function::Compare(comparison), sides) =
-                &spec.conditions[check].test
-            {
-                found.extend([
-                    (&sides[0], *comparison, &sides[1]),
-                    (&sides[1], comparison.turned(), &sides[0]),
-                ]);
+            if let Some(readings) = spec.conditions[check].test.readings() {
+                found.extend(readings);
             }
         }
         found

@@ -5,7 +5,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 use super::{Drawer, LARGEST_INPUT, Shape, Style};
 use crate::spec::input::outlook::{self, Range};
 use crate::spec::input::state::State;
-use crate::spec::input::strings::{Alphabet, Pattern};
+use crate::spec::input::strings::{Alphabet, Pattern, ranges_in};
 use crate::spec::input::syntax::{Comparison, FieldId};
 use crate::spec::input::value::Value;
 
@@ -27,7 +27,7 @@ impl Drawer<'_> {
         let length = outlook::overlap(length, [0, LARGEST_INPUT as i128])?;
         let length = self.quantity(id, length, state)?.1 as usize;
         let mut characters = alphabet.characters.clone();
-        characters.retain(|&character| character != b' ' || self.may_hold_spaces(id));
+        characters.retain(|&character| character != b' ' || self.spec.fields[id].may_hold_spaces());
         let last = characters.len().checked_sub(1)?;
         let shape = self.shape();
         let style = self.style_of(id);
@@ -93,10 +93,6 @@ impl Drawer<'_> {
         limits.find_map(|(comparison, text)| (comparison == Comparison::Equal).then_some(text))
     }
 
-    fn may_hold_spaces(&self, id: FieldId) -> bool {
-        self.spec.fields[id].ends_line && self.spec.fields[id].array.is_none()
-    }
-
     fn write_match(
         &mut self,
         id: FieldId,
@@ -108,7 +104,7 @@ impl Drawer<'_> {
             HirKind::Empty | HirKind::Look(_) => {}
             HirKind::Literal(literal) => text.extend_from_slice(&literal.0),
             HirKind::Class(class) => {
-                let characters = characters_of(class, self.may_hold_spaces(id));
+                let characters = characters_of(class, self.spec.fields[id].may_hold_spaces());
                 let last = characters.len().checked_sub(1)?;
                 let character =
                     characters[style.draw([0, last as i128], &[], &mut self.random) as usize];
@@ -147,16 +143,7 @@ impl Drawer<'_> {
 
 /// The printable ones of ASCII, or else the first of each range.
 fn characters_of(class: &Class, may_be_a_space: bool) -> Vec<char> {
-    let ranges: Vec<(char, char)> = match class {
-        Class::Unicode(class) => class
-            .iter()
-            .map(|range| (range.start(), range.end()))
-            .collect(),
-        Class::Bytes(class) => class
-            .iter()
-            .map(|range| (range.start().into(), range.end().into()))
-            .collect(),
-    };
+    let ranges = ranges_in(class);
     let first = if may_be_a_space { ' ' } else { '!' };
     let printable = Vec::from_iter(
         ranges

@@ -184,14 +184,7 @@ impl Guide {
 pub fn compared_with_a_limit(
     test: &Expression,
 ) -> Option<(Function, &[Expression], Comparison, &Expression)> {
-    let Expression::Call(Function::Compare(comparison), sides) = test else {
-        return None;
-    };
-    let readings = [
-        (&sides[0], *comparison, &sides[1]),
-        (&sides[1], comparison.turned(), &sides[0]),
-    ];
-    readings
+    test.readings()?
         .into_iter()
         .find_map(|(figure, comparison, limit)| match figure {
             Expression::Call(

@@ -1,6 +1,6 @@
-//! Expressions in Python. Each function mirrors the one in `state` that evaluates the same thing.
+//! Expressions in Python. Each function mirrors the one in `evaluate` that does the same thing.
 
-use crate::spec::input::syntax::{Comparison, Expression, Function, Kind, List, Spec, VariableId};
+use crate::spec::input::syntax::{Comparison, Expression, Function, List, Spec, VariableId};
 use crate::spec::input::value::{Decimal, Value};
 
 /// The number keeps it apart from Python's own words, and from another of the same name.
@@ -141,11 +141,7 @@ fn occurrences(spec: &Spec, sequence: &Expression, wanted: &str) -> String {
         }
         other => items(spec, other),
     };
-    let holds_words = |list: &List| {
-        let field = spec.field_of(list.variable);
-        field.is_some_and(|field| matches!(field.kind, Kind::OneOf(_)))
-    };
-    let counts_letters = !matches!(sequence, Expression::List(list) if holds_words(list));
+    let counts_letters = spec.counts_characters_in(sequence);
     format!(
         "occurrences({values}, {wanted}, {})",
         value_literal(&Value::Truth(counts_letters))

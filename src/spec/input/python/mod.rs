@@ -187,12 +187,12 @@ impl Writer<'_> {
     fn field(&mut self, id: FieldId) -> Result<(), SpecError> {
         let field = &self.spec.fields[id];
         let name = name_of(self.spec, field.variable);
-        let form = |may_hold_spaces: bool| match may_hold_spaces
-            && field.ends_line
-            && field.array.is_none()
-        {
-            true => "REST_OF_LINE",
-            false => "TOKEN",
+        let form = |allows_spaces: bool| {
+            if allows_spaces && field.may_hold_spaces() {
+                "REST_OF_LINE"
+            } else {
+                "TOKEN"
+            }
         };
         let call = match &field.kind {
             Kind::Integer(bounds) => {

@@ -3,6 +3,8 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
+use crate::spec::input::strings::ranges_in;
+
 /// Nothing if it has an assertion that Python lacks.
 pub fn of(syntax: &Hir) -> Option<String> {
     let parts = |parts: &[Hir]| parts.iter().map(of).collect::<Option<Vec<String>>>();
@@ -12,14 +14,7 @@ pub fn of(syntax: &Hir) -> Option<String> {
             .chars()
             .map(letter)
             .collect(),
-        HirKind::Class(Class::Unicode(class)) => {
-            set_of(class.iter().map(|range| (range.start(), range.end())))
-        }
-        HirKind::Class(Class::Bytes(class)) => set_of(
-            class
-                .iter()
-                .map(|range| (range.start().into(), range.end().into())),
-        ),
+        HirKind::Class(class) => set_of(class),
         HirKind::Look(Look::Start | Look::StartLF) => r"\A".to_owned(),
         HirKind::Look(Look::End | Look::EndLF) => r"\Z".to_owned(),
         HirKind::Look(Look::WordUnicode) => r"\b".to_owned(),
@@ -38,8 +33,9 @@ pub fn of(syntax: &Hir) -> Option<String> {
 }
 
 /// No surrogate is in it, so that a byte that is not UTF-8 never matches.
-fn set_of(ranges: impl Iterator<Item = (char, char)>) -> String {
-    let inside: String = ranges
+fn set_of(class: &Class) -> String {
+    let inside: String = ranges_in(class)
+        .into_iter()
         .map(|(first, last)| format!("{}-{}", letter(first), letter(last)))
         .collect();
     match inside.as_str() {
