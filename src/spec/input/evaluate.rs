@@ -211,12 +211,11 @@ impl State<'_> {
         for operand in operands {
             items.extend(self.items_of(operand)?);
         }
-        let by_order =
-            |left: &Value, right: &Value| left.order(right).unwrap_or(std::cmp::Ordering::Equal);
+
         let figure = match function {
             Function::Len => Some(Value::Integer(items.len() as i128)),
-            Function::Min => items.into_iter().min_by(by_order),
-            Function::Max => items.into_iter().max_by(by_order),
+            Function::Min => items.into_iter().min_by(Value::order_or_equal),
+            Function::Max => items.into_iter().max_by(Value::order_or_equal),
             Function::Gcd => {
                 let mut integers = items.iter().map(Value::as_integer);
                 integers

@@ -285,7 +285,7 @@ impl Watcher for Spotter<'_> {
     }
 
     fn value(&mut self, id: FieldId, allowed: &Allowed<'_>, value: &Value, state: &mut State<'_>) {
-        let quantity = value.as_integer().unwrap_or(value.length() as i128);
+        let quantity = value.quantity();
         self.note(|target| match (target, allowed) {
             (
                 Target::Bound(Aim { field, end }, constant),

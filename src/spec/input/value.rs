@@ -101,6 +101,11 @@ impl Value {
         }
     }
 
+    /// What bounds and totals measure: an integer itself, or the length of a text.
+    pub fn quantity(&self) -> i128 {
+        self.as_integer().unwrap_or(self.length() as i128)
+    }
+
     /// The same for all values that are equal, such as 2 and 2.00.
     pub fn canonical(&self) -> Self {
         match self {
@@ -123,6 +128,11 @@ impl Value {
             (Self::Truth(own), Self::Truth(other)) => Some(own.cmp(other)),
             _ => Some(self.as_decimal()?.order(other.as_decimal()?)),
         }
+    }
+
+    /// For sorting, where values that cannot be compared count as equal.
+    pub fn order_or_equal(&self, other: &Self) -> Ordering {
+        self.order(other).unwrap_or(Ordering::Equal)
     }
 
     /// As it stands in an input.

@@ -21,7 +21,9 @@ pub fn mutate(spec: &Spec, input: &[u8], random: &mut Random) -> Option<Vec<u8>>
         .iter()
         .map(|run| run.size)
         .chain(trace.draws.iter().map(|draw| draw.size));
-    sizes.flatten().for_each(|size| is_a_size[size] = true);
+    for size in sizes.flatten() {
+        is_a_size[size] = true;
+    }
     let mut columns = trace.by_source();
     let counted = Vec::from_iter(
         spec.fields
@@ -60,11 +62,9 @@ fn change(trace: &Trace, ids: &[DrawId], edit: &mut Edit, random: &mut Random) {
     let mut values = Vec::from_iter(ids.iter().map(|&id| trace.draws[id].value.clone()));
     let draw = &trace.draws[ids[0]];
     match (draw.text(), random.percent(50) && ids.len() > 1) {
-        (_, true) => rearrange(&mut values, random, |left, right| {
-            left.order(right).unwrap_or(std::cmp::Ordering::Equal)
-        }),
-        (Some([_, ..]), _) => {
-            let mut text = draw.text().unwrap_or_default().to_vec();
+        (_, true) => rearrange(&mut values, random, Value::order_or_equal),
+        (Some(text @ [_, ..]), _) => {
+            let mut text = text.to_vec();
             let piece = text[stretch_of(text.len(), random)].to_vec();
             let stretch = stretch_of(text.len(), random);
             match random.below(3) {

@@ -1,6 +1,5 @@
 //! Chooses all the values of an arranged list at once, and then hands them out one by one.
 
-use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::edges::{self, Graph};
@@ -225,7 +224,7 @@ impl Drawer<'_> {
             }
         }
         if is_in_order {
-            values.sort_by(|left, right| left.order(right).unwrap_or(Ordering::Equal));
+            values.sort_by(Value::order_or_equal);
         }
         if shape == Shape::Reversed && !arrangement.is_sorted() {
             values.reverse();

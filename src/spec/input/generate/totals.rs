@@ -28,7 +28,7 @@ impl Drawer<'_> {
             }
             let amount = match &total.measure {
                 Measure::Sum(item) => {
-                    let quantity = value.as_integer().unwrap_or(value.length() as i128);
+                    let quantity = value.quantity();
                     let [least, most] = self
                         .outlook(state)
                         .supposing(variable, [quantity; 2])
