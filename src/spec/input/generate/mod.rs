@@ -203,6 +203,14 @@ impl<'a> Drawer<'a> {
         aim.map(|aim| aim.end)
     }
 
+    /// An aim at one of the field's bounds comes before its style.
+    fn aimed_style_of(&mut self, field: FieldId) -> Style {
+        match self.aimed_end(field) {
+            Some(end) => [Style::Lowest, Style::Highest][end],
+            None => self.style_of(field),
+        }
+    }
+
     fn draw(&mut self, id: FieldId, allowed: &Allowed<'_>, state: &mut State<'_>) -> Option<Value> {
         if let Some(planned) = self.planned(id, allowed, state) {
             return Some(planned);
@@ -235,8 +243,10 @@ impl<'a> Drawer<'a> {
                 } else {
                     self.style_of(id)
                 };
-                let last = fitting.len().checked_sub(1)?;
-                Some(fitting[style.draw([0, last as i128], &[], &mut self.random) as usize].clone())
+                if fitting.is_empty() {
+                    return None;
+                }
+                Some(fitting[style.choose(fitting.len(), &mut self.random)].clone())
             }
         }
     }
@@ -303,12 +313,8 @@ impl Supplier for Drawer<'_> {
         let value = self
             .draw(id, allowed, state)
             .filter(|value| allowed.admits(value));
-        let value = value.ok_or_else(|| {
-            format!(
-                "no value is left for `{}`",
-                self.spec.name_of(&self.spec.fields[id])
-            )
-        })?;
+        let value =
+            value.ok_or_else(|| format!("no value is left for `{}`", self.spec.name_of(field)))?;
         self.add_to_totals(id, &value, state);
         if let Value::Integer(integer) = value {
             self.remember(integer);
@@ -326,7 +332,7 @@ impl Supplier for Drawer<'_> {
             _ => Style::of(Shape::Few, self.order.size, &mut self.random),
         };
         self.habits[open_block] = Some((level, habit));
-        habit.draw([0, count as i128 - 1], &[], &mut self.random) as usize
+        habit.choose(count, &mut self.random)
     }
 
     fn rounds(

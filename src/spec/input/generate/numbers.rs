@@ -176,10 +176,8 @@ impl Drawer<'_> {
                 bounds[1] = limit;
             }
         }
-        let aim = self
-            .aimed_end(id)
-            .map(|end| [Style::Lowest, Style::Highest][end]);
-        let style = aim.unwrap_or_else(|| self.style_of(id));
+
+        let style = self.aimed_style_of(id);
         let fewest = match style {
             Style::Even | Style::Lowest | Style::Highest | Style::Few { .. } => decimals[1],
             _ => self

@@ -86,9 +86,9 @@ impl Drawer<'_> {
             (Form::Edges, [from, to]) => turn_round(from, to, row),
             (Form::Values | Form::Tuples, columns) if !arrangement.is_sorted() => {
                 let later = self.random.between(row, columns[0].len() - 1);
-                columns
-                    .iter_mut()
-                    .for_each(|column| column.swap(row, later));
+                for column in columns {
+                    column.swap(row, later);
+                }
             }
             _ => {}
         }
@@ -159,7 +159,7 @@ impl Drawer<'_> {
             is_in_order: shape.is_of_a_graph() && self.random.percent(PERCENT_IN_ORDER),
         };
         let asked_for = graph.draw(shape, &mut self.random);
-        if is_plain || pass_checks(&asked_for, ends, state) {
+        if is_plain || edges_pass_checks(&asked_for, ends, state) {
             return asked_for;
         }
         graph.is_in_order = true;
@@ -167,7 +167,7 @@ impl Drawer<'_> {
             .into_iter()
             .map(|shape| graph.draw(shape, &mut self.random));
         others
-            .find(|edges| pass_checks(edges, ends, state))
+            .find(|edges| edges_pass_checks(edges, ends, state))
             .unwrap_or(asked_for)
     }
 
@@ -248,10 +248,7 @@ impl Drawer<'_> {
     }
 
     fn part_for_distinct_values(&mut self, id: FieldId, [low, high]: Range, count: usize) -> Range {
-        let aim = self
-            .aimed_end(id)
-            .map(|end| [Style::Lowest, Style::Highest][end]);
-        let (centre, spare) = match aim.unwrap_or_else(|| self.style_of(id)) {
+        let (centre, spare) = match self.aimed_style_of(id) {
             Style::Lowest => (low, 0),
             Style::Highest => (high, 0),
             Style::NearBounds => (self.random.pick(&[low, high]), 1),
@@ -301,7 +298,9 @@ impl Drawer<'_> {
                     .map(|number| range[0].wrapping_add_unsigned(number % width))
                     .collect(),
             );
-            numbers.iter_mut().for_each(|number| *number /= width);
+            for number in &mut numbers {
+                *number /= width;
+            }
         }
         columns
     }
@@ -316,7 +315,7 @@ fn capacity_of(ranges: &[Range]) -> u128 {
 
 /// Whether some edges from all over the list pass the checks on their two fields, one way round or the
 /// other. The first few of nearly any tree form a path.
-fn pass_checks([from, to]: &[Column; 2], ends: [FieldId; 2], state: &mut State<'_>) -> bool {
+fn edges_pass_checks([from, to]: &[Column; 2], ends: [FieldId; 2], state: &mut State<'_>) -> bool {
     let [first, second] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
     let variable = state.spec.fields[first].variable;
     let mut passes = |from: &Value, to: &Value| {

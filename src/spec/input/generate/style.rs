@@ -59,6 +59,11 @@ impl Style {
         }
     }
 
+    /// One of so many positions, counted from 0.
+    pub fn choose(self, count: usize, random: &mut Random) -> usize {
+        self.draw([0, count as i128 - 1], &[], random) as usize
+    }
+
     /// `recent` holds some of the values before it.
     pub fn draw(self, range: Range, recent: &[i128], random: &mut Random) -> i128 {
         let [low, high] = range;

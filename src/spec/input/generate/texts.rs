@@ -31,12 +31,11 @@ impl Drawer<'_> {
         let last = characters.len().checked_sub(1)?;
         let shape = self.shape();
         let style = self.style_of(id);
-        let mut any =
-            |count: usize, style: Style| {
-                Vec::from_iter((0..count).map(|_| {
-                    characters[style.draw([0, last as i128], &[], &mut self.random) as usize]
-                }))
-            };
+        let mut any = |count: usize, style: Style| {
+            Vec::from_iter(
+                (0..count).map(|_| characters[style.choose(characters.len(), &mut self.random)]),
+            )
+        };
         let mut text = match shape {
             Shape::Periodic => {
                 let piece = any(LONGEST_PERIOD, Style::Even);
@@ -55,13 +54,13 @@ impl Drawer<'_> {
             // One character in excess, such as the free cells of a maze.
             _ if matches!(style, Style::Related | Style::Special) => {
                 let mut text = any(length, Style::Even);
-                let (common, share) = (
-                    self.random.pick(&characters[..=last.min(1)]),
-                    self.random.between(50, 95),
-                );
-                text.iter_mut()
-                    .filter(|_| self.random.percent(share))
-                    .for_each(|character| *character = common);
+                let common = self.random.pick(&characters[..=last.min(1)]);
+                let share = self.random.between(50, 95);
+                for character in &mut text {
+                    if self.random.percent(share) {
+                        *character = common;
+                    }
+                }
                 text
             }
             _ => any(length, style),
@@ -105,9 +104,10 @@ impl Drawer<'_> {
             HirKind::Literal(literal) => text.extend_from_slice(&literal.0),
             HirKind::Class(class) => {
                 let characters = characters_of(class, self.spec.fields[id].may_hold_spaces());
-                let last = characters.len().checked_sub(1)?;
-                let character =
-                    characters[style.draw([0, last as i128], &[], &mut self.random) as usize];
+                if characters.is_empty() {
+                    return None;
+                }
+                let character = characters[style.choose(characters.len(), &mut self.random)];
                 text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
             }
             HirKind::Capture(capture) => self.write_match(id, &capture.sub, style, text)?,
