@@ -205,7 +205,9 @@ impl Dimension {
                 position = next(link);
             }
             let heir = heirs[position.unwrap_or(start)];
-            chain.into_iter().for_each(|link| heirs[link] = heir);
+            for link in chain {
+                heirs[link] = heir;
+            }
         }
     }
 
@@ -299,9 +301,9 @@ impl Dimension {
 pub fn exchange_items(trace: &Trace, edit: &mut Edit, first: Range<DrawId>, second: Range<DrawId>) {
     let sources = |item: Range<DrawId>| trace.draws[item].iter().map(|draw| draw.source);
     if sources(first.clone()).eq(sources(second.clone())) {
-        first
-            .zip(second)
-            .for_each(|(one, other)| edit.swap(one, other));
+        for (one, other) in first.zip(second) {
+            edit.swap(one, other);
+        }
     }
 }
 
@@ -333,13 +335,13 @@ impl<'a> Removal<'a> {
     }
 
     /// Each label comes to name its position's heir.
-    fn finish(&mut self, heirs: &[usize]) -> Edit {
+    fn finish(&self, heirs: &[usize]) -> Edit {
         let Self {
             dimension,
             trace,
             is_removed,
             ..
-        } = &*self;
+        } = self;
         let mut edit = trace.unedited();
         let mut kept_before = vec![0];
         for &is_removed in is_removed {
@@ -391,23 +393,23 @@ impl<'a> Removal<'a> {
             let run = &self.trace.runs[index];
             match run.size.filter(|_| !self.dimension.runs.contains(&index)) {
                 Some(size) => by_size.entry(size).or_default().extend(positions),
-                None => positions
-                    .iter()
-                    .for_each(|&position| edit[run.item(position)].fill(None)),
+                None => {
+                    for &position in positions {
+                        edit[run.item(position)].fill(None);
+                    }
+                }
             }
         }
         for (&size, positions) in &by_size {
             lower(self.trace, edit, Some(size), positions.len());
         }
         for run in &self.trace.runs {
-            let positions = run
-                .size
-                .and_then(|size| by_size.get(&size))
-                .into_iter()
-                .flatten();
-            positions
-                .filter(|&&position| position < run.len())
-                .for_each(|&position| edit[run.item(position)].fill(None));
+            let Some(positions) = run.size.and_then(|size| by_size.get(&size)) else {
+                continue;
+            };
+            for &position in positions.range(..run.len()) {
+                edit[run.item(position)].fill(None);
+            }
         }
     }
 }

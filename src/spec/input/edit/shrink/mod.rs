@@ -13,7 +13,7 @@ use super::trace::{Draw, DrawId, Edit, Source, Trace};
 use crate::spec::input::syntax::{Kind, Spec};
 use crate::spec::input::value::{Decimal, Value};
 use crate::support::error::Result;
-use crate::support::shrinking::{Trials, halvings};
+use crate::support::shrinking::Trials;
 
 /// The passes that try pairs keep to inputs with no more draws than this.
 const MOST_DRAWS_FOR_PAIRS: usize = 60;
@@ -163,7 +163,7 @@ impl Shrinking<'_> {
         &mut self,
         mut end: usize,
         length: usize,
-        mut edit: impl FnMut(&mut Self, Range<usize>) -> Result<bool>,
+        mut edit: impl FnMut(&mut Self, Range<usize>) -> Result<()>,
     ) -> Result<()> {
         while end > 0 && !self.trials.is_out_of_time() {
             let start = end.saturating_sub(length);

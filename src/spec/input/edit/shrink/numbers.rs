@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{MOST_DRAWS_FOR_PAIRS, Shrinking, halvings};
+use super::{MOST_DRAWS_FOR_PAIRS, Shrinking};
 use crate::spec::input::edit::replay::replay;
 use crate::spec::input::edit::trace::DrawId;
 use crate::spec::input::value::{Decimal, Value};
 use crate::support::error::Result;
+use crate::support::shrinking::halvings;
 
 const VALUES_SEARCHED: i128 = 100;
 const VALID_VALUES_TRIED: usize = 8;
@@ -27,7 +28,10 @@ impl Shrinking<'_> {
                     let changes = Vec::from_iter(
                         others.map(|(id, draw)| (id, draw.with_number(draw.simplest_number()))),
                     );
-                    Ok(!changes.is_empty() && shrinking.attempt_with(&changes)?)
+                    if !changes.is_empty() {
+                        shrinking.attempt_with(&changes)?;
+                    }
+                    Ok(())
                 })?;
             }
         }
@@ -66,13 +70,11 @@ impl Shrinking<'_> {
                     break;
                 }
             }
-            if let Some(draw) = self
-                .best
-                .draws
-                .get(id)
-                .filter(|draw| draw.number().is_some_and(|number| number < 0))
+            if let Some(draw) = self.best.draws.get(id)
+                && let Some(number) = draw.number()
+                && number < 0
             {
-                let positive = draw.with_number(draw.number().unwrap_or(0).saturating_neg());
+                let positive = draw.with_number(number.saturating_neg());
                 self.attempt_with(&[(id, positive)])?;
             }
             self.lower_together(&[id], &[])?;
@@ -83,7 +85,10 @@ impl Shrinking<'_> {
     /// Lowers one number, and raises a later one by as much, or lowers that as well.
     pub(super) fn move_amounts(&mut self) -> Result<()> {
         let count = self.best.draws.len();
-        for first in (0..count).filter(|_| count <= MOST_DRAWS_FOR_PAIRS) {
+        if count > MOST_DRAWS_FOR_PAIRS {
+            return Ok(());
+        }
+        for first in 0..count {
             for second in first + 1..count {
                 self.lower_together(&[first], &[second])?;
                 self.lower_together(&[first, second], &[])?;
@@ -164,11 +169,11 @@ impl Shrinking<'_> {
             return Ok(());
         }
         // A number that is at its threshold already is not searched again. Two steps keep its parity.
-        let Some(mut possible) = (if moves_by(1)? {
-            Some(1)
+        let mut possible = if moves_by(1)? {
+            1
+        } else if whole > 2 && moves_by(2)? {
+            2
         } else {
-            (whole > 2 && moves_by(2)?).then_some(2)
-        }) else {
             return Ok(());
         };
         let mut too_far = whole;

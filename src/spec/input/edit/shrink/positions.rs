@@ -6,35 +6,33 @@ use super::{MOST_DRAWS_FOR_PAIRS, Shrinking};
 use crate::spec::input::edit::removal::{self, Dimension, REMEDIES, Remedy};
 use crate::spec::input::edit::trace::Trace;
 use crate::support::error::Result;
+use crate::support::shrinking::halvings;
 
 impl Shrinking<'_> {
     /// Every list is halved before any is quartered, since a large input makes each try slow.
     pub(super) fn remove_positions(&mut self) -> Result<()> {
         let mut dimensions = removal::dimensions_of(&self.best);
-        let mut length = dimensions
+        let longest = dimensions
             .iter()
             .map(|dimension| dimension.positions)
             .max()
             .unwrap_or(0);
-        while length > 0 {
+        for length in halvings(longest) {
             let mut index = 0;
             while index < dimensions.len() && !self.trials.is_out_of_time() {
                 let positions = dimensions[index].positions;
                 if 2 * positions > length {
                     self.sweep(positions, length, |shrinking, stretch| {
-                        let Some(dimension) = dimensions.get(index) else {
-                            return Ok(false);
-                        };
-                        let is_removed = shrinking.remove_stretch(dimension, stretch)?;
-                        if is_removed {
+                        if let Some(dimension) = dimensions.get(index)
+                            && shrinking.remove_stretch(dimension, stretch)?
+                        {
                             dimensions = removal::dimensions_of(&shrinking.best);
                         }
-                        Ok(is_removed)
+                        Ok(())
                     })?;
                 }
                 index += 1;
             }
-            length = if length == 1 { 0 } else { length.div_ceil(2) };
         }
         Ok(())
     }

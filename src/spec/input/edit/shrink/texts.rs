@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::{MOST_DRAWS_FOR_PAIRS, Shrinking, characters_for, halvings};
+use super::{MOST_DRAWS_FOR_PAIRS, Shrinking, characters_for};
 use crate::spec::input::edit::trace::Draw;
 use crate::spec::input::value::Value;
 use crate::support::error::Result;
+use crate::support::shrinking::halvings;
 
 const CHARACTERS_TRIED: usize = 4;
 
@@ -34,10 +35,10 @@ impl Shrinking<'_> {
                         draw.map(|draw| edit(draw, characters_for(shrinking.spec, draw), stretch));
                     for text in texts.unwrap_or_default() {
                         if shrinking.attempt_with(&[(id, Value::text(text))])? {
-                            return Ok(true);
+                            break;
                         }
                     }
-                    Ok(false)
+                    Ok(())
                 })?;
             }
         }
@@ -59,11 +60,12 @@ impl Shrinking<'_> {
         self.edit_texts(|draw, characters, stretch| {
             let text = draw.text().unwrap_or_default();
             let mut variants = Vec::new();
-            for &simpler in characters.iter().take(if stretch.len() == 1 {
+            let tried = if stretch.len() == 1 {
                 CHARACTERS_TRIED
             } else {
                 1
-            }) {
+            };
+            for &simpler in characters.iter().take(tried) {
                 if let [present] = text[stretch.clone()] {
                     variants.push(
                         text.iter()
