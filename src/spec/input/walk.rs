@@ -310,7 +310,7 @@ impl<'a, S: Supplier> Walk<'a, '_, S> {
         stated: Option<&Bounds>,
     ) -> Walked<()> {
         let [fewest, most] = match stated {
-            Some(bounds) => self.evaluated(|state| whole(bounds, state))?,
+            Some(bounds) => self.evaluated(|state| integer_range(bounds, state))?,
             None => ANY_NUMBER_OF_ROUNDS,
         };
         let count = self
@@ -396,13 +396,13 @@ impl<'a, S: Supplier> Walk<'a, '_, S> {
     }
 }
 
-fn whole(bounds: &Bounds, state: &mut State<'_>) -> Evaluated<[i128; 2]> {
+fn integer_range(bounds: &Bounds, state: &mut State<'_>) -> Evaluated<[i128; 2]> {
     Ok([state.integer(&bounds.low)?, state.integer(&bounds.high)?])
 }
 
 fn allowed_by<'a>(kind: &'a Kind, state: &mut State<'_>) -> Evaluated<Allowed<'a>> {
     Ok(match kind {
-        Kind::Integer(bounds) => Allowed::Integer(whole(bounds, state)?),
+        Kind::Integer(bounds) => Allowed::Integer(integer_range(bounds, state)?),
         Kind::Real { bounds, decimals } => {
             let mut number = |bound| {
                 let value = state.evaluate(bound)?;
@@ -417,7 +417,7 @@ fn allowed_by<'a>(kind: &'a Kind, state: &mut State<'_>) -> Evaluated<Allowed<'a
         }
         Kind::Text { alphabet, length } => Allowed::Text {
             alphabet,
-            length: whole(length, state)?,
+            length: integer_range(length, state)?,
         },
         Kind::Pattern(pattern) => Allowed::Pattern(pattern),
         Kind::OneOf(options) => {

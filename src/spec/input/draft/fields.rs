@@ -72,30 +72,16 @@ impl<'a> Drafter<'a> {
             _ => [part.rounds, None],
         });
         let mut sizes: BTreeSet<Scalar> = counts.flatten().map(|count| count.of).collect();
-        if let (
-            Part {
-                row: Row::Scalars(scalars),
-                rounds: None,
-            },
-            2..,
-        ) = (layout.parts[0], layout.parts.len())
+        if let [first, _, ..] = layout.parts[..]
+            && let Row::Scalars(scalars) = first.row
+            && first.rounds.is_none()
         {
-            let is_a_number = |&of: &Scalar| {
-                self.cases.iter().all(|case| {
-                    Count {
-                        of,
-                        factor: 1,
-                        shift: 0,
-                    }
-                    .in_case(case)
-                    .is_some()
-                })
-            };
-            sizes.extend(
-                (0..scalars.min(2))
-                    .map(|position| (0, position))
-                    .filter(is_a_number),
-            );
+            for position in 0..scalars.min(2) {
+                let count = Count::plain((0, position));
+                if self.cases.iter().all(|case| count.in_case(case).is_some()) {
+                    sizes.insert(count.of);
+                }
+            }
         }
         for (index, scalar) in sizes.into_iter().enumerate() {
             self.sizes.insert(scalar, numbered(&NAMES_OF_SIZES, index));
@@ -253,11 +239,7 @@ impl<'a> Drafter<'a> {
     ) -> Option<&String> {
         let mut earlier = self.sizes.range(..place);
         let found = earlier.find(|&(&of, _)| {
-            let count = Count {
-                of,
-                factor: 1,
-                shift: 0,
-            };
+            let count = Count::plain(of);
             column
                 .iter()
                 .all(|(case, token)| count.in_case(case).is_some_and(|size| holds(token, size)))

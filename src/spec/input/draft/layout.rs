@@ -55,6 +55,15 @@ pub struct Layout {
 }
 
 impl Count {
+    /// The scalar itself, with no factor and no shift.
+    pub fn plain(of: Scalar) -> Self {
+        Self {
+            of,
+            factor: 1,
+            shift: 0,
+        }
+    }
+
     pub fn in_case(self, case: &Case<'_>) -> Option<usize> {
         let stated: usize = case[self.of.0][0][self.of.1].parse().ok()?;
         stated

@@ -77,11 +77,9 @@ impl Guide {
             let earlier = &mut self.arrangements[earlier];
             if earlier.lists == lists {
                 earlier.demands.push(*function);
-                earlier.form = if form == Form::Edges {
-                    form
-                } else {
-                    earlier.form
-                };
+                if form == Form::Edges {
+                    earlier.form = form;
+                }
             }
             return;
         }

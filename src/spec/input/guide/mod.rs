@@ -80,12 +80,7 @@ impl Guide {
         let bounds = field.kind.whole_bounds();
         tests.extend(bounds.map(|bounds| (bounds.low.clone().at_most(bounds.high.clone()), 0)));
         for (test, first_field) in tests {
-            // Through the field's bounds, a test may depend on what it does not name.
-            let named = [
-                test.scalars(),
-                bounds.map(|bounds| bounds.scalars()).unwrap_or_default(),
-            ]
-            .concat();
+            let named = variables_behind(&test, field);
             for earlier in first_field..id {
                 let Field {
                     block, variable, ..
@@ -131,12 +126,7 @@ impl Guide {
         test: &Expression,
     ) {
         let first_of_list = spec.variables[list.variable].fields[0];
-        let stated = spec.fields[first_of_list].kind.whole_bounds();
-        let named = [
-            test.scalars(),
-            stated.map(|bounds| bounds.scalars()).unwrap_or_default(),
-        ]
-        .concat();
+        let named = variables_behind(test, &spec.fields[first_of_list]);
         for id in condition.first_field..first_of_list {
             let field = &spec.fields[id];
             if named.contains(&field.variable) && field.counts().count() <= list.depth {
@@ -195,6 +185,15 @@ pub fn compared_with_a_limit(
             }
             _ => None,
         })
+}
+
+/// Through the field's bounds, a test may depend on what it does not name.
+fn variables_behind(test: &Expression, field: &Field) -> Vec<VariableId> {
+    let mut variables = test.scalars();
+    if let Some(bounds) = field.kind.whole_bounds() {
+        variables.extend(bounds.scalars());
+    }
+    variables
 }
 
 /// The lists that a sequence runs over, and one item of it in terms of their present values.

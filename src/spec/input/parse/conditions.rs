@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::{Parsed, Parser};
-use crate::spec::input::syntax::{Condition, Expression, Function, Statement, VariableId};
+use crate::spec::input::syntax::{Condition, Expression, FieldId, Function, Statement, VariableId};
 
 impl Parser {
     /// A group that is not in force is parsed all the same, so that its mistakes are found.
@@ -49,7 +49,7 @@ impl Parser {
                 body.push(Statement::Require(id));
                 continue;
             };
-            let first_of_block = self.blocks.last().map_or(0, |block| block.first_field);
+            let first_of_block = self.first_field_of_block();
             for &field in &self.spec.variables[variable].fields {
                 if field >= first_of_block {
                     self.spec.fields[field].checks.push(id);
@@ -57,6 +57,10 @@ impl Parser {
             }
         }
         Ok(())
+    }
+
+    fn first_field_of_block(&self) -> FieldId {
+        self.blocks.last().map_or(0, |block| block.first_field)
     }
 
     /// A condition on single values is checked as soon as the last of them is read. So it holds for
@@ -67,7 +71,7 @@ impl Parser {
         cursor: &Cursor<'_>,
     ) -> Parsed<Option<VariableId>> {
         let scalars = test.scalars();
-        let first_of_block = self.blocks.last().map_or(0, |block| block.first_field);
+        let first_of_block = self.first_field_of_block();
         let is_of_this_block = |variable: &VariableId| {
             let fields = &self.spec.variables[*variable].fields;
             fields.last().is_some_and(|&field| field >= first_of_block)

@@ -6,8 +6,8 @@ use crate::spec::input::arithmetic;
 use crate::spec::input::syntax::{Comparison, Expression, Function, Kind};
 use crate::spec::input::value::Value;
 
-/// Evaluating recurses once for each operator.
-const MOST_OPERATORS_IN_A_LINE: usize = 100;
+/// Evaluating may recurse once for each.
+const MOST_OPERANDS_IN_A_LINE: usize = 100;
 
 /// The longer symbols come first.
 const COMPARISONS: [(&str, Comparison); 6] = [
@@ -94,11 +94,11 @@ impl Parser {
         Ok(left)
     }
 
-    fn count_operator(&mut self, cursor: &Cursor<'_>) -> Parsed<()> {
-        self.operators_in_line += 1;
-        if self.operators_in_line > MOST_OPERATORS_IN_A_LINE {
+    fn count_operand(&mut self, cursor: &Cursor<'_>) -> Parsed<()> {
+        self.operands_in_line += 1;
+        if self.operands_in_line > MOST_OPERANDS_IN_A_LINE {
             let error = cursor.error(format!(
-                "this line has more than {MOST_OPERATORS_IN_A_LINE} operands"
+                "this line has more than {MOST_OPERANDS_IN_A_LINE} operands"
             ));
             return Err(error.with_help("split it into several conditions"));
         }
@@ -106,9 +106,9 @@ impl Parser {
     }
 
     /// `a < b < c` means `a < b and b < c`.
-    pub(super) fn negation(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Expression> {
+    fn negation(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Expression> {
         if cursor.take_word("not") {
-            self.count_operator(cursor)?;
+            self.count_operand(cursor)?;
             return Ok(Expression::Call(
                 Function::Not,
                 vec![self.negation(cursor)?],
@@ -157,7 +157,7 @@ impl Parser {
     }
 
     fn factor(&mut self, cursor: &mut Cursor<'_>) -> Parsed<Expression> {
-        self.count_operator(cursor)?;
+        self.count_operand(cursor)?;
         if cursor.take("-") {
             return folded(
                 Expression::integer(0),

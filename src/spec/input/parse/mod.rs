@@ -45,7 +45,7 @@ struct Parser {
     blocks: Vec<OpenBlock>,
     repeats: Vec<OpenRepeat>,
     blocks_begun: usize,
-    operators_in_line: usize,
+    operands_in_line: usize,
 }
 
 struct OpenBlock {
@@ -138,7 +138,7 @@ impl Parser {
     }
 
     fn cursor_on<'a>(&mut self, line: SourceLine<'a>) -> Cursor<'a> {
-        self.operators_in_line = 0;
+        self.operands_in_line = 0;
         Cursor::new(line.number, line.text)
     }
 

@@ -34,7 +34,7 @@ pub fn validator(spec: &Spec) -> Result<String, SpecError> {
     for (id, variable) in spec.variables.iter().enumerate() {
         if !variable.is_a_counter() {
             let (name, depth) = (string_literal(&variable.name), variable.repeats.len());
-            writer.say(format!("{} = Field({name}, {depth})", name_of(spec, id)));
+            writer.add_line(format!("{} = Field({name}, {depth})", name_of(spec, id)));
         }
     }
     writer.statements(&spec.body)?;
@@ -42,7 +42,7 @@ pub fn validator(spec: &Spec) -> Result<String, SpecError> {
 }
 
 impl Writer<'_> {
-    fn say(&mut self, line: String) {
+    fn add_line(&mut self, line: String) {
         self.code += &format!("{}{line}\n", INDENT.repeat(self.indents));
     }
 
@@ -51,12 +51,12 @@ impl Writer<'_> {
         head: String,
         body: impl FnOnce(&mut Self) -> Result<(), SpecError>,
     ) -> Result<(), SpecError> {
-        self.say(format!("{head}:"));
+        self.add_line(format!("{head}:"));
         self.indents += 1;
         let start = self.code.len();
         body(self)?;
         if self.code.len() == start {
-            self.say("pass".to_owned());
+            self.add_line("pass".to_owned());
         }
         self.indents -= 1;
         Ok(())
@@ -105,7 +105,7 @@ impl Writer<'_> {
         if let Some(group) = &condition.group {
             test = format!("{} not in groups or {test}", string_literal(group));
         }
-        self.say(format!(
+        self.add_line(format!(
             "require({test}, {})",
             string_literal(&condition.spelling)
         ));
@@ -143,7 +143,7 @@ impl Writer<'_> {
         self.depth += 1;
         self.block(head, |writer| {
             let fields = writer.fields_among(repeat.variables.iter().copied());
-            writer.say(format!("begin_round({}, {fields})", writer.depth));
+            writer.add_line(format!("begin_round({}, {fields})", writer.depth));
             writer.statements(&repeat.body)
         })?;
         self.depth -= 1;
@@ -161,7 +161,7 @@ impl Writer<'_> {
         }
         let fields = lines.iter().flat_map(Line::fields);
         let fields = self.fields_among(fields.map(|id| self.spec.fields[id].variable));
-        self.say(format!(
+        self.add_line(format!(
             "reader.first_that_fits([{fields}], {})",
             functions.join(", ")
         ));
@@ -171,7 +171,7 @@ impl Writer<'_> {
     fn line(&mut self, line: &Line) -> Result<(), SpecError> {
         for item in &line.items {
             match item {
-                Item::Word(word) => self.say(format!("reader.word({})", bytes_literal(word))),
+                Item::Word(word) => self.add_line(format!("reader.word({})", bytes_literal(word))),
                 Item::Field(id) => match &self.spec.fields[*id].array {
                     Some(rounds) => {
                         self.block(self.loop_over(rounds), |writer| writer.field(*id))?
@@ -180,7 +180,7 @@ impl Writer<'_> {
                 },
             }
         }
-        self.say("reader.end_line()".to_owned());
+        self.add_line("reader.end_line()".to_owned());
         Ok(())
     }
 
@@ -247,7 +247,7 @@ impl Writer<'_> {
                 )
             }
         };
-        self.say(format!("reader.{call}"));
+        self.add_line(format!("reader.{call}"));
         for &condition in &field.checks {
             self.require(condition);
         }
