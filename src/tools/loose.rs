@@ -62,7 +62,7 @@ impl LooseTools {
 
 pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Result<()> {
     if let Some(path) = &loose.generator {
-        tools.drawn = vec![family_of(DeclaredGenerator {
+        tools.drawn_families = vec![family_of(DeclaredGenerator {
             name: files::stem_of(path),
             about: String::new(),
             max_size: loose.max_size,
@@ -81,7 +81,7 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
             })?,
         };
         let name = files::stem_of(&source.path);
-        tools.drawn = vec![family_of(DeclaredGenerator::of_line(
+        tools.drawn_families = vec![family_of(DeclaredGenerator::of_line(
             &name,
             line.clone(),
             source,

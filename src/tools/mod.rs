@@ -143,9 +143,9 @@ pub struct Objection {
 
 impl Objection {
     /// From holding an input against the description in the file at `path`.
-    fn of<T>(outcome: Result<T, Failure>, path: &Path) -> Result<Option<Self>> {
+    fn of(outcome: Result<(), Failure>, path: &Path) -> Result<Option<Self>> {
         match outcome {
-            Ok(_) => Ok(None),
+            Ok(()) => Ok(None),
             Err(Failure::Spec(error)) => Err(error.in_file(path)),
             Err(Failure::Input(violation)) => Ok(Some(Self {
                 message: violation.message,
@@ -162,7 +162,7 @@ pub struct Tools {
     /// Those that recipes can name.
     families: Vec<Family>,
     /// Those that fresh inputs come from.
-    drawn: Vec<Family>,
+    drawn_families: Vec<Family>,
     pub spec: Option<Arc<SpecFile>>,
     /// All must accept an input.
     pub validators: Vec<Arc<dyn Validator>>,
@@ -181,18 +181,18 @@ impl Tools {
     }
 
     fn add_family(&mut self, family: Family) {
-        self.drawn.push(family.clone());
+        self.drawn_families.push(family.clone());
         self.families.push(family);
     }
 
     /// The families that fresh inputs come from.
     pub fn drawn_families(&self) -> &[Family] {
-        &self.drawn
+        &self.drawn_families
     }
 
     /// One of those, or else any that a recipe could name.
     pub fn family_named(&self, name: &str) -> Result<&Family> {
-        Family::named(name, self.drawn.iter().chain(&self.families))
+        Family::named(name, self.drawn_families.iter().chain(&self.families))
     }
 
     pub fn has_validator(&self) -> bool {

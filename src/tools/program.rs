@@ -17,6 +17,10 @@ use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
 use crate::support::text;
 
+const GENERATOR: &str = "generator";
+const REFERENCE: &str = "reference";
+pub const VALIDATOR: &str = "validator";
+
 pub const DEFAULT_MAX_SIZE: u32 = 100;
 /// The exit code by which a validator of either convention may accept.
 const KATTIS_VALID: i32 = 42;
@@ -100,7 +104,7 @@ impl GeneratorProgram {
 
 impl DataTool for GeneratorProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
-        let digest = runner.build("generator", &self.source)?.key.clone();
+        let digest = runner.build(GENERATOR, &self.source)?.key.clone();
         let digest = match &self.arguments {
             GeneratorArguments::AfterSeedAndSize(more) => digest.with(true).with(more),
             GeneratorArguments::Line(line) => digest.with(&line.spelling),
@@ -121,14 +125,14 @@ impl Generator for GeneratorProgram {
             ..Invocation::with_arguments(self.arguments_for(seed, size))
         };
 
-        let run = runner.run("generator", &self.source, &invocation)?;
+        let run = runner.run(GENERATOR, &self.source, &invocation)?;
         if !run.facts.succeeded() {
             let help = format!(
                 "it was run with the arguments: {}",
                 invocation.arguments.join(" ")
             );
             return Err(runner
-                .failure("generator", &self.source, &run)
+                .failure(GENERATOR, &self.source, &run)
                 .with_help(help));
         }
         if let (Some(name), None) = (&self.output_file, &run.output_file) {
@@ -162,7 +166,7 @@ pub struct ReferenceProgram(pub Source);
 
 impl DataTool for ReferenceProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
-        Ok(runner.build("reference", &self.0)?.key.clone())
+        Ok(runner.build(REFERENCE, &self.0)?.key.clone())
     }
 
     fn source(&self) -> Option<&Source> {
@@ -172,9 +176,9 @@ impl DataTool for ReferenceProgram {
 
 impl Solver for ReferenceProgram {
     fn solve(&self, runner: &ToolRunner<'_>, invocation: &Invocation) -> Result<Content> {
-        let run = runner.run("reference", &self.0, invocation)?;
+        let run = runner.run(REFERENCE, &self.0, invocation)?;
         if !run.facts.succeeded() {
-            return Err(runner.failure("reference", &self.0, &run));
+            return Err(runner.failure(REFERENCE, &self.0, &run));
         }
         Ok(Content::of_spool(run.output().clone()))
     }
@@ -184,7 +188,7 @@ pub struct ValidatorProgram(pub Tool);
 
 impl DataTool for ValidatorProgram {
     fn prepare(&self, runner: &ToolRunner<'_>) -> Result<Digest> {
-        let program = runner.build("validator", &self.0.source)?;
+        let program = runner.build(VALIDATOR, &self.0.source)?;
         Ok(program
             .key
             .clone()
@@ -208,14 +212,14 @@ impl Validator for ValidatorProgram {
             source, convention, ..
         } = &self.0;
         let invocation = self.invocation(Content::of_bytes(input).verbatim(), rules)?;
-        let run = runner.run("validator", source, &invocation)?;
+        let run = runner.run(VALIDATOR, source, &invocation)?;
         if run.facts.stop.is_some() {
-            return Err(runner.failure("validator", source, &run));
+            return Err(runner.failure(VALIDATOR, source, &run));
         }
         match run.facts.exit {
             Exit::Code(KATTIS_VALID) => Ok(None),
             Exit::Code(0) if *convention == Convention::Testlib => Ok(None),
-            _ if run.facts.hampered_by.is_some() => Err(runner.failure("validator", source, &run)),
+            _ if run.facts.hampered_by.is_some() => Err(runner.failure(VALIDATOR, source, &run)),
             _ => Ok(Some(objection_in(&run))),
         }
     }

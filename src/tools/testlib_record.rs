@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::program::ValidatorProgram;
+use super::program::{VALIDATOR, ValidatorProgram};
 use super::{Goals, ToolRunner, ValidInput};
 use crate::build;
 use crate::model::invocation::Channel;
@@ -92,7 +92,7 @@ impl ValidatorProgram {
             .arguments
             .extend([OPTION, RECORD_FILE].map(String::from));
         invocation.creates.push(RECORD_FILE.to_owned());
-        let run = runner.run("validator", &self.0.source, &invocation)?;
+        let run = runner.run(VALIDATOR, &self.0.source, &invocation)?;
         let written = run.written_to(&Channel::File(RECORD_FILE.to_owned()));
         let text = written
             .map(|file| file.start(LONGEST_RECORD))

@@ -92,7 +92,7 @@ impl SpecGenerator {
                 return Error::input(message)
                     .with_help("give the recipe `fields` that the spec allows");
             }
-            self.file.placed(error)
+            self.file.error_in_file(error)
         })
     }
 }
@@ -150,7 +150,10 @@ impl Generator for SpecGenerator {
     ) -> Result<Option<Arc<dyn Generator>>> {
         let of_recipe = |error: SpecError| {
             let plain = Error::input(format!("in `fields`: {}", error.message));
-            error.help.into_iter().fold(plain, Error::with_help)
+            match error.help {
+                Some(help) => plain.with_help(help),
+                None => plain,
+            }
         };
         let mut added_lines = String::new();
         for (name, value) in fields {
@@ -161,7 +164,7 @@ impl Generator for SpecGenerator {
         }
         let groups = self.file.groups_of(rules);
         let spec = match added_lines.as_str() {
-            "" => self.file.under(groups)?,
+            "" => self.file.with_groups(groups)?,
             lines => Arc::new(
                 InputSpec::parse(&format!("{}{lines}", self.file.text), &groups)
                     .map_err(of_recipe)?,

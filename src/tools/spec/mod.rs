@@ -50,8 +50,8 @@ pub fn provide(package: &Package, loose: &LooseTools, tools: &mut Tools) -> Resu
     let spec = Arc::new(SpecFile::load(path, group, tools.validators.clone())?);
     let shapes = generator::families(&spec, package);
     let is_asked_for = loose.spec.is_some() || group.is_some();
-    if tools.drawn.is_empty() || (is_asked_for && !loose.has_generator()) {
-        tools.drawn = shapes.clone();
+    if tools.drawn_families.is_empty() || (is_asked_for && !loose.has_generator()) {
+        tools.drawn_families = shapes.clone();
     }
     if is_asked_for || tools.shrinker.is_none() {
         tools.shrinker = Some(spec.clone());
@@ -94,10 +94,10 @@ impl SpecFile {
     }
 
     pub fn as_python_validator(&self) -> Result<String> {
-        input::as_python_validator(&self.text).map_err(|error| self.placed(error))
+        input::as_python_validator(&self.text).map_err(|error| self.error_in_file(error))
     }
 
-    fn placed(&self, error: SpecError) -> Error {
+    fn error_in_file(&self, error: SpecError) -> Error {
         error.in_file(&self.source.path)
     }
 
@@ -108,14 +108,15 @@ impl SpecFile {
         groups
     }
 
-    fn under(&self, groups: Vec<String>) -> Result<Arc<InputSpec>> {
+    /// The spec with these groups in force.
+    fn with_groups(&self, groups: Vec<String>) -> Result<Arc<InputSpec>> {
         if groups == self.always_in_force {
             return Ok(self.whole.clone());
         }
         let parse = || {
             InputSpec::parse(&self.text, &groups)
                 .map(Arc::new)
-                .map_err(|error| self.placed(error))
+                .map_err(|error| self.error_in_file(error))
         };
         self.by_groups.get_or_init(groups.clone(), parse)
     }
@@ -131,10 +132,10 @@ impl SpecFile {
 
     /// For the tests with these rules.
     pub fn cover(&self, runner: &ToolRunner<'_>, rules: &TestRules, seed: u64) -> Result<Cover> {
-        let spec = self.under(self.groups_of(rules))?;
+        let spec = self.with_groups(self.groups_of(rules))?;
         // If even this cannot be drawn, the user has to learn why.
         spec.generate(Order::new(Shape::Mixed, seed, 1))
-            .map_err(|error| self.placed(error))?;
+            .map_err(|error| self.error_in_file(error))?;
         spec.cover(seed, &|input| {
             runner.host.cancel.check()?;
             Ok(self.objection_of_others(runner, input, rules)?.is_none())
@@ -143,7 +144,7 @@ impl SpecFile {
 
     /// Each under the name that it has among all goals.
     fn goals_in(&self, group: &str, pick: impl Fn(&InputSpec) -> Vec<&str>) -> Vec<String> {
-        let Ok(spec) = self.under(vec![group.to_owned()]) else {
+        let Ok(spec) = self.with_groups(vec![group.to_owned()]) else {
             return Vec::new();
         };
         pick(&spec)
@@ -174,7 +175,7 @@ impl Validator for SpecFile {
         rules: &TestRules,
     ) -> Result<Option<Objection>> {
         Objection::of(
-            self.under(self.groups_of(rules))?.validate(input),
+            self.with_groups(self.groups_of(rules))?.validate(input),
             &self.source.path,
         )
     }
