@@ -1,6 +1,7 @@
 //! A shrinker for any input made of lines and tokens.
 
 mod candidates;
+mod table;
 
 use super::{Shrinker, Trials};
 use crate::support::error::Result;
