@@ -357,7 +357,7 @@ impl Field {
         self.array.is_some() || !self.counts_around.is_empty()
     }
 
-    /// Only a string that is alone at the end of its line can be told from what follows it.
+    /// Anywhere but in the last single value of a line, a space would begin the next value.
     pub fn may_hold_spaces(&self) -> bool {
         self.ends_line && self.array.is_none()
     }

@@ -169,7 +169,7 @@ impl Shrinking<'_> {
             return Ok(());
         }
         // A number that is at its threshold already is not searched again. Two steps keep its parity.
-        let mut possible = if moves_by(1)? {
+        let mut possible: i128 = if moves_by(1)? {
             1
         } else if whole > 2 && moves_by(2)? {
             2
