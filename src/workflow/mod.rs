@@ -13,7 +13,6 @@ pub mod generate;
 pub mod harden;
 pub mod listen;
 mod observer;
-mod own_binary;
 mod preparation;
 pub mod run;
 pub mod scaffold;
