@@ -1,10 +1,12 @@
-//! Gets problems ready for `run` and `grade`.
+//! Gets problems ready for `run`, `grade` and a handout.
 
 use std::borrow::Cow;
 
-use super::Observer;
+use super::{Judge, Observer, settle, warn_of_deviations};
 use crate::execute::{Executor, Plan, Test};
 use crate::host::Host;
+use crate::sandbox::Mode;
+use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 
 /// Whether the tests must stay as they were at the start, whatever is done to their files.
@@ -12,6 +14,27 @@ use crate::support::error::Result;
 pub enum Snapshot {
     Take,
     Skip,
+}
+
+impl Judge {
+    /// Starts the sandbox for these problems, and gives their settled plans.
+    pub(super) fn start_on<'a>(
+        &self,
+        plans: &[&'a Plan],
+        mode: Mode,
+        observer: &dyn Observer,
+        cancel: &Cancel,
+    ) -> Result<(Host, Vec<Cow<'a, Plan>>)> {
+        for plan in plans {
+            warn_of_deviations(plan, observer);
+        }
+        let host = self.start_host_in(mode, plans, observer, cancel)?;
+        let mut settled = Vec::new();
+        for &plan in plans {
+            settled.push(settle(plan, &host, observer)?);
+        }
+        Ok((host, settled))
+    }
 }
 
 /// The executor and the tests of each plan.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::preparation::{self, Snapshot};
-use super::{Judge, Observer, Progress, Stage, settle, warn_of_deviations};
+use super::{Judge, Observer, Progress, Stage};
 use crate::build::{self, BuildError, NearbyHeaders, Source};
 use crate::execute::{self, Event, Executor, Plan, Task, TaskOutcome, Test};
 use crate::host::Host;
@@ -157,15 +157,7 @@ impl Judge {
         observer: &dyn RunObserver,
         cancel: &Cancel,
     ) -> Result<RunOutcome> {
-        for plan in &request.plans {
-            warn_of_deviations(plan, observer);
-        }
-        let host = self.start_host(&request.plans, observer, cancel)?;
-        let mut plans = Vec::new();
-        for plan in &request.plans {
-            plans.push(settle(plan, &host, observer)?);
-        }
-
+        let (host, plans) = self.start_on(&request.plans, self.sandbox_mode(), observer, cancel)?;
         let stage = Stage::begin(observer, "preparing the tests");
         // Only programs that are compared with each other are worth the copying.
         let snapshot = match &request.submissions {

@@ -76,6 +76,10 @@ impl Judge {
 }
 
 impl Assignment {
+    pub fn plans(&self) -> Vec<&Plan> {
+        self.parts.iter().map(|part| &part.plan).collect()
+    }
+
     /// The indexes of the parts that a student's file is meant for.
     pub fn claimants(&self, file: &str) -> Vec<usize> {
         let claims: Vec<&Claim> = self.parts.iter().map(|part| &part.claim).collect();

@@ -1,6 +1,5 @@
 //! The steps of `grade`, from opening a class to its report.
 
-use std::borrow::Cow;
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,15 +11,13 @@ use super::layout::Layout;
 use super::review::{self, Review, ReviewRequest};
 use super::setup::Setup;
 use super::sources::SourceFolder;
-use crate::execute::Plan;
-use crate::host::Host;
 use crate::model::results::{Course, Report, Shard};
 use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::text::count;
 use crate::workflow::preparation::{self, Snapshot};
-use crate::workflow::{Judge, Observer, Stage, settle, warn_of_deviations};
+use crate::workflow::{Judge, Observer, Stage};
 
 pub struct ClassRequest<'a> {
     /// A folder or a zip.
@@ -123,7 +120,7 @@ impl Judge {
         let only = only.transpose().map_err(|error| error.about("--only"))?;
 
         let mode = self.sandbox_mode_for_grading(observer);
-        let (host, plans) = self.start_on(assignment, mode, observer, cancel)?;
+        let (host, plans) = self.start_on(&assignment.plans(), mode, observer, cancel)?;
         host.sandbox.hide(request.class_path);
         let stage = Stage::begin(observer, "preparing the tests");
         let problems = preparation::prepare(&host, &plans, Snapshot::Take, observer)?;
@@ -213,26 +210,6 @@ impl Judge {
     /// Those of one assignment, or else all.
     pub(crate) fn delete_journals(&self, assignment: Option<&str>) -> Result<Deleted> {
         journal::delete(&self.workspace.cache, assignment)
-    }
-
-    /// Starts the sandbox for an assignment, and gives the plans of its problems.
-    pub(in crate::workflow) fn start_on<'a>(
-        &self,
-        assignment: &'a Assignment,
-        mode: Mode,
-        observer: &dyn Observer,
-        cancel: &Cancel,
-    ) -> Result<(Host, Vec<Cow<'a, Plan>>)> {
-        let plans: Vec<&Plan> = assignment.parts.iter().map(|part| &part.plan).collect();
-        for plan in &plans {
-            warn_of_deviations(plan, observer);
-        }
-        let host = self.start_host_in(mode, &plans, observer, cancel)?;
-        let mut settled = Vec::new();
-        for plan in plans {
-            settled.push(settle(plan, &host, observer)?);
-        }
-        Ok((host, settled))
     }
 
     /// Students' programs are strangers' programs, so only the command line can settle for less.

@@ -34,7 +34,8 @@ impl Judge {
         let assignment = request.assignment;
         let mut class = Class::of_one_student("", request.files)?;
         let member = class.members.remove(0);
-        let (host, plans) = self.start_on(assignment, self.sandbox_mode(), observer, cancel)?;
+        let (host, plans) =
+            self.start_on(&assignment.plans(), self.sandbox_mode(), observer, cancel)?;
         let stage = Stage::begin(observer, "preparing the tests");
         let problems = preparation::prepare(&host, &plans, Snapshot::Skip, observer)?;
         let handed_in = Intake::new(&host, assignment, class)?.take_in(member)?;

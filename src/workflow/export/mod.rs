@@ -51,7 +51,7 @@ impl Judge {
         let (tree, report) = match request.export {
             Export::Handout(assignment) => {
                 let (host, plans) =
-                    self.start_on(assignment, self.sandbox_mode(), observer, cancel)?;
+                    self.start_on(&assignment.plans(), self.sandbox_mode(), observer, cancel)?;
                 let draft = host.scratch.folder()?;
                 self.write_handout(&assignment.name, &plans, &host, &draft, observer)?;
                 (Tree::of_folder(&draft)?, Report::of(Vec::new()))
