@@ -31,6 +31,7 @@ use crate::host::Host;
 use crate::host::config::Config;
 use crate::host::workspace::Workspace;
 use crate::model::finding::{Code, Finding};
+use crate::model::results::SubmissionResult;
 use crate::package::{self, Package};
 use crate::sandbox::{self, Mode};
 use crate::support::cancel::Cancel;
@@ -212,4 +213,13 @@ fn warn_of_deviations(plan: &Plan, observer: &dyn Observer) {
         }
         observer.warning(&text);
     }
+}
+
+/// The first test that a submission fails and why, or else what kept it from being tested.
+fn cause_of_failure(result: &SubmissionResult) -> Option<String> {
+    let Some(test) = result.failures().next() else {
+        return result.message.clone();
+    };
+    let message = test.message.as_deref().unwrap_or_default();
+    Some(format!("{}: {message}", test.name))
 }

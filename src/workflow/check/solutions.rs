@@ -9,6 +9,7 @@ use crate::model::verdict::Verdict;
 use crate::package::JurySubmission;
 use crate::support::error::Result;
 use crate::support::text::number;
+use crate::workflow::cause_of_failure;
 
 pub struct Judged<'a> {
     pub submission: &'a JurySubmission,
@@ -81,20 +82,14 @@ fn unexpected_verdict(judged: &Judged<'_>) -> Option<Finding> {
         Verdict::JudgeError => Code::ToolFailed,
         _ => Code::UnexpectedVerdict,
     };
-    let cause = match result.failures().next() {
-        Some(test) => Some(format!(
-            "{}: {}",
-            test.name,
-            test.message.as_deref().unwrap_or_default()
-        )),
-        None => result.message.clone(),
-    };
     let file = &submission.source.path;
     let claims = &submission.expectation.claims;
-    Some(match cause {
-        _ if code == Code::UnexpectedVerdict && !claims.broken_by(result).is_empty() => Finding::new(code, file, unmet).with_help(
-            "if it earns too much, the tests of those groups are too weak; else correct it, or its entry under [submissions]",
-        ),
+    if code == Code::UnexpectedVerdict && !claims.broken_by(result).is_empty() {
+        let help = "if it earns too much, the tests of those groups are too weak; else correct it, \
+                    or its entry under [submissions]";
+        return Some(Finding::new(code, file, unmet).with_help(help));
+    }
+    Some(match cause_of_failure(result) {
         Some(cause) => Finding::new(code, file, format!("{unmet}\n{cause}"))
             .with_help("correct the submission, the test or the folder that the submission is in"),
         None => Finding::new(code, file, unmet)

@@ -12,6 +12,7 @@ use crate::package::{Expectation, JurySubmission};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::number;
+use crate::workflow::cause_of_failure;
 
 const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
@@ -176,18 +177,9 @@ impl Draft<'_> {
             result.verdict,
             number(result.score)
         );
-        let cause = result.failures().next().map(|test| {
-            format!(
-                "{}: {}",
-                test.name,
-                test.message.as_deref().unwrap_or_default()
-            )
-        });
-        message.extend(
-            cause
-                .or(result.message.clone())
-                .map(|cause| format!("\n{cause}")),
-        );
+        if let Some(cause) = cause_of_failure(result) {
+            message += &format!("\n{cause}");
+        }
         let help = match result.verdict {
             Verdict::CompileError | Verdict::JudgeError => "nothing was written",
             _ => {
