@@ -130,9 +130,14 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// As one file if it is one, and else as a folder.
-    pub(super) fn add_program(&mut self, folder: &str, source: &Source) -> Result<()> {
+    fn add_program(&mut self, folder: &str, source: &Source) -> Result<()> {
         let files = self.files_of(source)?;
+        self.place_program(folder, source, files);
+        Ok(())
+    }
+
+    /// As one file if it is one, and else as a folder.
+    pub(super) fn place_program(&mut self, folder: &str, source: &Source, files: Files) {
         if source.path.is_file() && files.len() == 1 {
             let renamed = files
                 .into_iter()
@@ -144,7 +149,6 @@ impl Draft<'_> {
                 files,
             );
         }
-        Ok(())
     }
 
     fn add_files(&mut self, folder: &str, files: Files) {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Draft, Target};
-use crate::build::{Author, Source};
+use super::{Draft, Target, plain_name};
+use crate::build::{Author, Files, Source};
 use crate::execute::{self, Executor, Plan, Task, Test};
 use crate::model::results::{Report, SubmissionResult};
 use crate::model::scoring::{FULL_SCORE, Outcome};
@@ -16,8 +16,8 @@ use crate::workflow::cause_of_failure;
 
 const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
-/// A score passes through text on its way.
-const SCORE_TOLERANCE: f64 = 1e-4;
+/// In a package a score passes through text, so it is held to its claim less closely than usual.
+const ROUNDING_OF_SCORES: f64 = 1e-4;
 /// Of the sources that problemtools can build. It passes over any other submission in silence.
 const EXTENSIONS_OF_KATTIS: &str =
     "c c++ cc cl cob cpp cs cxx fs go hs java js kt lisp m ml pas php pl py py2 py3 rb rs sc scala";
@@ -156,12 +156,12 @@ impl Draft<'_> {
     ) -> Result<()> {
         let expectation = &submission.expectation;
         let has_claimed_score = expectation.claims.score.is_none_or(|[least, most]| {
-            (least - SCORE_TOLERANCE..=most + SCORE_TOLERANCE).contains(&result.score)
+            (least - ROUNDING_OF_SCORES..=most + ROUNDING_OF_SCORES).contains(&result.score)
         });
         let passes_as_expected = match result.verdict {
             Verdict::CompileError | Verdict::JudgeError => false,
             Verdict::Accepted
-                if result.score + SCORE_TOLERANCE
+                if result.score + ROUNDING_OF_SCORES
                     >= exported.scoring.max_score.unwrap_or(FULL_SCORE) =>
             {
                 !expectation.forbids_full_score()
@@ -196,29 +196,29 @@ impl Draft<'_> {
         folder: &str,
         taken: &mut HashSet<String>,
     ) -> Result<()> {
-        let name = super::plain_name(&files::name_of(&submission.source.path));
+        let name = plain_name(&files::name_of(&submission.source.path));
         let mut place = format!("submissions/{folder}");
         // Two from different folders may now meet. A Java file has to keep its name.
         if !taken.insert(format!("{place}/{name}")) {
-            place += &format!("/{}", super::plain_name(&submission.name));
+            place += &format!("/{}", plain_name(&submission.name));
         }
-        self.warn_of_unknown_language(submission)?;
-        self.add_program(&place, &submission.source)
+        let files = self.files_of(&submission.source)?;
+        self.warn_of_unknown_language(submission, &files);
+        self.place_program(&place, &submission.source, files);
+        Ok(())
     }
 
-    fn warn_of_unknown_language(&self, submission: &JurySubmission) -> Result<()> {
+    fn warn_of_unknown_language(&self, submission: &JurySubmission, files: &Files) {
         let is_known = |name: &String| {
             let extension = files::extension_of(name.as_ref());
             EXTENSIONS_OF_KATTIS.split(' ').any(|own| own == extension)
         };
-        if self.target == Target::Kattis && !self.files_of(&submission.source)?.keys().any(is_known)
-        {
+        if self.target == Target::Kattis && !files.keys().any(is_known) {
             self.observer.warning(&format!(
                 "Kattis does not have the language of {}, so it will not judge it",
                 submission.name
             ));
         }
-        Ok(())
     }
 }
 
@@ -239,7 +239,7 @@ fn folder_for(result: &SubmissionResult, executor: &Executor<'_>, tests: &[Test]
             .plan
             .scoring
             .max_score
-            .is_none_or(|most| result.score + SCORE_TOLERANCE >= most);
+            .is_none_or(|most| result.score + ROUNDING_OF_SCORES >= most);
     match verdict {
         Verdict::Accepted if !is_full => PARTIALLY_ACCEPTED,
         verdict => folder_of(verdict),
