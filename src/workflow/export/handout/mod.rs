@@ -95,7 +95,7 @@ impl Judge {
         let plan = settle(&plan, host, observer).map_err(in_handout)?;
         let executor = Executor::new(host, &plan).map_err(in_handout)?;
         let tests = executor.maker.all_tests().map_err(in_handout)?;
-        let Some(solution) = right_solution(original) else {
+        let Some(solution) = solution_to_try(original) else {
             return Ok(());
         };
         let _stage = Stage::begin(observer, &format!("trying the handout of {id}"));
@@ -148,12 +148,17 @@ fn folder_name_of(plan: &Plan) -> Result<&str> {
 }
 
 /// One that can stand for a student's.
-fn right_solution<'a>(executor: &'a Executor<'_>) -> Option<&'a Source> {
+fn solution_to_try<'a>(executor: &'a Executor<'_>) -> Option<&'a Source> {
     let mut submissions = executor.plan.package.submissions.iter();
     let accepted = submissions.find(|own| own.name.starts_with("accepted/"));
     executor
         .reference_as_student()
         .or(accepted.map(|own| &own.source))
+}
+
+/// An empty list is left out of the settings.
+fn non_empty(list: Vec<String>) -> Option<Vec<String>> {
+    Some(list).filter(|list| !list.is_empty())
 }
 
 fn write_toml(settings: &impl Serialize, path: &Path) -> Result<()> {

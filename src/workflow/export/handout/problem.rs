@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::secrets::Secrets;
-use super::write_toml;
 use super::written_test::{self, TestKeys};
+use super::{non_empty, write_toml};
 use crate::build::{self, Files, Method};
 use crate::execute::{Executor, Plan};
 use crate::model::comparison::{Case, Comparison};
@@ -173,9 +173,9 @@ impl Writer<'_> {
     fn add_build_rules(&self, keys: &mut ProblemKeys) -> Result<()> {
         let rules = &self.executor.plan.package.build_rules;
         let staff = &rules.staff;
-        let of_package = Some(rules.languages.clone()).filter(|ids| !ids.is_empty());
+        let of_package = non_empty(rules.languages.clone());
         keys.languages = value_of(&staff.languages).or(of_package);
-        keys.submit = Some(staff.submit.clone()).filter(|names| !names.is_empty());
+        keys.submit = non_empty(staff.submit.clone());
         keys.entry = value_of(&staff.entry);
         keys.flags = value_of(&staff.flags);
         keys.run = value_of(&staff.run);

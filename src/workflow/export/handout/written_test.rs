@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 use toml::{Table, Value};
 
+use super::non_empty;
 use super::problem::{save_files, spelt_time};
 use super::secrets::Secrets;
 use crate::execute::Test;
@@ -173,8 +174,4 @@ impl Destination<'_> {
         );
         Ok(table.into())
     }
-}
-
-fn non_empty(list: Vec<String>) -> Option<Vec<String>> {
-    Some(list).filter(|list| !list.is_empty())
 }
