@@ -2,10 +2,11 @@
 //!
 //! Which of a problem's files its program starts from is decided later, just as for `run`.
 
-use super::{Assignment, listed};
+use super::Assignment;
 use crate::build::language::Languages;
 use crate::build::survey::{self, Kind, Member, Survey};
 use crate::build::{self, Files};
+use crate::support::text::listed;
 
 pub enum Choice<'a> {
     Program {

@@ -7,13 +7,13 @@ use super::choose::{self, Choice};
 use super::class::{Class, Classmate};
 use super::collect::Collector;
 use super::layout::Layout;
-use super::listed;
 use crate::build::{self, Source};
 use crate::execute::{Executor, Task, Test};
 use crate::host::Host;
 use crate::model::results::Student;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::files;
+use crate::support::text::listed;
 
 pub struct Intake<'a> {
     host: &'a Host,

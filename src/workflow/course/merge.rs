@@ -6,14 +6,14 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::{listed, shard};
+use super::shard;
 use crate::model::results::{
     AssignedProblem, Course, Report, SCHEMA, Shard, State, SubmissionResult,
 };
 use crate::model::verdict::Verdict;
 use crate::support::error::{Context, Error, Result};
 use crate::support::quantities::{MIB, Size};
-use crate::support::text::Clean;
+use crate::support::text::{Clean, listed};
 use crate::workflow::Observer;
 
 /// This holds the results of about two million tests.

@@ -36,7 +36,6 @@ pub use self::merge::merge;
 pub use self::practice::PracticeRequest;
 pub use self::review::ReviewRequest;
 pub use self::shard::parse_shard;
-use crate::support::text::{listed, squashed};
 
 /// A long warning is cut, so a list of students in which none may be lost is split over several.
 const STUDENTS_IN_A_WARNING: usize = 20;

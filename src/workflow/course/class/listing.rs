@@ -8,9 +8,9 @@ use std::path::Path;
 use super::{Naming, Whereabouts};
 use crate::support::archive::{LONGEST_PATH, ZipEntry};
 use crate::support::error::{Context, Result};
+use crate::support::text::listed;
 use crate::support::{files, text};
 use crate::workflow::course::layout::{Layout, TopName};
-use crate::workflow::course::listed;
 
 #[derive(Default)]
 pub struct ClassListing {

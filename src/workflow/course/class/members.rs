@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::listing::{ClassListing, TopItem};
 use super::{Class, Classmate, Naming, Upload};
 use crate::model::results::Student;
+use crate::support::text::listed;
 use crate::workflow::course::layout::{Label, Layout, TopName};
-use crate::workflow::course::listed;
 
 /// A file or folder at the top of the class, with what its name says.
 pub(super) struct SentItem {

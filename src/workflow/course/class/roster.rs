@@ -6,10 +6,10 @@ use std::path::Path;
 use super::{Class, Classmate};
 use crate::model::results::Student;
 use crate::support::error::Result;
+use crate::support::text::{listed, squashed};
 use crate::workflow::course::layout::Layout;
 use crate::workflow::course::people::{People, Sender};
 use crate::workflow::course::sheet::Sheet;
-use crate::workflow::course::{listed, squashed};
 
 /// Canvas adds this row to a course once a teacher has used its Student View.
 const TEST_STUDENT: [&str; 2] = ["studenttest", "teststudent"];

@@ -10,19 +10,19 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use self::sent_file::{Quota, SentFile, Storage};
-pub use self::tarball::folder_for as without_tarball_ending;
+pub use self::tarball::without_tarball_ending;
+use super::Assignment;
 use super::class::{Upload, Whereabouts};
 use super::layout::without_copy_number;
-use super::{Assignment, listed};
-use crate::build::Files;
-use crate::build::Folders;
 use crate::build::language::Languages;
 use crate::build::survey::{self, Kind};
+use crate::build::{Files, Folders};
 use crate::support::archive::{Archive, ZipEntry};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 use crate::support::quantities::{MIB, Size};
+use crate::support::text::listed;
 
 const MOST_FILES: usize = 5000;
 /// Folders and clutter are entries too, so a zip may hold more of them than files.
@@ -203,7 +203,7 @@ impl<'a> Collector<'a> {
 
     fn add_file(&mut self, mut file: SentFile<'_>) -> Result<()> {
         self.count_file()?;
-        if file.extension() == "zip" || tarball::folder_for(file.name).is_some() {
+        if file.extension() == "zip" || without_tarball_ending(file.name).is_some() {
             self.add_archive(file)
         } else if Kind::by_name(file.name, self.languages).is_some() {
             self.code_quota.spend(&file)?;
@@ -259,7 +259,7 @@ impl<'a> Collector<'a> {
                 "{name} lies more than {DEEPEST_ZIP} zips deep"
             )));
         }
-        let outcome = match tarball::folder_for(file.name) {
+        let outcome = match without_tarball_ending(file.name) {
             Some(folder) => self.add_contents_of_tarball(&path, folder, file.depth + 1),
             None => self.add_contents_of_zip(&file, &path),
         };

@@ -8,7 +8,7 @@ use crate::support::archive::{Archive, ZipEntry};
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
 use crate::support::quantities::Size;
-use crate::workflow::course::listed;
+use crate::support::text::listed;
 
 /// A file that has been listed, but not read yet.
 pub struct SentFile<'a> {

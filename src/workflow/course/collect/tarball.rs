@@ -20,7 +20,7 @@ const GZIP_START: [u8; 2] = [0x1f, 0x8b];
 pub const MOST_UNPACKED: Size = Size(256 * MIB);
 
 /// The name without its ending, if it is a tarball's.
-pub fn folder_for(name: &str) -> Option<&str> {
+pub fn without_tarball_ending(name: &str) -> Option<&str> {
     ENDINGS.iter().find_map(|ending| {
         let (folder, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
         rest.eq_ignore_ascii_case(ending).then_some(folder)

@@ -7,8 +7,8 @@ use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::support::error::{Error, Result};
+use crate::support::text::squashed;
 use crate::workflow::course::sheet::Row;
-use crate::workflow::course::squashed;
 
 /// Blackboard's `[Total Pts: 10 Score]`, and Brightspace's `<Numeric MaxPoints:10>`.
 static MAXIMUM_IN_TITLE: LazyLock<Regex> = LazyLock::new(|| {

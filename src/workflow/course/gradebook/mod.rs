@@ -6,13 +6,13 @@ mod comment;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::STUDENTS_IN_A_WARNING;
 use super::layout::Layout;
 use super::people::{People, Sender};
 use super::sheet::{self, CellChanges, Row, Sheet, parse_number};
-use super::{STUDENTS_IN_A_WARNING, listed};
 use crate::model::results::{Course, Student};
 use crate::support::error::{Error, Result};
-use crate::support::text::{count, number};
+use crate::support::text::{count, listed, number};
 
 /// What Canvas writes in the cell of a student who is excused.
 const EXCUSED: &str = "EX";

@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::support::text::squashed;
+use crate::workflow::course::Layout;
 use crate::workflow::course::sheet::{Row, Sheet};
-use crate::workflow::course::{Layout, squashed};
 
 /// These hold the number that Canvas or Moodle puts in a download's names.
 const PLATFORM_IDS: &[&str] = &[

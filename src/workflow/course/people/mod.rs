@@ -12,9 +12,9 @@ pub use self::matching::repeated_id;
 use self::matching::{Affixes, Candidates};
 use super::layout::Layout;
 use super::sheet::{Row, Sheet};
-use super::{listed, squashed};
 use crate::model::results::Student;
 use crate::support::error::{Error, Place, Result};
+use crate::support::text::{listed, squashed};
 
 /// The headings are sought in this many rows, since a title may stand above them.
 const ROWS_WITH_HEADINGS: usize = 12;

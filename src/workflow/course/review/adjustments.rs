@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use super::directory::Directory;
 use crate::model::results::{Adjustment, Extension, Student};
 use crate::support::digest::Digest;
 use crate::support::error::{Error, Result};
@@ -10,8 +11,6 @@ use crate::support::moment::{self, Moment};
 use crate::support::text::squashed;
 use crate::workflow::course::people::repeated_id;
 use crate::workflow::course::sheet::{Row, Sheet, parse_number};
-
-use super::directory::Directory;
 
 /// `name` is only for whoever reads the file.
 const TITLES: [&str; 7] = [
