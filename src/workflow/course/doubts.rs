@@ -1,30 +1,30 @@
 //! Looks for a failure that the whole class shares. Where no reference has shown that the problem
 //! works, that is more likely the problem's fault than everybody's.
 
-use super::grades::Mark;
+use super::grades::Standing;
 use crate::execute::Task;
 use crate::model::compiler_messages;
 use crate::model::verdict::Verdict;
 use crate::support::error::Error;
 use crate::workflow::Observer;
 
-/// `task` is any student's for this problem, and `marks` are the whole class's.
+/// `task` is any student's for this problem, and `standings` are the whole class's.
 pub fn doubt_problem(
     id: &str,
     task: &Task<'_>,
-    mut marks: Vec<&mut Mark>,
+    mut standings: Vec<&mut Standing>,
     observer: &dyn Observer,
 ) {
     if task.executor.reference_as_student().is_some() {
         return;
     }
-    marks.retain(|mark| matches!(mark, Mark::Judged(_)));
+    standings.retain(|standing| matches!(standing, Standing::Judged(_)));
     let staff = &task.executor.plan.package.build_rules.staff;
     if staff.bears_on_the_build()
-        && let Some(error) = shared_compile_error(&marks)
+        && let Some(error) = shared_compile_error(&standings)
     {
-        for mark in marks {
-            *mark = Mark::Unclear(format!("no program of the class builds: {error}"));
+        for standing in standings {
+            *standing = Standing::Unclear(format!("no program of the class builds: {error}"));
         }
         observer.warning(&format!(
             "{id}: every program fails to build in the same way, so the fault may be the \
@@ -35,7 +35,7 @@ pub fn doubt_problem(
     }
     for test in task.tests {
         if let Some(scenario) = &test.scenario
-            && all_fail_alike(&marks, &test.name)
+            && all_fail_alike(&standings, &test.name)
         {
             let doubt = Error::input("every program fails this test in the same way");
             observer.warning(&format!(
@@ -47,14 +47,14 @@ pub fn doubt_problem(
     }
 }
 
-fn shared_compile_error(marks: &[&mut Mark]) -> Option<String> {
-    shared_by(marks.iter().map(|mark| compile_error_in(mark)))?
+fn shared_compile_error(standings: &[&mut Standing]) -> Option<String> {
+    shared_by(standings.iter().map(|standing| compile_error_in(standing)))?
 }
 
 /// Whether several programs were run on this test, and all failed it with one message.
-fn all_fail_alike(marks: &[&mut Mark], test: &str) -> bool {
-    let runs = marks.iter().filter_map(|mark| match &**mark {
-        Mark::Judged(record) => record.result.tests.iter().find(|run| run.name == test),
+fn all_fail_alike(standings: &[&mut Standing], test: &str) -> bool {
+    let runs = standings.iter().filter_map(|standing| match &**standing {
+        Standing::Judged(record) => record.result.tests.iter().find(|run| run.name == test),
         _ => None,
     });
     shared_by(runs.map(|run| (run.verdict, &run.message)))
@@ -68,8 +68,8 @@ fn shared_by<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// The line of the compiler's that says most.
-fn compile_error_in(mark: &Mark) -> Option<String> {
-    let Mark::Judged(record) = mark else {
+fn compile_error_in(standing: &Standing) -> Option<String> {
+    let Standing::Judged(record) = standing else {
         return None;
     };
     let result = &record.result;

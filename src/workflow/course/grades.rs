@@ -7,7 +7,7 @@ use crate::support::text;
 
 /// How far one student has come on one problem.
 #[derive(Clone)]
-pub enum Mark {
+pub enum Standing {
     /// Nothing was sent for it, so it earns nothing.
     Missing,
     /// A person must decide, for this reason.
@@ -17,15 +17,15 @@ pub enum Mark {
     Judged(Box<Record>),
 }
 
-/// `marks` has a row for each of the course's students.
-pub fn report(mut course: Course, marks: Vec<Vec<Mark>>) -> Report {
-    course.unfinished = marks
+/// `standings` has a row for each of the course's students.
+pub fn report(mut course: Course, standings: Vec<Vec<Standing>>) -> Report {
+    course.unfinished = standings
         .iter()
         .flatten()
-        .any(|mark| matches!(mark, Mark::Waiting(_)));
+        .any(|standing| matches!(standing, Standing::Waiting(_)));
     let mut results = Vec::new();
-    for (student, marks) in course.students.iter_mut().zip(marks) {
-        results.extend(grade_student(student, &course.problems, marks));
+    for (student, standings) in course.students.iter_mut().zip(standings) {
+        results.extend(grade_student(student, &course.problems, standings));
     }
     Report {
         course: Some(course),
@@ -37,20 +37,20 @@ pub fn report(mut course: Course, marks: Vec<Vec<Mark>>) -> Report {
 fn grade_student(
     student: &mut Student,
     problems: &[AssignedProblem],
-    marks: Vec<Mark>,
+    standings: Vec<Standing>,
 ) -> Vec<SubmissionResult> {
     let mut has_grade = student.reason.is_none();
     let mut reasons = Vec::from_iter(student.reason.take());
     let mut points = 0.0;
     let mut results = Vec::new();
-    for (problem, mark) in problems.iter().zip(marks) {
-        match mark {
-            Mark::Missing => reasons.push(format!("sent nothing for {}", problem.id)),
-            Mark::Unclear(reason) => {
+    for (problem, standing) in problems.iter().zip(standings) {
+        match standing {
+            Standing::Missing => reasons.push(format!("sent nothing for {}", problem.id)),
+            Standing::Unclear(reason) => {
                 has_grade = false;
                 reasons.push(reason);
             }
-            Mark::Waiting(so_far) => {
+            Standing::Waiting(so_far) => {
                 has_grade = false;
                 reasons.push(format!(
                     "grading stopped before {} was finished",
@@ -58,7 +58,7 @@ fn grade_student(
                 ));
                 results.push(*so_far);
             }
-            Mark::Judged(record) => {
+            Standing::Judged(record) => {
                 let Record {
                     mut result,
                     counterexample,

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::class::Class;
 use super::counterexample::{Hunt, Judged};
 use super::grade::GradeObserver;
-use super::grades::{self, Mark};
+use super::grades::{self, Standing};
 use super::intake::{CopiedProgram, Intake, Solution};
 use super::journal::{Journal, Record};
 use super::setup::{Setup, StudentProgram, code_allowance};
@@ -30,8 +30,8 @@ pub struct Grading<'a> {
     course: Course,
     journal: Journal,
     programs: Vec<StudentProgram<'a>>,
-    /// A row for each student, with a mark for each problem.
-    marks: Mutex<Vec<Vec<Mark>>>,
+    /// A row for each student, with a standing for each problem.
+    standings: Mutex<Vec<Vec<Standing>>>,
     /// By the id of a mistake.
     shrunk_inputs: Mutex<HashMap<String, TestResult>>,
 }
@@ -79,30 +79,30 @@ impl<'a> Grading<'a> {
             course,
             journal,
             programs: Vec::new(),
-            marks: Mutex::default(),
+            standings: Mutex::default(),
             shrunk_inputs: Mutex::default(),
         };
         let mut intake = Intake::new(setup.host, setup.assignment, class)?;
         for member in members {
             setup.host.cancel.check()?;
             let handed_in = intake.take_in(member)?;
-            let mut marks = Vec::new();
+            let mut standings = Vec::new();
             for (part, solution) in handed_in.solutions.into_iter().enumerate() {
-                marks.push(match solution {
-                    Solution::Missing => Mark::Missing,
-                    Solution::Unclear(reason) => Mark::Unclear(reason),
+                standings.push(match solution {
+                    Solution::Missing => Standing::Missing,
+                    Solution::Unclear(reason) => Standing::Unclear(reason),
                     Solution::Program(copy) => {
                         let program = grading.program_of(copy, part, code_allowance);
                         if let Some(sources) = &mut sources {
                             grading.write_sources(&program, &handed_in.student, sources)?;
                         }
-                        let mark = grading.first_mark(&program, &handed_in.student.id);
+                        let standing = grading.first_standing(&program, &handed_in.student.id);
                         grading.programs.push(program);
-                        mark
+                        standing
                     }
                 });
             }
-            lock(&grading.marks).push(marks);
+            lock(&grading.standings).push(standings);
             grading.course.students.push(handed_in.student);
         }
         Ok(grading)
@@ -148,12 +148,12 @@ impl<'a> Grading<'a> {
     }
 
     /// The journalled result, if that still holds.
-    fn first_mark(&mut self, program: &StudentProgram<'_>, student_id: &str) -> Mark {
+    fn first_standing(&mut self, program: &StudentProgram<'_>, student_id: &str) -> Standing {
         let problem = program.task.executor.plan.id();
         let key = program.key.as_ref();
         match key.and_then(|key| self.journal.take(student_id, problem, key)) {
-            Some(record) => Mark::Judged(Box::new(record)),
-            None => Mark::Waiting(Box::new(SubmissionResult {
+            Some(record) => Standing::Judged(Box::new(record)),
+            None => Standing::Waiting(Box::new(SubmissionResult {
                 student: Some(student_id.to_owned()),
                 ..program.task.result_before_tests()
             })),
@@ -184,9 +184,12 @@ impl<'a> Grading<'a> {
     }
 
     fn waiting_programs(&self) -> Vec<&StudentProgram<'a>> {
-        let marks = lock(&self.marks);
+        let standings = lock(&self.standings);
         let is_waiting = |program: &&StudentProgram<'a>| {
-            matches!(marks[program.student][program.part], Mark::Waiting(_))
+            matches!(
+                standings[program.student][program.part],
+                Standing::Waiting(_)
+            )
         };
         self.programs.iter().filter(is_waiting).collect()
     }
@@ -212,7 +215,7 @@ impl<'a> Grading<'a> {
                 }
                 Event::Tested(_, so_far) if is_lone_student => {
                     let so_far = self.signed(program, so_far());
-                    self.set_mark(program, Mark::Waiting(Box::new(so_far)));
+                    self.set_standing(program, Standing::Waiting(Box::new(so_far)));
                 }
                 Event::Tested(..) => {}
                 Event::Finished(outcome) => {
@@ -222,7 +225,8 @@ impl<'a> Grading<'a> {
             }
             if is_lone_student {
                 observer.checkpoint(&|| {
-                    let mut report = grades::report(self.course.clone(), lock(&self.marks).clone());
+                    let mut report =
+                        grades::report(self.course.clone(), lock(&self.standings).clone());
                     self.setup.review.apply(&mut report);
                     report
                 });
@@ -245,22 +249,22 @@ impl<'a> Grading<'a> {
                 if self.course.problems.len() > 1 {
                     reason = format!("{}: {reason}", self.course.problems[program.part].id);
                 }
-                self.set_mark(program, Mark::Unclear(reason));
+                self.set_standing(program, Standing::Unclear(reason));
                 return Ok(());
             }
             Err(other) => task.result_without_tests(Verdict::JudgeError, other.to_string()),
         };
         let record = Record::new(program.key.clone(), self.signed(program, result));
         self.journal.append(&record)?;
-        self.set_mark(program, Mark::Judged(Box::new(record)));
+        self.set_standing(program, Standing::Judged(Box::new(record)));
         Ok(())
     }
 
     fn doubt_the_problems(&self, observer: &dyn Observer) {
-        let mut marks = lock(&self.marks);
+        let mut standings = lock(&self.standings);
         for (part, problem) in self.course.problems.iter().enumerate() {
             if let Some(program) = self.programs.iter().find(|program| program.part == part) {
-                let of_part = marks.iter_mut().filter_map(|row| row.get_mut(part));
+                let of_part = standings.iter_mut().filter_map(|row| row.get_mut(part));
                 doubts::doubt_problem(&problem.id, &program.task, of_part.collect(), observer);
             }
         }
@@ -273,19 +277,19 @@ impl<'a> Grading<'a> {
         }
     }
 
-    fn set_mark(&self, program: &StudentProgram<'_>, mark: Mark) {
-        lock(&self.marks)[program.student][program.part] = mark;
+    fn set_standing(&self, program: &StudentProgram<'_>, standing: Standing) {
+        lock(&self.standings)[program.student][program.part] = standing;
     }
 
     fn find_counterexamples(&self, stage: &Stage<'_>, observer: &dyn Observer) -> Result<()> {
-        let mut marks = lock(&self.marks);
+        let mut standings = lock(&self.standings);
         let mut programs = self.programs.iter().peekable();
         let mut judged = Vec::new();
-        // The programs are in the order of the marks.
-        for (student, row) in marks.iter_mut().enumerate() {
-            for (part, mark) in row.iter_mut().enumerate() {
+        // The programs are in the order of the standings.
+        for (student, row) in standings.iter_mut().enumerate() {
+            for (part, standing) in row.iter_mut().enumerate() {
                 let program = programs.next_if(|next| (next.student, next.part) == (student, part));
-                if let (Some(program), Mark::Judged(record)) = (program, mark) {
+                if let (Some(program), Standing::Judged(record)) = (program, standing) {
                     judged.push(Judged {
                         task: &program.task,
                         record,
@@ -304,13 +308,13 @@ impl<'a> Grading<'a> {
     }
 
     pub fn into_report(self) -> Report {
-        let mut marks = unlock(self.marks);
+        let mut standings = unlock(self.standings);
         for program in self.programs {
-            if let Mark::Judged(record) = &mut marks[program.student][program.part] {
+            if let Standing::Judged(record) = &mut standings[program.student][program.part] {
                 record.result.code = program.code;
             }
         }
-        let mut report = grades::report(self.course, marks);
+        let mut report = grades::report(self.course, standings);
         self.setup.review.apply(&mut report);
         let mut shrunk_inputs = unlock(self.shrunk_inputs);
         for mistake in report

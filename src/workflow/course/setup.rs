@@ -27,7 +27,7 @@ pub struct Setup<'a> {
 }
 
 pub struct StudentProgram<'a> {
-    /// With `part`, its place among the marks.
+    /// With `part`, its place among the standings.
     pub student: usize,
     pub part: usize,
     pub task: Task<'a>,
