@@ -80,10 +80,10 @@ impl<'a> Search<'a> {
         &self,
         deadline: Instant,
     ) -> Result<Option<Counterexample<'a>>> {
-        let maker = self.executor.maker.until(Some(deadline));
         if self.checked.is_none() {
             return Ok(None);
         }
+        let maker = self.executor.maker.until(Some(deadline));
         let tests = smallest_first(maker.plan);
         self.pool.find_first(tests.len(), |index| {
             if Instant::now() >= deadline {

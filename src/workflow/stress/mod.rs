@@ -1,7 +1,7 @@
 //! `stress`: looks for an input that breaks a program, and then for the smallest one.
 
 mod checked;
-mod memory;
+mod input_set;
 mod reach;
 mod report;
 mod search;

@@ -26,14 +26,14 @@ pub struct Obstacle<'a> {
 pub struct SharedReach<'a>(Mutex<Reach<'a>>);
 
 impl<'a> SharedReach<'a> {
-    pub fn has_tried(&self, origin: Origin<'a>, bytes: u64) {
+    pub fn note_tried(&self, origin: Origin<'a>, bytes: u64) {
         let largest = &mut lock(&self.0).largest;
         if largest.is_none_or(|(so_far, most)| (most, so_far.size) < (bytes, origin.size)) {
             *largest = Some((origin, bytes));
         }
     }
 
-    pub fn has_given_up(&self, obstacle: Option<Obstacle<'a>>) {
+    pub fn note_given_up(&self, obstacle: Option<Obstacle<'a>>) {
         let mut reach = lock(&self.0);
         reach.passed_over += 1;
         if let Some(new) = obstacle

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::checked;
-use super::memory::Memory;
+use super::input_set::InputSet;
 use super::reach::{Obstacle, Reach, SharedReach};
 use super::sequence::Sequence;
 use crate::build::Program;
@@ -48,7 +48,7 @@ pub struct Searched<'a> {
 struct Hunt<'a, 'p> {
     program: &'p Program,
     deadline: Instant,
-    passed: Memory,
+    passed: InputSet,
     reach: SharedReach<'a>,
 }
 
@@ -110,7 +110,8 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// For work on one input that begins now.
+    /// For work on one input that begins now. It gives up when the patience or the time has run out.
+    /// A search with no patience lets its tools finish, even past the deadline.
     pub(super) fn maker_until(&self, deadline: Instant) -> TestMaker<'a> {
         let end = self
             .patience
@@ -177,7 +178,7 @@ impl<'a> Search<'a> {
         let hunt = Hunt {
             program,
             deadline,
-            passed: Memory::default(),
+            passed: InputSet::default(),
             reach: SharedReach::default(),
         };
         let stopped_early = self.pool.find_first(positions.len(), |offset| {
@@ -207,7 +208,7 @@ impl<'a> Search<'a> {
             return Ok(None);
         };
         let result = self.executor.run_test(hunt.program, &test)?;
-        hunt.reach.has_tried(origin, bytes.len() as u64);
+        hunt.reach.note_tried(origin, bytes.len() as u64);
         let provenance = Provenance::Drawn(origin);
         let found = if has_failed(&result)? {
             Some(Counterexample::new(test, result, provenance))
@@ -249,7 +250,7 @@ impl<'a> Search<'a> {
                 bytes,
                 cause: error,
             });
-            hunt.reach.has_given_up(obstacle);
+            hunt.reach.note_given_up(obstacle);
             Ok(None)
         };
         let input = match maker.generate(origin) {

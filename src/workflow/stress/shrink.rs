@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::checked;
-use super::memory::Memory;
+use super::input_set::InputSet;
 use super::search::{Counterexample, Provenance, Search, test_of};
 use crate::build::Program;
 use crate::execute::Test;
@@ -38,7 +38,7 @@ impl<'a> Search<'a> {
                 .unwrap_or(program),
             best: found,
             deadline,
-            passed_over: Memory::default(),
+            passed_over: InputSet::default(),
         };
         match descent.run() {
             Ok(()) => {}
@@ -57,7 +57,7 @@ struct Descent<'a, 'p> {
     best: Counterexample<'a>,
     deadline: Instant,
     /// The candidates that were of no use.
-    passed_over: Memory,
+    passed_over: InputSet,
 }
 
 struct Failure {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::search::Search;
+use super::search::{Search, has_failed};
 use crate::build::Program;
 use crate::execute::Test;
 use crate::model::content::Content;
@@ -152,7 +152,8 @@ impl<'a> Search<'a> {
     fn time(&self, program: &Program, input: Content, origin: Origin<'a>) -> Result<Slowest<'a>> {
         let test = self.executor.maker.unanswered_test("slowest", input)?;
         let result = self.executor.run_test(program, &test)?;
-        super::has_failed(&result)?;
+        // Any verdict will do here but JE, which this turns into an error.
+        has_failed(&result)?;
         Ok(Slowest {
             test,
             result,

@@ -7,12 +7,12 @@ use std::sync::Mutex;
 use crate::support::parallel::lock;
 
 #[derive(Default)]
-pub struct Memory {
+pub struct InputSet {
     hasher: RandomState,
     hashes: Mutex<HashSet<u64>>,
 }
 
-impl Memory {
+impl InputSet {
     pub fn holds(&self, input: &[u8]) -> bool {
         let hash = self.hasher.hash_one(input);
         lock(&self.hashes).contains(&hash)
