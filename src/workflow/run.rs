@@ -237,7 +237,7 @@ pub(super) fn judge_in_order(
                 stage.advance(1);
             }
             Event::Finished(mut outcome) => {
-                if let (Ok(result), true) = (outcome.as_mut(), keeps_code) {
+                if keeps_code && let Ok(result) = outcome.as_mut() {
                     result.code = task.code(build::MOST_CODE_SHOWN);
                 }
                 stage.advance(task.tests.len() - tests_run[index].load(Ordering::Relaxed));

@@ -206,16 +206,12 @@ impl<'a> Examination<'a> {
 
     fn identity(&self) -> Option<Identity<'_>> {
         let DeclaredTest { name, rules, .. } = self.declared;
+        let spec = self.plan.tools.spec.as_ref();
+        let has_groups =
+            self.plan.has_points || spec.is_some_and(|spec| !spec.whole.groups().is_empty());
         Some(Identity {
             input_hash: self.input_hash.as_deref()?,
-            group: (self.plan.has_points
-                || self
-                    .plan
-                    .tools
-                    .spec
-                    .as_ref()
-                    .is_some_and(|spec| !spec.whole.groups().is_empty()))
-            .then(|| files::parent_of(Path::new(name))),
+            group: has_groups.then(|| files::parent_of(Path::new(name))),
             arguments: &rules.arguments,
             files: rules.files.as_ref(),
         })

@@ -78,9 +78,10 @@ impl<'a> Search<'a> {
             if next.breaks_it() {
                 return Ok(next);
             }
-            slowest = slowest
-                .filter(|so_far| so_far.result.cpu_ms() >= next.result.cpu_ms())
-                .or(Some(next));
+            let is_slower = |so_far: &Slowest<'_>| next.result.cpu_ms() > so_far.result.cpu_ms();
+            if slowest.as_ref().is_none_or(is_slower) {
+                slowest = Some(next);
+            }
         }
         let mut slowest = slowest.ok_or_else(|| Error::input("there is no generator"))?;
         let mut turns_without_gain = 0;

@@ -81,7 +81,10 @@ impl Search<'_> {
             Some(mismatch) => mismatch.describe(Wording::FOR_ANSWER_FILE),
             None => fault.message,
         };
-        let places = declared.answer.iter().map(|answer| Place::file(answer));
-        Err(distrust(places.fold(Error::input(how), Error::at)))
+        let mut error = Error::input(how);
+        if let Some(answer) = &declared.answer {
+            error = error.at(Place::file(answer));
+        }
+        Err(distrust(error))
     }
 }

@@ -32,7 +32,9 @@ pub fn find(
     if columns.is_empty() {
         columns = columns_where(heading, |cell| is_similar_title(cell, wanted));
     }
-    if let (true, Some(fallback)) = (columns.is_empty(), fallback) {
+    if columns.is_empty()
+        && let Some(fallback) = fallback
+    {
         columns = columns_where(heading, |cell| squashed(cell) == fallback);
     }
     let message = match columns[..] {

@@ -51,11 +51,10 @@ impl Candidates<'_> {
     pub fn best_matching(&self, columns: &[KeyColumn], may_trim_ids: bool) -> Option<Matching> {
         let whole = Affixes::default();
         let matchings = columns.iter().map(|&column| self.matching(column, &whole));
-        let best = matchings.reduce(Matching::or_better)?;
+        let mut best = matchings.reduce(Matching::or_better)?;
         if !may_trim_ids || 2 * best.found() > self.students.len() {
             return Some(best);
         }
-        let mut best = best;
         for affixes in Affixes::shared_by(self.students) {
             for &column in columns.iter().filter(|column| !column.is_name()) {
                 best = best.or_better(self.matching(column, &affixes));

@@ -90,7 +90,9 @@ pub fn tell_from_people(
             (_, Some(_)) => doubtful.push(index),
         }
     }
-    if let (Some(&index), true) = (doubtful.first(), has_teams == has_people) {
+    if has_teams == has_people
+        && let Some(&index) = doubtful.first()
+    {
         let name = &senders[index].name;
         let error = Error::input(format!("`{name}` could be a student or a group"));
         return Err(
