@@ -1,7 +1,8 @@
 //! What each command does, with no printing and no arguments to parse.
 //!
-//! Every command is a method of [`Judge`] in a file or folder of its own. It takes a request, an
-//! [`Observer`] and a [`Cancel`] token, and returns a typed report.
+//! Each command has a file or folder of its own. Most are methods of [`Judge`] that take a request,
+//! an [`Observer`] and a [`Cancel`] token, and return a typed report. A few that need no
+//! `Judge`, such as `listen`, are plain functions.
 
 pub mod check;
 pub mod course;

@@ -19,7 +19,7 @@ pub struct Intake<'a> {
     host: &'a Host,
     assignment: &'a Assignment,
     class: Class,
-    /// For unpacking zips.
+    /// For unpacking archives.
     scratch: PathBuf,
 }
 

@@ -84,7 +84,6 @@ impl Mutation {
         mutant
     }
 
-    /// The number of the line, and its text before and after.
     pub fn change_in(&self, code: &str) -> ChangedLine {
         let index = code[..self.range.start].matches('\n').count();
         let before = trimmed_line(code, index);

@@ -14,7 +14,7 @@ use crate::support::text::listed;
 pub struct SentFile<'a> {
     pub name: &'a str,
     pub size: u64,
-    /// How many of the student's zips it lies in.
+    /// How many of the student's archives it lies in.
     pub depth: usize,
     pub storage: Storage<'a>,
 }
@@ -31,7 +31,7 @@ impl SentFile<'_> {
         files::extension_of(Path::new(self.name)).to_lowercase()
     }
 
-    /// Each depth has one place in `scratch`, so a file never overwrites a zip that it lies in.
+    /// Each depth has one place in `scratch`, so a file never overwrites an archive that it lies in.
     pub fn put_on_disk(&mut self, scratch: &Path) -> Result<PathBuf> {
         match &mut self.storage {
             Storage::Disk(path) => Ok(path.to_path_buf()),
