@@ -22,6 +22,7 @@ mod ruling;
 mod scheduler;
 mod session;
 mod suite;
+mod task;
 mod test;
 mod test_maker;
 #[cfg(test)]
@@ -30,11 +31,11 @@ mod timing;
 mod unbuilt;
 
 pub use self::executor::Executor;
-pub use self::judging::{Event, Task, TaskOutcome};
 pub use self::plan::{EvidenceLevel, Overrides, Plan};
 pub use self::ruling::Ruling;
 pub use self::scheduler::{judge_all, judge_each};
 pub use self::suite::with_cases_listed;
+pub use self::task::{Event, Task, TaskOutcome};
 pub use self::test::Test;
 pub use self::test_maker::TestMaker;
 pub use self::timing::{TimedRun, derive_time_limit, slowest_required_run};

@@ -8,7 +8,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use super::judging::{Event, Judging, Listener, Task, TaskOutcome};
+use super::judging::Judging;
+use super::task::{Event, Listener, Task, TaskOutcome};
 use crate::support::error::{Error, Result};
 use crate::support::parallel::{lock, on_threads, unlock};
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::executor::Executor;
-use super::judging::Task;
 use super::plan::Plan;
 use super::scheduler::judge_each;
+use super::task::Task;
 use crate::host::Host;
 use crate::model::results::SubmissionResult;
 use crate::model::verdict::Verdict;
