@@ -1,20 +1,15 @@
 //! The submission runs on the whole input, and then its output is checked.
 
+use super::excerpts;
 use super::folder::in_folder_of_test;
 use crate::execute::attempt::Attempt;
 use crate::execute::diagnosis;
 use crate::execute::ruling::Ruling;
-use crate::execute::test::Test;
 use crate::host::run_in_place;
 use crate::model::invocation::Invocation;
 use crate::model::verdict::Verdict;
 use crate::sandbox::Slot;
 use crate::support::error::Result;
-use crate::support::text;
-
-const EXCERPT_BYTES: u64 = 4096;
-const EXCERPT_LINES: usize = 6;
-const EXCERPT_WIDTH: usize = 72;
 
 pub fn run(attempt: &mut Attempt<'_>, invocation: &Invocation) -> Result<Ruling> {
     in_folder_of_test(attempt, invocation, |attempt, slot| {
@@ -41,12 +36,9 @@ fn run_in(
     if let Some(mut fault) = attempt.check_run(&run.facts, &run.stderr) {
         if fault.verdict == Verdict::RunTimeError {
             fault.hint = file_hint().or(fault.hint);
+            attempt.evidence.answer = excerpts::start_of_answer(attempt.test);
         }
-        // How far it had come shows at the end of its output.
-        attempt.evidence.output = text::tail(&output.end(EXCERPT_BYTES), EXCERPT_LINES);
-        if fault.verdict == Verdict::RunTimeError {
-            attempt.evidence.answer = answer_excerpt(attempt.test);
-        }
+        attempt.evidence.output = excerpts::end_of_output(output);
         attempt.keep_output_if_wanted(output);
         return Ok(fault.into());
     }
@@ -64,17 +56,9 @@ fn run_in(
         Err(_) => true,
     };
     if shows_output {
-        attempt.evidence.output = excerpt(&output.start(EXCERPT_BYTES));
-        attempt.evidence.answer = answer_excerpt(attempt.test);
+        attempt.evidence.output = excerpts::start_of_output(output);
+        attempt.evidence.answer = excerpts::start_of_answer(attempt.test);
     }
     attempt.keep_output_if_wanted(output);
     ruling
-}
-
-fn answer_excerpt(test: &Test) -> String {
-    excerpt(&test.answer.start(EXCERPT_BYTES).unwrap_or_default())
-}
-
-fn excerpt(start: &[u8]) -> String {
-    text::excerpt(start, EXCERPT_LINES, EXCERPT_WIDTH)
 }

@@ -1,5 +1,6 @@
 //! Gets the folder of a batch run ready: a fresh one, or the one that the test before has left.
 
+use super::excerpts;
 use crate::execute::attempt::Attempt;
 use crate::execute::ruling::{Fault, Ruling};
 use crate::host::{prepare_for_batch, run_in_place};
@@ -50,7 +51,7 @@ fn run_setup(attempt: &mut Attempt<'_>, slot: &mut Slot<'_>) -> Result<Option<Fa
         attempt
             .evidence
             .replace_stderr(text::head(&run.stderr.start(4096), 8));
-        attempt.evidence.output = text::tail(&run.stdout.end(4096), 6);
+        attempt.evidence.output = excerpts::end_of_output(&run.stdout);
         Fault::new(
             fault.verdict,
             format!("the setup failed: {}", fault.message),

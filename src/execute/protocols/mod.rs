@@ -1,6 +1,7 @@
 //! One function for each protocol. Each runs the submission and gives the ruling.
 
 mod batch;
+mod excerpts;
 mod folder;
 mod interactive;
 mod unit_test;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::excerpts;
 use super::folder::in_folder_of_test;
 use crate::build::StaffRules;
 use crate::execute::attempt::Attempt;
@@ -16,7 +17,6 @@ use crate::model::verdict::Verdict;
 use crate::package::SuiteCase;
 use crate::sandbox::Exit;
 use crate::support::error::Result;
-use crate::support::text;
 
 pub fn run(attempt: &mut Attempt<'_>) -> Result<Ruling> {
     let test = attempt.test;
@@ -61,7 +61,7 @@ fn rule_on(case: &SuiteCase, suite_run: &SuiteRun, attempt: &mut Attempt<'_>) ->
         return fault.into();
     }
     let Some(result) = suite_run.result_of(&case.id) else {
-        attempt.evidence.output = text::tail(&run.stdout.end(4096), 6);
+        attempt.evidence.output = excerpts::end_of_output(&run.stdout);
         let message = format!("{} and did not report this case", run.facts.ending());
         return Fault::new(Verdict::RunTimeError, message).into();
     };
@@ -98,7 +98,7 @@ fn run_counted(attempt: &mut Attempt<'_>) -> Result<Ruling> {
             return Ok(fault.into());
         }
         if cases.is_empty() {
-            attempt.evidence.output = text::tail(&run.stdout.end(4096), 6);
+            attempt.evidence.output = excerpts::end_of_output(&run.stdout);
             let message = format!("{} and reported no cases", run.facts.ending());
             return Ok(Fault::new(Verdict::RunTimeError, message).into());
         }
