@@ -218,10 +218,8 @@ impl Attempt<'_> {
     /// A shell gives 128 and the signal's number for a program that has crashed.
     fn as_the_program_ended(&self, facts: Facts) -> Facts {
         const SIGNALS_OF_A_CRASH: [i32; 5] = [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV];
-        let is_stated = |code| {
-            let exit = self.test.scenario.as_ref().map(|scenario| scenario.exit);
-            exit.is_some_and(|exit| exit != ExpectedExit::Any && exit.allows(code))
-        };
+        let expected = self.test.expected_exit();
+        let is_stated = |code| expected != ExpectedExit::Any && expected.allows(code);
         match facts.exit {
             Exit::Code(code)
                 if self.test.invocation.command.is_some()

@@ -14,7 +14,7 @@ use crate::model::results::TestResult;
 use crate::model::scoring::Points;
 use crate::model::verdict::Verdict;
 use crate::package::{
-    ARGUMENTS_EXTENSION, FILES_EXTENSION, Scenario, Suite, SuiteCase, SuiteRunner,
+    ARGUMENTS_EXTENSION, ExpectedExit, FILES_EXTENSION, Scenario, Suite, SuiteCase, SuiteRunner,
 };
 use crate::support::digest::Digest;
 use crate::support::error::{Context, Error, Place, Result};
@@ -61,6 +61,13 @@ impl Test {
 
     pub(super) fn suite(&self) -> Option<&Suite> {
         self.scenario.as_ref()?.suite.as_ref()
+    }
+
+    pub(super) fn expected_exit(&self) -> ExpectedExit {
+        match &self.scenario {
+            Some(scenario) => scenario.exit,
+            None => ExpectedExit::Zero,
+        }
     }
 
     pub(super) fn is_shown_in_full(&self) -> bool {

@@ -135,7 +135,7 @@ impl TestMaker<'_> {
             .with(channel.to_string());
         let path = self.cached(&key, || {
             let run = self.runner.run("reference", reference, invocation)?;
-            let exit = test.scenario.as_ref().map(|scenario| scenario.exit).unwrap_or_default();
+            let exit = test.expected_exit();
             let has_ended_well = matches!(run.facts.exit, Exit::Code(code) if exit.allows(code));
             if run.facts.stop.is_some() || !has_ended_well {
                 let help = "if that is how a right program ends here, say so with `exit`, and write \
