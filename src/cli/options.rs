@@ -47,6 +47,23 @@ impl Running {
             takes_bare_tests: self.loading.bare_tests,
         }
     }
+
+    /// The arguments that give these options again, but for `--jobs`, which changes no result.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let mut arguments = Vec::new();
+        if let Some(mode) = self.sandbox {
+            let mode = match mode {
+                ModeValue::Auto => "auto",
+                ModeValue::Strict => "strict",
+                ModeValue::Off => "off",
+            };
+            arguments.push(format!("--sandbox={mode}"));
+        }
+        if self.loading.bare_tests {
+            arguments.push("--bare-tests".to_owned());
+        }
+        arguments
+    }
 }
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -57,7 +74,7 @@ pub struct Building {
     language: Option<String>,
     /// Build C and C++ with sanitizers, to show the line of a memory fault or undefined behaviour
     #[arg(long)]
-    sanitize: bool,
+    pub sanitize: bool,
     /// The same, and define LOCAL, for a program's own debug output
     #[arg(long)]
     debug: bool,
@@ -71,6 +88,20 @@ impl Building {
             debug: self.debug,
             takes_nearby_headers: true,
         }
+    }
+
+    /// The arguments that give these options again.
+    pub fn as_arguments(&self) -> Vec<String> {
+        let mut arguments = Vec::new();
+        if let Some(language) = &self.language {
+            arguments.extend(["--language".to_owned(), language.clone()]);
+        }
+        if self.debug {
+            arguments.push("--debug".to_owned());
+        } else if self.sanitize {
+            arguments.push("--sanitize".to_owned());
+        }
+        arguments
     }
 }
 

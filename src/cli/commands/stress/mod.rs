@@ -1,5 +1,7 @@
 //! `judge stress`
 
+mod reproduce;
+
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
@@ -11,16 +13,12 @@ use crate::execute::{Overrides, Plan};
 use crate::package::{self, CommandLine};
 use crate::report::pages;
 use crate::report::terminal::name;
-use crate::sandbox::Mode;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
-use crate::support::files;
 use crate::support::quantities::Time;
-use crate::support::text::shell_word;
 use crate::tools::LooseTools;
-use crate::workflow::run::BuildOptions;
-use crate::workflow::stress::{Quest, StressReport, StressRequest};
-use crate::workflow::{Judge, Observer};
+use crate::workflow::Judge;
+use crate::workflow::stress::{Quest, StressRequest};
 
 #[derive(clap::Args)]
 #[command(
@@ -112,7 +110,7 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let problem = problem_of(args, &judge)?;
     let plan = load_plan(args, problem.as_deref(), &judge, cancel)?;
     if args.command.as_ref().is_some_and(|line| !line.varies()) {
-        Terminal.warning(
+        ui::warn(
             "--command has no `{seed}` and no range, so all inputs are alike unless the generator seeds itself",
         );
     }
@@ -136,27 +134,8 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
     let report = judge.stress(&request, &Terminal, cancel)?;
 
     ui::say(pages::stress::page(&report));
-    let answered_file = match (&report.counterexample, &report.slowest) {
-        (Some(found), _) => found.file.as_ref().filter(|_| report.output_checked),
-        (_, Some(slowest)) => slowest.file.as_ref().filter(|_| slowest.has_answer),
-        (None, None) => None,
-    };
-    let arguments = match answered_file {
-        Some(file) => Some(arguments_to_run(
-            args,
-            problem.as_deref(),
-            submission,
-            Path::new(file),
-            &report,
-        )),
-        None if report.counterexample.is_some() && args.out.is_none() => {
-            Some(arguments_to_find_again())
-        }
-        None => None,
-    };
-    if let Some(arguments) = arguments {
-        let words: Vec<String> = arguments.iter().map(|word| shell_word(word)).collect();
-        ui::say(format!("Reproduce: judge {}\n", name(&words.join(" "))));
+    if let Some(command) = reproduce::command(args, problem.as_deref(), submission, &report) {
+        ui::say(format!("Reproduce: {}\n", name(&command)));
     }
     args.output.write(&report)?;
     cancel.check()?;
@@ -169,11 +148,11 @@ fn problem_of(args: &Args, judge: &Judge) -> Result<Option<String>> {
         return Ok(Some(args.problem.clone()));
     }
     let gives_inputs = args.generator.is_some() || args.command.is_some() || args.spec.is_some();
-    let submission = Path::new(&args.problem);
-    let is_a_program = package::names_a_program(&args.problem, judge.config());
     if gives_inputs {
         return Ok(None);
     }
+    let submission = Path::new(&args.problem);
+    let is_a_program = package::names_a_program(&args.problem, judge.config());
     if is_a_program && let Some(problem) = package::tests_beside(submission, "stress")? {
         return Ok(Some(problem));
     }
@@ -210,98 +189,4 @@ fn load_plan(args: &Args, problem: Option<&str>, judge: &Judge, cancel: &Cancel)
         Some(problem) => judge.load_with(problem, &overrides, cancel),
         None => judge.plan_of_loose_tools("stress", &overrides),
     }
-}
-
-/// The seed alone decides the result, so the same command gives the same input.
-fn arguments_to_find_again() -> Vec<String> {
-    let mut words: Vec<String> = std::env::args_os()
-        .skip(1)
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
-    let end_of_options = words.iter().position(|word| word == "--");
-    let end = end_of_options.unwrap_or(words.len());
-    words.splice(end..end, ["--out".to_owned(), "found".to_owned()]);
-    words
-}
-
-/// Judges the saved input under all that bore on its verdict.
-fn arguments_to_run(
-    args: &Args,
-    problem: Option<&str>,
-    submission: &Path,
-    input: &Path,
-    report: &StressReport,
-) -> Vec<String> {
-    let folder = files::parent_of(input);
-    let mut words = vec!["run".to_owned()];
-    if let Some(problem) = problem {
-        words.push(path_word(Path::new(problem)));
-        words.push(path_word(submission));
-        words.extend(["--tests".to_owned(), path_word(folder)]);
-    } else {
-        words.push(path_word(folder));
-        words.push(path_word(submission));
-    }
-    // Another test in the folder might fail first.
-    let input_and_answer = 2;
-    if files::children(folder).is_ok_and(|found| found.len() > input_and_answer) {
-        words.extend(["--filter".to_owned(), files::stem_of(input)]);
-    }
-    // Worked out again, it would come from the saved input alone.
-    if let Some(Time(limit)) = report.derived_time_limit {
-        words.extend([
-            "--time-limit".to_owned(),
-            format!("{}ms", limit.as_millis()),
-        ]);
-    }
-    words.extend(args.jury.as_arguments());
-    words.extend(args.settings.as_arguments());
-    let mut building = args.building.build_options();
-    building.sanitize |= report
-        .counterexample
-        .as_ref()
-        .is_some_and(|found| found.undefined_behaviour);
-    words.extend(building_arguments(building));
-    words.extend(running_arguments(&args.running));
-    words
-}
-
-/// A path that cannot be taken for an option.
-fn path_word(path: &Path) -> String {
-    let word = path.display().to_string();
-    if word.starts_with('-') {
-        format!("./{word}")
-    } else {
-        word
-    }
-}
-
-fn building_arguments(building: BuildOptions) -> Vec<String> {
-    let mut words = Vec::new();
-    if let Some(language) = building.language {
-        words.extend(["--language".to_owned(), language]);
-    }
-    if building.debug {
-        words.push("--debug".to_owned());
-    } else if building.sanitize {
-        words.push("--sanitize".to_owned());
-    }
-    words
-}
-
-fn running_arguments(running: &Running) -> Vec<String> {
-    let options = running.host_options();
-    let mut words = Vec::new();
-    if let Some(mode) = options.sandbox {
-        let mode = match mode {
-            Mode::Auto => "auto",
-            Mode::Strict => "strict",
-            Mode::Off => "off",
-        };
-        words.push(format!("--sandbox={mode}"));
-    }
-    if options.takes_bare_tests {
-        words.push("--bare-tests".to_owned());
-    }
-    words
 }
