@@ -1,6 +1,7 @@
 //! `judge run`
 
 mod job;
+mod names;
 mod printer;
 mod watch;
 

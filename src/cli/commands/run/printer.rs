@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Args;
-use super::job::{Job, Names};
+use super::job::Job;
+use super::names::Names;
 use crate::cli::ui::{self, Terminal};
 use crate::execute::Plan;
 use crate::model::results::{Report, Skipped, SubmissionResult, TestResult};
