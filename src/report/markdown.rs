@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use super::grades::{self, ResultsByStudent};
-use super::terminal::{name, seconds};
+use super::terminal::name;
 use super::wording;
 use crate::model::finding::Finding;
 use crate::model::results::{AssignedProblem, Course, Report, Skipped, Student, SubmissionResult};
@@ -242,7 +242,7 @@ fn result_row(result: &SubmissionResult) -> [String; RESULT_HEADINGS.len()] {
         passed = wording::tests_passed(result);
         // The most that only some of the tests took would pass for the most that any took.
         if result.tests.iter().all(|test| test.usage.is_some()) {
-            slowest = seconds(result.slowest_ms());
+            slowest = wording::seconds(result.slowest_ms());
             memory = wording::memory(result.peak_kib());
         }
     }

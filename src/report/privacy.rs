@@ -206,11 +206,10 @@ fn public_message(result: &SubmissionResult, detail: Detail) -> Option<String> {
         .any(|test| test.sample && test.verdict == Verdict::JudgeError);
     let may_see_fault = detail == Detail::Samples && broke_on_sample;
     match result.verdict {
-        Verdict::CompileError => result.message.clone(),
         Verdict::JudgeError if may_see_fault => result.message.clone(),
         Verdict::JudgeError if result.state.is_finished() => Some(JUDGE_FAULT.into()),
         Verdict::JudgeError => None,
-        // Only a suite that does not compile leaves a message here, and none of its lines are in it.
+        // Only a compiler leaves a message here, and no line of a hidden suite is in it.
         _ => result.message.clone(),
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 
 use super::wording;
-use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult, UncheckedRun, Usage};
+use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult, UncheckedRun};
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Time;
 use crate::support::text::{count, escape, number, printable, quote};
@@ -61,10 +61,6 @@ pub fn verdict(verdict: Verdict) -> String {
         Verdict::JudgeError => MAGENTA,
     };
     paint(colour.bold(), format!("{verdict:3}"))
-}
-
-pub fn seconds(millis: u64) -> String {
-    format!("{:.3} s", millis as f64 / 1000.0)
 }
 
 /// A user's text, with every line after the first moved in by `indent`.
@@ -201,7 +197,11 @@ fn figures(tests: &[&TestResult]) -> Option<String> {
     let usages = || tests.iter().filter_map(|test| test.usage);
     let slowest = usages().map(|usage| usage.cpu_ms).max()?;
     let peak = usages().map(|usage| usage.memory_kib).max()?;
-    let mut figures = format!("slowest {}, {}", seconds(slowest), wording::memory(peak));
+    let mut figures = format!(
+        "slowest {}, {}",
+        wording::seconds(slowest),
+        wording::memory(peak)
+    );
     let reruns = tests.iter().filter(|test| test.rerun).count();
     if reruns > 0 {
         figures += &format!(", {reruns} run again alone");
@@ -249,7 +249,7 @@ fn unchecked_run(run: &UncheckedRun) -> String {
     let remark = match &run.message {
         Some(message) => hanging(message, TEST_MESSAGE_INDENT),
         None if run.evidence.output.is_empty() => "printed nothing".to_owned(),
-        None => dim(usage_of_a_run(run.usage)),
+        None => dim(wording::usage(run.usage)),
     };
     format!(
         "  {} {mark} {}  {remark}  {}\n{}",
@@ -260,11 +260,6 @@ fn unchecked_run(run: &UncheckedRun) -> String {
     )
 }
 
-fn usage_of_a_run(usage: Usage) -> String {
-    let memory = wording::memory(usage.memory_kib);
-    format!("{}, {memory}", seconds(usage.cpu_ms))
-}
-
 fn success(test: &TestResult) -> String {
     let mut line = format!(
         "  {} {} {}",
@@ -273,7 +268,7 @@ fn success(test: &TestResult) -> String {
         name(&test.name)
     );
     if let Some(usage) = test.usage {
-        line += &dim(format!("  {}", usage_of_a_run(usage)));
+        line += &dim(format!("  {}", wording::usage(usage)));
     }
     if let Some(remark) = &test.message {
         line += &format!("  {}", hanging(remark, TEST_MESSAGE_INDENT));
@@ -353,7 +348,7 @@ pub fn row(result: &SubmissionResult, width: usize) -> String {
     let figures = figure_columns([
         &wording::tests_passed(result),
         &number(result.score),
-        &seconds(result.slowest_ms()),
+        &wording::seconds(result.slowest_ms()),
         &wording::memory(result.peak_kib()),
     ]);
     let note = match &result.unmet {

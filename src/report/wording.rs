@@ -1,10 +1,9 @@
 //! The plain sentences that several formats share. Each format escapes them in its own way.
 
-use super::terminal::seconds;
 use crate::model::compiler_messages;
 use crate::model::finding::{Finding, Severity};
 use crate::model::results::{
-    Course, Excerpt, GroupResult, Mistake, State, Student, SubmissionResult, TestResult,
+    Course, Excerpt, GroupResult, Mistake, State, Student, SubmissionResult, TestResult, Usage,
 };
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Size;
@@ -26,8 +25,17 @@ pub fn tests_passed(result: &SubmissionResult) -> String {
     format!("{}/{}", result.passed(), result.test_count)
 }
 
+pub fn seconds(millis: u64) -> String {
+    format!("{:.3} s", millis as f64 / 1000.0)
+}
+
 pub fn memory(kib: u64) -> String {
     Size(kib * 1024).to_string()
+}
+
+/// The time and the memory of one run.
+pub fn usage(used: Usage) -> String {
+    format!("{}, {}", seconds(used.cpu_ms), memory(used.memory_kib))
 }
 
 /// The assignment's name, and a warning if these are not all of its results.
@@ -180,8 +188,8 @@ pub fn result_in_full(result: &SubmissionResult, most_failures: usize) -> String
 
 pub fn test_in_brief(test: &TestResult) -> String {
     let mut text = verdict_with_meaning(test.verdict);
-    if let Some(usage) = test.usage {
-        text += &format!(", {}, {}", seconds(usage.cpu_ms), memory(usage.memory_kib));
+    if let Some(used) = test.usage {
+        text += &format!(", {}", usage(used));
     }
     if let Some(message) = &test.message {
         text += &format!("\n{message}");
@@ -210,11 +218,7 @@ pub fn test_in_full(test: &TestResult) -> String {
 
 /// `file:line`, or just the file. None if the file is withheld.
 pub fn place(finding: &Finding) -> Option<String> {
-    let file = finding.file.as_ref()?;
-    match finding.line {
-        Some(line) => Some(format!("{file}:{line}")),
-        None => Some(file.clone()),
-    }
+    finding.file.is_some().then(|| finding.place())
 }
 
 pub fn severity(severity: Severity) -> &'static str {

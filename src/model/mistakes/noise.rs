@@ -54,7 +54,7 @@ pub fn without_garbage(printed: &str, expected: &str, input: &str) -> String {
 
 /// A crash's description without the places, names and values that belong to one program.
 pub fn without_particulars(description: &str) -> String {
-    let mut text = PLACE.replace_all(description, "").into_owned();
+    let mut text = without_places(description);
     for particular in [&QUOTED, &ADDRESS, &NUMBER] {
         text = particular.replace_all(&text, BLANK).into_owned();
     }

@@ -1,6 +1,7 @@
 //! The lines of `listen`.
 
-use crate::report::terminal::{bold, dim, name, tick};
+use super::in_brackets;
+use crate::report::terminal::{bold, name, tick};
 use crate::support::text::{count, quote, shell_word};
 use crate::workflow::listen::{Port, Received};
 
@@ -31,7 +32,7 @@ pub fn received(received: &Received<'_>) -> String {
         tick(true),
         bold(name(&folder)),
         name(&quote(problem.name.as_bytes(), TITLE_WIDTH)),
-        dim(format!("({})", facts.join(", ")))
+        in_brackets(&facts)
     );
     if received.contest_size == 1 {
         let program = shell_word(&format!("{folder}a.cpp"));
