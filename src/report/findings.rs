@@ -1,5 +1,4 @@
-//! What `check` prints: findings as a compiler would show them, and which tests catch which
-//! submissions.
+//! Draws a finding as a compiler would.
 
 use std::ops::Range;
 
@@ -7,13 +6,11 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 
-use super::terminal::{dim, hanging, name, tick, verdict};
+use super::terminal::{hanging, name};
 use super::wording;
 use crate::model::finding::{Finding, Severity};
-use crate::model::results::SubmissionResult;
-use crate::support::text::{count, printable};
+use crate::support::text::printable;
 
-const CATCHERS_NAMED: usize = 3;
 const MESSAGE_INDENT: usize = 4;
 /// Excerpts are cut when they are made. None is this wide, so none is cut again when it is drawn.
 const WIDEST_DRAWING: usize = 1000;
@@ -100,45 +97,4 @@ fn span_at(excerpt: &str, column: usize) -> Option<Range<usize>> {
     let starts = excerpt.char_indices().map(|(start, _)| start);
     let start = starts.chain([excerpt.len()]).nth(column.checked_sub(1)?)?;
     Some(start..start)
-}
-
-/// A line for each submission, with the tests that it fails.
-pub fn catchers(results: &[SubmissionResult]) -> String {
-    let widths = results
-        .iter()
-        .map(|result| result.submission.chars().count());
-    let width = widths.max().unwrap_or(0);
-    let mut lines = String::new();
-    for result in results {
-        lines += &format!(
-            "  {} {} {:width$}  {}\n",
-            tick(result.is_as_expected()),
-            verdict(result.verdict),
-            name(&result.submission),
-            caught_by(result)
-        );
-    }
-    lines
-}
-
-/// A fault that one test alone catches stands out, because every other note is dim.
-fn caught_by(result: &SubmissionResult) -> String {
-    let failed: Vec<&str> = result.failures().map(|test| test.name.as_str()).collect();
-    if failed.is_empty() {
-        return dim(format!("passes {}", count(result.tests.len(), "test")));
-    }
-
-    let named = &failed[..failed.len().min(CATCHERS_NAMED)];
-    let mut list = name(&named.join(", "));
-    if named.len() < failed.len() {
-        list += ", …";
-    }
-
-    if result.tests.len() < result.test_count {
-        dim(format!("first caught by {list}"))
-    } else if failed.len() == 1 {
-        format!("caught only by {list}")
-    } else {
-        dim(format!("caught by {}: {list}", failed.len()))
-    }
 }

@@ -1,14 +1,16 @@
 //! What `check` shows.
 
-use super::{groups, title_line};
+use super::{groups, title_line, width_of};
 use crate::execute::Plan;
 use crate::model::finding::Severity;
-use crate::model::results::Report;
+use crate::model::results::{Report, SubmissionResult};
 use crate::report::findings;
-use crate::report::terminal::{dim, name, tick};
+use crate::report::terminal::{dim, name, tick, verdict};
 use crate::support::quantities::Time;
 use crate::support::text::{count, number};
 use crate::workflow::check::{CheckedProblem, SuitableLimits};
+
+const CATCHERS_NAMED: usize = 3;
 
 pub fn problem(plan: &Plan, checked: &CheckedProblem) -> String {
     let facts = [
@@ -16,7 +18,7 @@ pub fn problem(plan: &Plan, checked: &CheckedProblem) -> String {
         count(checked.results.len(), "submission"),
     ];
     let mut page = title_line(plan.id(), &facts);
-    page += &findings::catchers(&checked.results);
+    page += &catchers(&checked.results);
     page += &groups::table(&checked.results);
     if let Some(limits) = &checked.limits {
         page += &time_limit(plan.settings.time(), limits);
@@ -26,6 +28,44 @@ pub fn problem(plan: &Plan, checked: &CheckedProblem) -> String {
         page += &findings::finding(finding);
     }
     page
+}
+
+/// A line for each submission, with the tests that it fails.
+fn catchers(results: &[SubmissionResult]) -> String {
+    let width = width_of(results.iter().map(|result| &result.submission));
+    let mut lines = String::new();
+    for result in results {
+        lines += &format!(
+            "  {} {} {:width$}  {}\n",
+            tick(result.is_as_expected()),
+            verdict(result.verdict),
+            name(&result.submission),
+            caught_by(result)
+        );
+    }
+    lines
+}
+
+/// A fault that one test alone catches stands out, because every other note is dim.
+fn caught_by(result: &SubmissionResult) -> String {
+    let failed: Vec<&str> = result.failures().map(|test| test.name.as_str()).collect();
+    if failed.is_empty() {
+        return dim(format!("passes {}", count(result.tests.len(), "test")));
+    }
+
+    let named = &failed[..failed.len().min(CATCHERS_NAMED)];
+    let mut list = name(&named.join(", "));
+    if named.len() < failed.len() {
+        list += ", …";
+    }
+
+    if result.tests.len() < result.test_count {
+        dim(format!("first caught by {list}"))
+    } else if failed.len() == 1 {
+        format!("caught only by {list}")
+    } else {
+        dim(format!("caught by {}: {list}", failed.len()))
+    }
 }
 
 /// The range that suits the submissions, and then the arithmetic of each end.
