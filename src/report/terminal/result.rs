@@ -1,73 +1,18 @@
-//! Results as people read them. The colours are ANSI codes, which the printer drops where unwanted.
+//! One submission in full: its tests, their evidence and its score.
 
-use std::fmt::Display;
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
-
-use super::wording;
+use super::{GREEN, RED, YELLOW, bold, dim, hanging, inconclusive, name, paint, tick, verdict};
 use crate::model::results::{Evidence, Excerpt, SubmissionResult, TestResult, UncheckedRun};
 use crate::model::verdict::Verdict;
+use crate::report::wording;
 use crate::support::quantities::Time;
-use crate::support::text::{count, escape, number, printable, quote};
-
-const GREEN: Style = AnsiColor::Green.on_default();
-const RED: Style = AnsiColor::Red.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
-const MAGENTA: Style = AnsiColor::Magenta.on_default();
+use crate::support::text::{count, printable};
 
 const FAILURES_IN_FULL: usize = 3;
 const REMARKS_SHOWN: usize = 3;
-const LONGEST_NOTE: usize = 64;
 const TEST_MESSAGE_INDENT: usize = 6;
 const RESULT_MESSAGE_INDENT: usize = 8;
-
-fn paint(style: Style, text: impl Display) -> String {
-    format!("{style}{text}{style:#}")
-}
-
-pub fn bold(text: impl Display) -> String {
-    paint(Style::new().bold(), text)
-}
-
-pub fn dim(text: impl Display) -> String {
-    paint(Style::new().dimmed(), text)
-}
-
-pub fn tick(is_good: bool) -> String {
-    if is_good {
-        paint(GREEN, '✓')
-    } else {
-        paint(RED, '✗')
-    }
-}
-
-/// In place of a tick, where too little was tried to tell good from bad.
-pub fn inconclusive() -> String {
-    paint(YELLOW, '?')
-}
-
-/// A user's text as one safe line.
-pub fn name(text: &str) -> String {
-    printable(&escape(text))
-}
-
-/// The verdict in its colour, three columns wide.
-pub fn verdict(verdict: Verdict) -> String {
-    let colour = match verdict {
-        Verdict::Accepted => GREEN,
-        Verdict::WrongAnswer | Verdict::RunTimeError | Verdict::CompileError => RED,
-        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => YELLOW,
-        Verdict::JudgeError => MAGENTA,
-    };
-    paint(colour.bold(), format!("{verdict:3}"))
-}
-
-/// A user's text, with every line after the first moved in by `indent`.
-pub fn hanging(text: &str, indent: usize) -> String {
-    let line_break = format!("\n{}", " ".repeat(indent));
-    printable(text).replace('\n', &line_break)
-}
 
 /// Labelled excerpts. Each line ends in a newline.
 pub fn evidence(evidence: &Evidence) -> String {
@@ -148,7 +93,7 @@ pub fn to_extent(result: &SubmissionResult, next: Option<&str>, extent: Extent) 
             inconclusive()
         );
     }
-    out += &fault_of_the_whole(result);
+    out += &overall_message(result);
     if let Some(line) = groups_line(result) {
         out += &line;
     }
@@ -289,7 +234,7 @@ fn failures(result: &SubmissionResult) -> String {
     out
 }
 
-fn fault_of_the_whole(result: &SubmissionResult) -> String {
+fn overall_message(result: &SubmissionResult) -> String {
     // A test with a JE has already given the cause that the result's message repeats.
     let is_explained = result
         .failures()
@@ -334,59 +279,4 @@ fn conclusion(result: &SubmissionResult) -> String {
         );
     }
     sentence + "."
-}
-
-/// The headings of a table of submissions whose names take `width` columns.
-pub fn table_head(width: usize) -> String {
-    let figures = figure_columns(["passed", "score", "slowest", "memory"]);
-    let head = format!("        {:width$} {figures}  first failure", "submission");
-    dim(head) + "\n"
-}
-
-/// One line of that table.
-pub fn row(result: &SubmissionResult, width: usize) -> String {
-    let figures = figure_columns([
-        &wording::tests_passed(result),
-        &number(result.score),
-        &wording::seconds(result.slowest_ms()),
-        &wording::memory(result.peak_kib()),
-    ]);
-    let note = match &result.unmet {
-        Some(unmet) => paint(RED, name(unmet)),
-        None => dim(name(&first_failure(result))),
-    };
-    format!(
-        "  {} {} {:width$} {figures}  {note}\n",
-        tick(result.is_as_expected()),
-        verdict(result.verdict),
-        name(&result.submission)
-    )
-}
-
-fn figure_columns([passed, score, slowest, memory]: [&str; 4]) -> String {
-    format!("{passed:>7} {score:>6} {slowest:>9} {memory:>10}")
-}
-
-/// A few words on the test that gave the result its verdict, or else the start of the result's
-/// message.
-fn first_failure(result: &SubmissionResult) -> String {
-    let decisive = result
-        .failures()
-        .find(|test| test.verdict == result.verdict);
-    let text = if let Some(test) = decisive {
-        format!("{}: {}", test.name, test.message.as_deref().unwrap_or(""))
-    } else if let Some(line) = wording::line_of_message(result) {
-        line.to_owned()
-    } else {
-        return String::new();
-    };
-    // The ellipsis alone is enough of a mark in a narrow column.
-    let line = wording::first_line(&text);
-    quote(line.as_bytes(), LONGEST_NOTE).replace(" (cut)", "")
-}
-
-pub fn skipped_row(submission: &str, reason: &str, width: usize) -> String {
-    let submission = name(submission);
-    let line = format!("  -     {submission:width$} skipped: {}", name(reason));
-    dim(line) + "\n"
 }
