@@ -80,7 +80,7 @@ impl EntryTrial<'_> {
                 }
             }
         }
-        let among_passing = |found: &Candidate| {
+        let original_of = |found: &Candidate| {
             candidates
                 .iter()
                 .find(|candidate| candidate.name == found.name)
@@ -88,14 +88,14 @@ impl EntryTrial<'_> {
         match &passing[..] {
             // A program that is wrong is still the one that was meant, if no other could be.
             [] => Ok(favourite.filter(|(favourite, _)| favourite.stands_alone)),
-            [only] => Ok(among_passing(only).map(|only| (only, "which alone passes a test"))),
+            [only] => Ok(original_of(only).map(|only| (only, "which alone passes a test"))),
             several => {
                 if let Some(root) = Candidate::only_root(several) {
-                    return Ok(among_passing(root)
+                    return Ok(original_of(root)
                         .map(|root| (root, "which uses the others that pass a test")));
                 }
                 let main = several.iter().find(|candidate| candidate.is_named_main);
-                match main.and_then(among_passing) {
+                match main.and_then(original_of) {
                     Some(main) if self.passes_all(main)? => {
                         Ok(Some((main, "which passes every test")))
                     }

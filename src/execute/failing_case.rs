@@ -193,7 +193,7 @@ impl Search<'_> {
                 return Ok(false);
             }
             let plan = self.executor.plan;
-            alone.checks = checks::for_timing(plan, &plan.default_rules);
+            alone.checks = checks::needing_no_answer(plan, &plan.default_rules);
         }
         let result = self.executor.run_test(self.program, &alone)?;
         Ok(result.verdict.is_accepted())

@@ -175,7 +175,7 @@ impl ResultsFile {
             if let Some(test) = student.counterexamples.get(&problem.id) {
                 let title = format!("{}: a generated input", problem.id);
                 let output = wording::test_in_full(test);
-                self.add_telling(TestEntry::new(&title, EntryStatus::Failed, &output));
+                self.add_revealing(TestEntry::new(&title, EntryStatus::Failed, &output));
             }
         }
         for note in &student.notes {
@@ -199,12 +199,12 @@ impl ResultsFile {
             };
             let mut entry = TestEntry::new("Lateness and adjustments", status, &change);
             entry.set_score(difference, 0.0);
-            self.add_telling(entry);
+            self.add_revealing(entry);
         }
     }
 
     /// Adds an entry that gives away the score, or something of a hidden test.
-    fn add_telling(&mut self, entry: TestEntry) {
+    fn add_revealing(&mut self, entry: TestEntry) {
         self.tests.push(TestEntry {
             visibility: self.visibility,
             ..entry
@@ -223,7 +223,7 @@ impl ResultsFile {
         if result.verdict == Verdict::CompileError {
             self.tests.push(entry);
         } else {
-            self.add_telling(entry);
+            self.add_revealing(entry);
         }
 
         for test in &result.tests {
@@ -233,7 +233,7 @@ impl ResultsFile {
             if test.sample {
                 self.tests.push(entry);
             } else {
-                self.add_telling(entry);
+                self.add_revealing(entry);
             }
         }
     }

@@ -97,8 +97,8 @@ pub fn for_test(plan: &Plan, rules: &TestRules) -> Checks {
     KINDS.iter().flat_map(|kind| kind(plan, rules)).collect()
 }
 
-/// Those that need no answer.
-pub fn for_timing(plan: &Plan, rules: &TestRules) -> Checks {
+/// For a run whose output is not judged.
+pub fn needing_no_answer(plan: &Plan, rules: &TestRules) -> Checks {
     exit_code::for_test(plan, rules)
 }
 

@@ -48,7 +48,7 @@ pub fn first_fault(xml: &str, program: &Program) -> Option<MemoryFault> {
 }
 
 fn frames_in(stack: &Element, program: &Program) -> Vec<SourceLine> {
-    let is_the_system_s = |frame: &Element| {
+    let is_in_system_code = |frame: &Element| {
         ["/usr/", "/lib"].iter().any(|start| {
             frame.text_of("dir").starts_with(start) || frame.text_of("obj").starts_with(start)
         })
@@ -56,7 +56,7 @@ fn frames_in(stack: &Element, program: &Program) -> Vec<SourceLine> {
     let frames = stack
         .children
         .iter()
-        .filter(|frame| !is_the_system_s(frame));
+        .filter(|frame| !is_in_system_code(frame));
     let line_of = |frame: &Element| {
         let file = format!("{}/{}", frame.text_of("dir"), frame.text_of("file"));
         program.source_line(&file, frame.text_of("line").parse().ok()?)

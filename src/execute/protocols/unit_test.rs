@@ -93,7 +93,7 @@ fn run_counted(attempt: &mut Attempt<'_>) -> Result<Ruling> {
             attempt.run_rules(),
         )?;
         let SuiteRun { run, mut cases } = suite_run;
-        keep_the_staff_s(&mut cases, &attempt.executor.plan.package.build_rules.staff);
+        keep_only_staff_cases(&mut cases, &attempt.executor.plan.package.build_rules.staff);
         if let Some(fault) = attempt.check_run(&run.facts, &run.stderr) {
             return Ok(fault.into());
         }
@@ -123,7 +123,7 @@ fn run_counted(attempt: &mut Attempt<'_>) -> Result<Ruling> {
 
 /// pytest also collects the tests that a student has written. Those count only where the staff
 /// provide none.
-fn keep_the_staff_s(cases: &mut Vec<CaseResult>, staff: &StaffRules) {
+fn keep_only_staff_cases(cases: &mut Vec<CaseResult>, staff: &StaffRules) {
     let modules = staff.pytest_modules();
     if modules.is_empty() {
         return;

@@ -142,7 +142,7 @@ impl<'a> TestMaker<'a> {
             rules,
         );
         Ok(Test {
-            checks: checks::for_timing(self.plan, rules),
+            checks: checks::needing_no_answer(self.plan, rules),
             ..test
         })
     }
@@ -152,7 +152,7 @@ impl<'a> TestMaker<'a> {
         let rules = &declared.rules;
         let invocation = self.invocation(self.input(declared)?, rules)?;
         Ok(Test {
-            checks: checks::for_timing(self.plan, rules),
+            checks: checks::needing_no_answer(self.plan, rules),
             evidence: EvidenceLevel::Everything,
             ..self.assemble(&declared.name, invocation, Content::empty(), rules)
         })

@@ -71,7 +71,7 @@ impl Tally {
 
 impl Standing {
     const ACCEPTED: Self = Self::Decided(Verdict::Accepted);
-    const BROKEN: Self = Self::Decided(Verdict::JudgeError);
+    const JUDGE_ERROR: Self = Self::Decided(Verdict::JudgeError);
 
     /// The verdict to save. What is undecided is saved as JE, which nobody takes for a grade.
     pub fn saved_verdict(self) -> Verdict {
@@ -235,9 +235,9 @@ impl<'a> Reckoning<'a> {
 fn first_unearned(members: &[Grade]) -> Option<Standing> {
     if members
         .iter()
-        .any(|member| member.standing == Standing::BROKEN)
+        .any(|member| member.standing == Standing::JUDGE_ERROR)
     {
-        return Some(Standing::BROKEN);
+        return Some(Standing::JUDGE_ERROR);
     }
     members
         .iter()
