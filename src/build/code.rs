@@ -5,11 +5,12 @@ use std::path::Path;
 use super::analysis::{self, Analyser, Grammar};
 use super::language::Languages;
 use super::read::{self, Files};
-use super::survey::{self, Kind, Survey};
+use super::survey::{Kind, Survey};
 use super::{BuildError, Source, neighbours};
 use crate::model::results::{SourceFile, SubmittedCode};
 use crate::support::digest::Digest;
 use crate::support::error::Result;
+use crate::support::files;
 use crate::support::text;
 
 /// In bytes, for one submission.
@@ -20,7 +21,7 @@ const MOST_FILES_SHOWN: usize = 40;
 pub fn code_files(source: &Source, languages: &Languages) -> Files {
     let mut files = read::own_files(source).unwrap_or_default();
     files.retain(|name, content| {
-        Kind::of(name, content, languages).is_some() && !survey::is_binary(content)
+        Kind::of(name, content, languages).is_some() && !files::is_machine_code(content)
     });
     files
 }

@@ -20,7 +20,7 @@ pub fn is_ready_executable(source: &Source, files: &Files, languages: &Languages
     };
     let name = survey::without_txt_ending(name, languages).unwrap_or(name);
     let has_language = source.language.is_some() || Kind::by_name(name, languages).is_some();
-    survey::is_binary(content) || (content.starts_with(b"#!") && !has_language)
+    files::is_machine_code(content) || (content.starts_with(b"#!") && !has_language)
 }
 
 /// What to do about these files, none of which is a program, if that is known.

@@ -7,11 +7,11 @@ use std::path::{Component, Path, PathBuf};
 
 use memchr::memmem;
 
+use super::Source;
 use super::analysis::{self, Analyser};
 use super::language::{Language, Languages};
 use super::read::{self, Files};
 use super::renaming::RenamedFolder;
-use super::{Source, survey};
 use crate::support::files;
 
 /// All is laid out below this folder, where no `#include <…>` finds it.
@@ -185,5 +185,5 @@ fn read_header(path: &Path, closed: &[PathBuf], language: &Language) -> Option<V
     }
     let code = read::file(&real).ok()?;
     let is_a_program = is_source && Analyser::new().outline(language.grammar, &code).has_main;
-    (!is_a_program && !survey::is_binary(&code)).then_some(code)
+    (!is_a_program && !files::is_machine_code(&code)).then_some(code)
 }

@@ -60,7 +60,7 @@ impl Builder {
         Ok(Staged {
             language,
             toolchain: Some(toolchain),
-            files: Files::from([("main".into(), with_unix_line_ends(&content))]),
+            files: Files::from([("main".into(), text::with_unix_line_ends(&content))]),
             flags: language
                 .map(|language| language.flags.clone())
                 .unwrap_or_default(),
@@ -115,14 +115,6 @@ fn toolchain_of(interpreter: &Path, cache: &Cache) -> Result<Toolchain> {
         return Err(Error::host(message).with_help(format!("install {name}")));
     };
     Ok(Toolchain::around(&found, &[], cache))
-}
-
-fn with_unix_line_ends(script: &[u8]) -> Vec<u8> {
-    let lines: Vec<&[u8]> = script
-        .split(|&byte| byte == b'\n')
-        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
-        .collect();
-    lines.join(&b'\n')
 }
 
 /// The shell can start a script that has no `#!` line, as these often have not.

@@ -65,7 +65,7 @@ impl HandBack {
             None => {}
         }
         match &self.gradebook_out {
-            Some(path) if path.as_os_str() == "-" => ui::reserve_stdout(),
+            Some(path) if destination::is_stdout(path) => ui::reserve_stdout(),
             Some(path) if path.is_dir() => {
                 return Err(
                     Error::in_file(path, "is a folder").with_help("--gradebook-out takes a file")

@@ -90,7 +90,9 @@ impl Trial<'_> {
             result: first,
             rerun,
         } = self.attempt(None)?;
-        if rerun.is_none() || (self.is_unwanted)() {
+        // A second run could change what later tests find in the folder, and only for a better time.
+        let must_stand = first.verdict.is_accepted() && self.test.shares_folder();
+        if rerun.is_none() || must_stand || (self.is_unwanted)() {
             return Ok(first);
         }
         let second = self.attempt(rerun)?.result;

@@ -101,6 +101,6 @@ pub fn describe_next(rest: &[u8]) -> String {
 /// The one of the `known` words that `wrong` seems to be a slip for.
 pub fn closest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
-    let is_close = |word: &&str| word.len() > 3 && strsim::damerau_levenshtein(word, &wrong) <= 1;
+    let is_close = |word: &&str| word.len() > 3 && text::typos_between(&wrong, word) <= 1;
     known.into_iter().find(is_close)
 }

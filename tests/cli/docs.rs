@@ -156,7 +156,7 @@ fn the_reference_lists_every_finding_and_setting() {
 
     names.extend(property_names(&problem["$defs"]["TestTable"]));
 
-    let pages = ["reference", "problems", "assignments"]
+    let pages = ["reference", "languages", "problems", "assignments"]
         .map(|page| project_file(&format!("docs/{page}.md")));
     let pages = pages.concat();
     for name in names {

@@ -160,3 +160,50 @@ fn flags_with_a_name_go_to_that_output_validator_alone() {
     run("first").exits(1);
     run("secnod").exits(2).says("did you mean `second`?");
 }
+
+fn package_for_sums(problem_yaml: &str) -> World {
+    let world = World::new();
+    world.file("k/problem.yaml", problem_yaml);
+    world.test("k/data/secret/1", "1 2\n", "3\n");
+    world
+}
+
+#[test]
+fn a_script_with_no_extension_keeps_to_the_package_s_languages() {
+    needs!("python3");
+    let world = package_for_sums(
+        "problem_format_version: 2025-09\nname: Sum\nlanguages: [cpp]\nlimits: {time_limit: 1}\n",
+    );
+    world.file("sol", "#!/usr/bin/env python3\nprint(3)\n");
+    assert_eq!(world.result("k sol")["verdict"], "CE");
+}
+
+#[test]
+fn a_mere_mention_of_xrange_does_not_make_python_2() {
+    needs!("python3");
+    let world = package_for_sums("name: Sum\n");
+    world.file(
+        "k/submissions/accepted/a.py",
+        "maxrange = 3  # not xrange\nprint(f'{maxrange}')\n",
+    );
+    world
+        .judge("run k --time-limit 5s")
+        .exits(0)
+        .never_says("Python 2");
+}
+
+#[test]
+fn the_model_solution_may_be_marked_with_any_spelling_of_true() {
+    let world =
+        package_for_sums("problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 1}\n");
+    world.file("k/submissions/accepted/a.sh", "echo first");
+    world.file("k/submissions/accepted/b.sh", "echo model");
+    world.file(
+        "k/submissions/submissions.yaml",
+        "accepted/b.sh:\n  model_solution: True\n",
+    );
+    world
+        .judge("solve k k/data/secret/1.in")
+        .exits(0)
+        .says("model");
+}

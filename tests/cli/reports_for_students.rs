@@ -244,3 +244,15 @@ fn killed_after_two_tests_of_five_it_keeps_their_points() {
         assert_eq!(names[..3], ["p", "p: hidden 1", "p: hidden 2"]);
     }
 }
+
+#[test]
+fn saved_results_keep_to_the_detail_on_the_terminal_too() {
+    let world = World::with_sum();
+    world.file("a.sh", "echo 77");
+    world.judge("run sum a.sh --json r.json").exits(1);
+    world.judge("report r.json").says("got 77");
+    world
+        .judge("report r.json --detail score")
+        .exits(1)
+        .never_says("got 77");
+}

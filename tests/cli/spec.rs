@@ -244,3 +244,17 @@ fn one_input_in_two_groups_is_no_duplicate() {
     world.test("p/tests/full/2", "1\n5\n", "5\n");
     world.judge("check p").says("duplicate-test");
 }
+
+#[test]
+fn the_branches_of_a_choice_may_read_their_names_in_any_order() {
+    let world = World::new();
+    let branches = "    \"a\", x: 1..9, y: 1..9\n    \"b\", y: 1..9, x: 1..9\n";
+    world.file(
+        "p/input.spec",
+        format!("one of:\n{branches}require x < y\n"),
+    );
+    world.test("p/1", "b 5 1\n", "0\n");
+    world.judge("check p").exits(0);
+    world.test("p/2", "b 1 5\n", "0\n");
+    world.judge("check p").exits(1).says("2.in");
+}

@@ -11,7 +11,6 @@ use super::Program;
 use crate::build::analysis;
 use crate::build::read::{self, Folders};
 use crate::build::staged::Staged;
-use crate::build::survey;
 use crate::model::command::ShellCommand;
 use crate::model::content::Content;
 use crate::model::invocation::Invocation;
@@ -45,7 +44,7 @@ impl Contents {
             if let Some(content) = staged.files.get(name) {
                 data.push(DataFile {
                     name: name.clone(),
-                    is_executable: content.starts_with(b"#!") || survey::is_binary(content),
+                    is_executable: content.starts_with(b"#!") || files::is_machine_code(content),
                     is_the_submission_s,
                 });
             }
@@ -162,7 +161,7 @@ fn may_name_the_program(name: &str) -> bool {
 }
 
 fn is_binary(path: &Path) -> Result<bool> {
-    Ok(survey::is_binary(
+    Ok(files::is_machine_code(
         &Content::of_file(path).verbatim().start(4)?,
     ))
 }

@@ -84,7 +84,11 @@ impl Builder {
     ) -> Result<Staged<'_>, BuildError> {
         let rules = source.staff_rules();
         let is_script = Shebang::of(&content).is_some();
+        let size = content.len();
         let mut staged = self.stage_executable(content)?;
+        if let Some(language) = staged.language {
+            obey_build_rules(source, language, size)?;
+        }
         let is_allowed = match staged.language {
             Some(language) => rules.allowed_as(language, &self.languages).is_some(),
             None => rules.languages.is_none(),

@@ -141,6 +141,10 @@ impl Builder {
             (Some(entry), Some(language)) if !project.is_own(entry) && entry.is_c_or_cpp() => {
                 language
             }
+            // Only the first line of the file that is started can ask for a dialect.
+            (Some(entry), Some(language)) if project.is_own(entry) => {
+                self.language_for(source, language, [entry.content].into_iter())?
+            }
             (_, Some(language)) => self.as_allowed(language, project)?,
         };
         if entry.is_none() && language.starts_from_file() {

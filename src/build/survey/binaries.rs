@@ -4,19 +4,13 @@ use std::path::Path;
 
 use crate::support::files;
 
-const ELF_SIGNATURE: &[u8] = b"\x7fELF";
-const MACH_O_SIGNATURE: &[u8] = b"\xcf\xfa\xed\xfe";
 const EXECUTABLE_EXTENSIONS: [&str; 3] = ["", "out", "bin"];
 const PRODUCT_EXTENSIONS: [&str; 9] = ["o", "obj", "a", "so", "exe", "class", "pyc", "gch", "pdb"];
 
-pub fn is_binary(content: &[u8]) -> bool {
-    content.starts_with(ELF_SIGNATURE) || content.starts_with(MACH_O_SIGNATURE)
-}
-
 /// Objects and libraries have the same signature, so the name counts too.
-pub(super) fn is_elf_executable(name: &str, content: &[u8]) -> bool {
+pub(super) fn is_executable(name: &str, content: &[u8]) -> bool {
     let extension = files::extension_of(Path::new(name)).to_lowercase();
-    content.starts_with(ELF_SIGNATURE) && EXECUTABLE_EXTENSIONS.contains(&extension.as_str())
+    files::is_machine_code(content) && EXECUTABLE_EXTENSIONS.contains(&extension.as_str())
 }
 
 /// Whether a compiler left it. Such a file may be stale, or built from something else.
@@ -24,5 +18,5 @@ pub fn is_build_product(name: &str, content: &[u8]) -> bool {
     let extension = files::extension_of(Path::new(name)).to_lowercase();
     // Models for graphics are text files that end in `.obj`.
     let is_named_so = PRODUCT_EXTENSIONS.contains(&extension.as_str()) && content.contains(&0);
-    is_named_so || is_binary(content)
+    is_named_so || files::is_machine_code(content)
 }

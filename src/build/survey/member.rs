@@ -50,7 +50,7 @@ impl<'a> Kind<'a> {
             return Some(kind);
         }
         let is_script = content.starts_with(b"#!") && !name.to_lowercase().ends_with("makefile");
-        let is_binary = binaries::is_elf_executable(name, content);
+        let is_binary = binaries::is_executable(name, content);
         (is_script || is_binary).then_some(Self::Executable)
     }
 
@@ -184,6 +184,11 @@ impl<'a> Member<'a> {
         }
         let imports = &self.outline().imports;
         match self.grammar() {
+            // `require("./lib")` may mean `lib/index.js`.
+            Some(Grammar::JavaScript) if other.stem == "index" => {
+                let folder = files::name_of(files::parent_of(other.path()));
+                imports.contains(&other.stem) || (other.depth() > 0 && imports.contains(&folder))
+            }
             Some(_) => imports.contains(&other.stem),
             // OCaml calls the file `stack.ml` `Stack`, and Pascal lets case vary at will.
             None => imports

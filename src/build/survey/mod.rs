@@ -9,7 +9,7 @@ use std::path::Path;
 use std::ptr;
 use std::rc::Rc;
 
-pub use self::binaries::{is_binary, is_build_product};
+pub use self::binaries::is_build_product;
 pub use self::member::{Kind, Member};
 pub use self::names::{is_named_like_a_test, without_txt_ending};
 use super::analysis::Analyser;

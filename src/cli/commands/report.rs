@@ -52,7 +52,10 @@ pub(super) fn run(args: &Args, cancel: &Cancel) -> Result<Status> {
         return Err(Error::input(message).with_help("give results of `judge grade`"));
     }
     args.outputs.write(&report)?;
-    ui::say(pages::run::saved_results(&report));
+    let thinned = args.outputs.thinned(&report);
+    ui::say(pages::run::saved_results(
+        thinned.as_ref().unwrap_or(&report),
+    ));
     let by_findings = Status::rejected_if(report.count_findings(Severity::Error) > 0);
     Ok(Status::of_results(&report).max(by_findings))
 }

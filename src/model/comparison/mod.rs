@@ -24,6 +24,7 @@ pub use self::partial::compile_regex;
 pub use self::prompt::PROMPT_HINT;
 use self::tolerance::number;
 use crate::support::digest::{Digest, Digestible};
+use crate::support::text::with_unix_line_ends;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -198,15 +199,4 @@ fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
-    let mut unix = Vec::with_capacity(text.len());
-    for &byte in text {
-        if byte == b'\n' && unix.last() == Some(&b'\r') {
-            unix.pop();
-        }
-        unix.push(byte);
-    }
-    unix
 }

@@ -8,8 +8,8 @@ use memchr::memmem;
 use super::explain::{self, Explanation, Mismatch, MismatchKind};
 use super::numbers::{numbers_in, with_plain_signs};
 use super::stream::is_space;
-use super::{Case, Comparison, Matcher, with_unix_line_ends};
-use crate::support::text;
+use super::{Case, Comparison, Matcher};
+use crate::support::text::{self, with_unix_line_ends};
 
 /// What is typed is not echoed, so a prompt that ends in one of these runs into the answer.
 const PROMPT_ENDS: [&str; 5] = [":", "?", ">", "=", "："];

@@ -181,6 +181,18 @@ pub fn oddities(raw: &[u8]) -> Vec<(usize, &'static str)> {
     found
 }
 
+/// Changes nothing else, so it suits bytes that are not text.
+pub fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
+    let mut unix = Vec::with_capacity(text.len());
+    for &byte in text {
+        if byte == b'\n' && unix.last() == Some(&b'\r') {
+            unix.pop();
+        }
+        unix.push(byte);
+    }
+    unix
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

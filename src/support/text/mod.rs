@@ -9,7 +9,7 @@ mod shorten;
 mod show;
 mod words;
 
-pub use clean::{Clean, oddities};
+pub use clean::{Clean, oddities, with_unix_line_ends};
 pub use decode::{decode, decode_names, read_text, read_text_within};
 pub use likeness::{most_alike, typos_between};
 pub use lines::LineIndex;

@@ -28,6 +28,13 @@ impl Tree {
         Ok(tree)
     }
 
+    /// Whether anything lies at this path or below it.
+    pub fn holds(&self, path: &str) -> bool {
+        self.items
+            .keys()
+            .any(|name| Path::new(name).starts_with(path))
+    }
+
     pub fn add(&mut self, path: impl Into<String>, content: Content) {
         self.items.insert(path.into(), Provided::File(content));
     }

@@ -296,6 +296,12 @@ fn given_test(maker: &TestMaker<'_>, name: &str) -> Result<Test> {
         .find(|test| test.name == name && test.rules.scenario.is_none());
     let input = match stored {
         _ if Path::new(name).is_file() => Content::of_file(name),
+        Some(test) if !test.rules.arguments.is_empty() || test.rules.files.is_some() => {
+            let error = Error::input(format!(
+                "`{name}` has arguments or files, and only an input can be shrunk"
+            ));
+            return Err(error.with_help("give the path of its input to shrink that alone"));
+        }
         Some(test) => maker.input(test)?,
         None => {
             let error = Error::input(format!("`{name}` is neither a file nor a test's name"));

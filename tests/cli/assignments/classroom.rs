@@ -243,3 +243,28 @@ fn vpl_and_check50_are_refused_by_name() {
             .says("[[tests]]");
     }
 }
+
+#[test]
+fn tests_of_one_name_get_numbers_that_are_free() {
+    let named = |name: &str| json!({ "name": name, "run": "true" });
+    let world = github(json!([named("a"), named("a"), named("a (2)")]));
+    world.file("hello.sh", "");
+    let ran = world.judge("run p hello.sh --json -");
+    assert_eq!(verdicts_of_tests(&ran), ["AC", "AC", "AC"]);
+}
+
+#[test]
+fn a_pass_near_the_limit_leaves_its_mark_in_the_folder_only_once() {
+    needs!("gcc");
+    let world = github(json!([
+        { "name": "builds", "run": "gcc -o slow slow.c" },
+        { "name": "appends", "run": "./slow >> log" },
+        { "name": "counts", "run": "test $(wc -l < log) = 1" },
+    ]));
+    world.file(
+        "work/slow.c",
+        crate::world::c_main("spin(1.83); puts(\"done\");"),
+    );
+    let ran = world.judge("run p work --time-limit 2s --json -");
+    assert_eq!(verdicts_of_tests(&ran), ["AC", "AC", "AC"]);
+}

@@ -400,3 +400,24 @@ fn tarballs_and_text_endings_are_opened_and_a_notebook_is_explained() {
         .exits(2)
         .says("jupyter nbconvert");
 }
+
+#[test]
+fn only_the_file_that_is_started_can_ask_for_python_2() {
+    needs!("python3");
+    let world = World::with_sum();
+    world.file("work/main.py", "print(f'{1 + 2}')\n");
+    world.file(
+        "work/notes.py",
+        "#!/usr/bin/env python2\ndef unused(): pass\n",
+    );
+    assert_eq!(world.result("sum work")["verdict"], "AC");
+}
+
+#[test]
+fn node_finds_the_index_of_a_folder() {
+    needs!("node");
+    let world = World::with_sum();
+    world.file("work/main.js", "console.log(require('./lib').add(1, 2));\n");
+    world.file("work/lib/index.js", "exports.add = (a, b) => a + b;\n");
+    assert_eq!(world.result("sum work")["verdict"], "AC");
+}

@@ -83,6 +83,17 @@ impl Parser {
             return self.refuse_lists_in(test, cursor).map(|()| None);
         };
         let watched = &self.spec.variables[last];
+        // Another branch of a choice may read the same names in another order.
+        let is_ever_read_later = |&other: &VariableId| {
+            let mut pairs = self.spec.variables[other]
+                .fields
+                .iter()
+                .zip(&watched.fields);
+            pairs.any(|(other_field, watched_field)| other_field > watched_field)
+        };
+        if scalars.iter().any(is_ever_read_later) {
+            return self.refuse_lists_in(test, cursor).map(|()| None);
+        }
         for &other in scalars.iter().filter(|&&other| other != last) {
             let other = &self.spec.variables[other];
             if other.is_array || !watched.repeats.starts_with(&other.repeats) {

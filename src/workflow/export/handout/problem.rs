@@ -308,7 +308,7 @@ pub fn save_files(contents: &Files, folder: &Path) -> Result<()> {
     for (name, content) in contents {
         let path = folder.join(name);
         files::write(&path, content)?;
-        if content.starts_with(b"#!") || build::survey::is_binary(content) {
+        if content.starts_with(b"#!") || files::is_machine_code(content) {
             files::make_executable(&path)?;
         }
     }

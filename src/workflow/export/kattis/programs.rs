@@ -121,8 +121,7 @@ impl Draft<'_> {
             }
             let mut adapted = Adapted::with(INPUT_ADAPTER);
             self.adapt(VALIDATOR, tool, &mut adapted)?;
-            let name = plain_name(&files::stem_of(&tool.source.path));
-            self.add_files(&format!("input_validators/{name}"), adapted.into_files());
+            self.add_as_a_folder("input_validators", &tool.source, adapted.into_files());
         }
         if !self.plan.tools.has_validator() {
             self.observer.warning("the problem has no validator, which verifyproblem asks for; an input.spec gives one");
@@ -144,11 +143,20 @@ impl Draft<'_> {
                 .map(|(name, content)| (plain_name(&name), content));
             self.add_files(folder, renamed.collect());
         } else {
-            self.add_files(
-                &format!("{folder}/{}", plain_name(&files::stem_of(&source.path))),
-                files,
-            );
+            self.add_as_a_folder(folder, source, files);
         }
+    }
+
+    /// It is named after the source, with a number if `a.c` and `a.cpp` meet.
+    fn add_as_a_folder(&mut self, parent: &str, source: &Source, files: Files) {
+        let stem = plain_name(&files::stem_of(&source.path));
+        let mut folder = format!("{parent}/{stem}");
+        let mut namesakes = 1;
+        while self.tree.holds(&folder) {
+            namesakes += 1;
+            folder = format!("{parent}/{stem}-{namesakes}");
+        }
+        self.add_files(&folder, files);
     }
 
     fn add_files(&mut self, folder: &str, files: Files) {

@@ -80,7 +80,7 @@ pub fn load(root: &Path, file: &Path) -> Result<HeldTests> {
             .test(listed)
             .map_err(|error| error.at(listed.place.clone()))?;
         // GitHub lets tests share a name, or have none.
-        if test.name.is_empty() || !names.insert(test.name.clone()) {
+        while test.name.is_empty() || !names.insert(test.name.clone()) {
             test.name = format!("{} ({number})", test.name).trim().to_owned();
         }
         test.rules.points = if has_points {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use self::yaml_file::SubmissionsYaml;
 use super::{Findings, Reader, programs_in};
 use crate::build::Source;
+use crate::build::analysis::{self, Grammar};
 use crate::package::{DeclaredTest, Expectation, JurySubmission};
 use crate::support::error::Result;
 use crate::support::files;
@@ -147,13 +148,22 @@ fn quickest_accepted(submissions: &[JurySubmission]) -> Option<Source> {
 
 /// Packages from the time when `.py` meant Python 2 use names that Python 3 lacks.
 fn is_unmarked_python2(code: &str) -> bool {
-    !code.starts_with("#!")
-        && PYTHON_2_ONLY_NAMES
-            .iter()
-            .any(|name| uses_without_defining(code, name))
+    let may_be =
+        !code.starts_with("#!") && PYTHON_2_ONLY_NAMES.iter().any(|name| code.contains(name));
+    if !may_be {
+        return false;
+    }
+    let tokens = analysis::tokens_of(Some(Grammar::Python), code);
+    let mut words = Vec::from_iter(tokens.iter().map(|(_, text)| text.trim()));
+    words.retain(|word| !word.is_empty());
+    PYTHON_2_ONLY_NAMES
+        .iter()
+        .any(|name| uses_without_defining(&words, name))
 }
 
-fn uses_without_defining(code: &str, name: &str) -> bool {
-    let is_defined = code.contains(&format!("{name} =")) || code.contains(&format!("def {name}"));
-    code.contains(name) && !is_defined
+fn uses_without_defining(words: &[&str], name: &str) -> bool {
+    let is_defined = words
+        .windows(2)
+        .any(|pair| pair == [name, "="] || pair == ["def", name]);
+    words.contains(&name) && !is_defined
 }

@@ -49,7 +49,7 @@ struct SubmissionKeys {
     entrypoint: Option<Setting<String>>,
     #[expect(dead_code, reason = "it has no bearing on verdicts")]
     authors: Option<Setting<Unread>>,
-    model_solution: Option<Setting<String>>,
+    model_solution: Option<Setting<bool>>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -145,7 +145,7 @@ impl SubmissionsYaml {
 
     pub fn is_model_solution(&self, pattern: &SubmissionPattern) -> Result<bool> {
         let value = self.file.get(&pattern.section.keys.model_solution)?;
-        Ok(value.as_deref() == Some("true"))
+        Ok(value == Some(true))
     }
 
     /// Adds the pattern's rule for all tests, and its rules for single groups and tests.
