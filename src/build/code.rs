@@ -5,7 +5,7 @@ use std::path::Path;
 use super::analysis::{self, Analyser, Grammar};
 use super::language::Languages;
 use super::read::{self, Files};
-use super::survey::{Kind, Survey};
+use super::survey::{self, Kind, Survey};
 use super::{BuildError, Source, neighbours};
 use crate::model::results::{SourceFile, SubmittedCode};
 use crate::support::digest::Digest;
@@ -93,7 +93,9 @@ pub fn submitted_code(
     for (name, content) in in_order {
         let text = text::decode(content).text.replace("\r\n", "\n");
         let (language, grammar) = language_of(name, languages);
-        fingerprints.push(analysis::fingerprint(grammar, &text).hex());
+        if !survey::is_leftover(name, files) {
+            fingerprints.push(analysis::fingerprint(grammar, &text).hex());
+        }
         let kept = text.floor_char_boundary(bytes_left);
         bytes_left -= kept;
         shown.push(SourceFile {

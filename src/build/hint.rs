@@ -75,6 +75,9 @@ pub fn for_rejection(messages: &str) -> Option<&'static str> {
     if messages.lines().any(names_a_closed_header) {
         return Some(CLOSED_HEADER_HINT);
     }
+    if messages.contains("because there is no Main module") {
+        return Some("a program's module must be called Main, or have no `module` line");
+    }
     let is_python_2 = SIGNS_OF_PYTHON_2.iter().any(|sign| messages.contains(sign));
     is_python_2.then_some(PYTHON_2_HINT)
 }

@@ -115,7 +115,8 @@ impl<'s, 'a> Project<'s, 'a> {
             let is_data = Kind::of(name, content, self.languages).is_none()
                 && !survey::is_build_product(name, content)
                 && !Path::new(name).ancestors().any(files::is_tool_folder);
-            if is_data && !self.tree.provided.contains(name) {
+            if (is_data || self.may_be_loaded_by(entry, name)) && !self.tree.provided.contains(name)
+            {
                 data.insert(name.clone(), content.clone());
             }
         }
@@ -129,6 +130,21 @@ impl<'s, 'a> Project<'s, 'a> {
             }
         }
         data
+    }
+
+    /// Ruby's `require "./a"` and PHP's look in the working folder.
+    fn may_be_loaded_by(&self, entry: Option<&Member<'a>>, name: &str) -> bool {
+        let Some(language) = entry
+            .filter(|entry| entry.name != name)
+            .and_then(Member::language)
+        else {
+            return false;
+        };
+        let is_in_language = self
+            .survey
+            .get(name)
+            .is_some_and(|member| member.goes_with(language));
+        is_in_language && language.is_interpreted() && language.grammar.is_none()
     }
 
     /// The student's name for the entry if it is theirs, else for the file that they were asked for.

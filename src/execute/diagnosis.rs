@@ -20,12 +20,15 @@ const BYTES_SEARCHED: u64 = 64 * 1024;
 const TOO_DEEP: &str = "stack overflow: the recursion is endless or too deep";
 const PAST_THE_END: &str = "it read past the end of the input";
 
+const MISSING_MODULE: &str =
+    "a module is not installed; a program with its own modules is given as a folder";
+const PHP_STREAMS: &str = "PHP cannot open that path here; use php://stdin or php://stdout";
 const CLOSED_FILE: &str = "the sandbox lets a run use only its own folder (which is also $TMPDIR), \
                            and no network; `readable` in judge.toml opens more";
 const REFUSED_CALL: &str =
     "the sandbox refuses some system calls, such as those on other processes and System V IPC";
 /// A text on standard error, and what it gives away.
-const SYMPTOMS: [(&str, &str); 22] = [
+const SYMPTOMS: [(&str, &str); 25] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
     ("Maximum call stack", TOO_DEEP),
@@ -47,10 +50,10 @@ const SYMPTOMS: [(&str, &str); 22] = [
     ("name 'long' is not defined", PYTHON_2_HINT),
     ("has no attribute 'iteritems'", PYTHON_2_HINT),
     ("has no attribute 'has_key'", PYTHON_2_HINT),
-    (
-        "ModuleNotFoundError",
-        "a module is not installed; a program with its own modules is given as a folder",
-    ),
+    ("ModuleNotFoundError", MISSING_MODULE),
+    ("cannot load such file", MISSING_MODULE),
+    ("(/dev/stdin): Failed to open", PHP_STREAMS),
+    ("(/dev/stdout): Failed to open", PHP_STREAMS),
     ("Permission denied", CLOSED_FILE),
     ("Operation not permitted", REFUSED_CALL),
     ("Function not implemented", REFUSED_CALL),

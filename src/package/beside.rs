@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::accounting::is_code_or_document;
 use super::bare::naming::{self, Role};
 use super::formats::is_problem_folder;
-use super::{Input, SPEC_FILE, bare, cph, library};
+use super::{SPEC_FILE, bare, cph, library};
 use crate::host::config::Config;
 use crate::support::error::{Context, Error, Result};
 use crate::support::files;
@@ -84,7 +85,16 @@ fn candidates(source: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     found.extend(cph::saved_for(source));
-    if found.is_empty() && holds_tests_only_at_its_top(folder)? {
+    let loose = loose_inputs(folder)?;
+    // Beside real tests, a bare `input.txt` is only for trying things out.
+    let is_numbered =
+        |path: &PathBuf| files::name_of(path).contains(|digit: char| digit.is_ascii_digit());
+    let is_meant = if found.is_empty() {
+        !loose.is_empty()
+    } else {
+        problem.is_none() && loose.iter().any(is_numbered)
+    };
+    if is_meant && holds_tests_of_one_problem(folder)? {
         found.push(folder.to_owned());
     }
     Ok(found)
@@ -96,19 +106,33 @@ fn holds_tests(folder: &Path) -> bool {
     folder.is_dir() && (is_problem_folder(folder) || !is_empty())
 }
 
-/// Tests in the folders below would be those of other programs.
-fn holds_tests_only_at_its_top(folder: &Path) -> Result<bool> {
-    let is_an_input = |path: &PathBuf| {
+fn loose_inputs(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut inputs = files::children(folder)?;
+    inputs.retain(|path| {
         let reading = naming::classify(&files::name_of(path));
         path.is_file() && matches!(reading, Some((_, Role::Input)))
-    };
-    if !files::children(folder)?.iter().any(is_an_input) {
-        return Ok(false);
+    });
+    Ok(inputs)
+}
+
+/// Tests in a folder below count as its own, as those do that `stress --out` has saved. They do not if
+/// they seem to be another program's: their folder holds code, or is named like a file beside it.
+fn holds_tests_of_one_problem(folder: &Path) -> Result<bool> {
+    let (folders, loose_files): (Vec<_>, Vec<_>) = files::children(folder)?
+        .into_iter()
+        .partition(|path| path.is_dir());
+    for inner in folders.iter().filter(|inner| holds_tests(inner)) {
+        let has_namesake = loose_files
+            .iter()
+            .any(|file| files::stem_of(file) == files::name_of(inner));
+        let holds_code = files::children(inner)?
+            .iter()
+            .any(|path| is_code_or_document(path));
+        if has_namesake || holds_code || is_problem_folder(inner) {
+            return Ok(false);
+        }
     }
-    let tests = bare::find_tests(folder)?;
-    let lies_at_top =
-        |input: &Input| matches!(input, Input::File(path) if path.parent() == Some(folder));
-    Ok(!tests.is_empty() && tests.iter().all(|test| lies_at_top(&test.input)))
+    Ok(holds_tests(folder))
 }
 
 /// Without a needless `./`.

@@ -52,6 +52,7 @@ pub trait Runner: Send {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lifespan {
     OneRun,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     ManyRuns,
 }
 

@@ -58,6 +58,7 @@ pub struct Facts {
 
 /// What a run that is under way is doing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub enum Activity {
     /// A thread has a CPU, or waits for one.
     Running,

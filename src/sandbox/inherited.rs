@@ -94,6 +94,7 @@ pub fn on_address_space() -> Option<InheritedLimit> {
     limits.into_iter().flatten().min_by_key(|limit| limit.value)
 }
 
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub fn on_tasks() -> Option<InheritedLimit> {
     // The kernel does not hold root to this one.
     if rustix::process::getuid().is_root() {

@@ -70,6 +70,20 @@ fn a_program_is_never_judged_on_the_tests_of_the_one_before_it() {
 }
 
 #[test]
+fn a_new_folder_of_tests_never_hides_the_loose_ones() {
+    let world = World::new();
+    world.file("a.sh", WRONG_SH).test("1", "1 2\n", "3\n");
+    world.test("found/1", "0 0\n", "0\n");
+    assert_eq!(world.result("a.sh")["test_count"], 2);
+    world.test("tests/1", "0 0\n", "0\n");
+    world
+        .judge("run a.sh")
+        .exits(2)
+        .says("judge run . a.sh")
+        .says("judge run tests a.sh");
+}
+
+#[test]
 fn none_or_several_sets_of_tests_are_an_error_that_says_what_to_type() {
     let world = World::new();
     world.file("a.sh", SUM_SH).file("tests/notes.md", "");

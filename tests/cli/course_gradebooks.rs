@@ -189,7 +189,7 @@ fn a_roster_adds_those_who_sent_nothing() {
     ] {
         world.file("roster.csv", roster);
         let ran = world.judge("grade sum class --roster roster.csv --json -");
-        ran.exits(1).says("is theirs alone: `visitor`");
+        ran.exits(1).says("fits just this student: `visitor`");
         assert_eq!(grades(&ran), ["sa=100", "sb=null", "visitor=50"]);
         assert_reason(&ran, "sb", "sent nothing");
         assert_eq!(student(&ran, "sb")["name"], name_of_absentee);

@@ -44,7 +44,7 @@ fn a_course_gets_a_binary_for_its_pipeline_or_the_reason_why_not() {
     world
         .judge("init course kept")
         .exits(0)
-        .never_says("bin/judge");
+        .never_says("wrote kept/bin/judge");
     assert_eq!(world.read("kept/bin/judge"), "the staff's own");
 }
 

@@ -290,16 +290,9 @@ fn nothing_is_written_if_the_package_would_judge_differently() {
 
 #[test]
 fn submissions_of_one_stem_do_not_meet_in_one_folder() {
-    needs!("gcc", "g++");
     let world = World::with_sum();
-    let code = "#include \"n.h\"\n#include <stdio.h>\nint main(void) { printf(\"%d\\n\", N); }\n";
-    world.file("sum/submissions/accepted/n.h", "#define N 3\n");
-    world.file("sum/submissions/accepted/sol.c", code);
-    world.file("sum/submissions/accepted/sol.cpp", code);
-    world.file(
-        "sum/problem.toml",
-        "reference = \"submissions/accepted/sol.c\"\n",
-    );
+    world.file("sum/submissions/accepted/sol/main.sh", SUM_SH);
+    world.file("sum/submissions/accepted/sol.v2/main.sh", "echo 3");
     world.judge("export sum --format kattis --out out").exits(0);
     assert_eq!(world.entries("out/submissions/accepted").len(), 2);
 }

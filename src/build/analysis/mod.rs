@@ -80,6 +80,7 @@ impl Analyser {
         let Some(grammar) = grammar else {
             return Outline {
                 imports: without_grammar::imports(&code),
+                only_defines: without_grammar::is_a_unit(&code),
                 ..Outline::default()
             };
         };

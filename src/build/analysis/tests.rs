@@ -279,7 +279,8 @@ fn without_a_grammar_lines_that_look_like_imports_count() {
     assert!(imports_util("  import qualified util"));
     assert!(imports_util("require './util'"));
     assert!(imports_util("require_relative 'util'"));
-    assert!(imports_util("USES SysUtils, util;"));
+    assert!(imports_util("program P; USES SysUtils,\n  util;"));
+    assert!(imports_util("<?php require 'util.php'; $a = 1;"));
     assert!(imports_util("local u = require(\"util\")"));
     assert!(!imports_util("-- import util"));
     assert!(!imports_util("print (util.count)"));

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-const IMPORT_WORDS: [&str; 11] = [
+const IMPORT_WORDS: [&str; 10] = [
     "import",
     "from",
     "include",
@@ -16,26 +16,42 @@ const IMPORT_WORDS: [&str; 11] = [
     "mod",
     "open",
     "source",
-    "uses",
 ];
 const IMPORT_CALLS: [&str; 2] = ["require(", "import("];
 
 pub fn imports(code: &str) -> HashSet<String> {
     let mut names = HashSet::new();
-    for line in code.lines() {
-        if looks_like_an_import(line) {
-            names.extend(words_of(line).map(String::from));
+    for statement in code.split(['\n', ';']) {
+        if looks_like_an_import(statement.trim_start_matches("<?php")) {
+            names.extend(words_of(statement).map(String::from));
         } else {
-            names.extend(qualifiers_in(line).map(String::from));
+            names.extend(qualifiers_in(statement).map(String::from));
         }
+    }
+    // Pascal's list may go on over several lines.
+    for statement in code.split(';') {
+        let lines = statement
+            .lines()
+            .skip_while(|line| !starts_with_word(line, "uses"));
+        names.extend(lines.flat_map(words_of).map(String::from));
     }
     names
 }
 
+/// Whether it is a unit of Pascal, which cannot be started.
+pub fn is_a_unit(code: &str) -> bool {
+    let has_line_with = |keyword| code.lines().any(|line| starts_with_word(line, keyword));
+    has_line_with("unit") && has_line_with("implementation")
+}
+
+fn starts_with_word(line: &str, keyword: &str) -> bool {
+    let first_word = words_of(line.trim_start()).next();
+    first_word.is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+}
+
 fn looks_like_an_import(line: &str) -> bool {
     let first_word = words_of(line.trim_start()).next().unwrap_or_default();
-    let is_statement =
-        IMPORT_WORDS.contains(&first_word.to_lowercase().as_str()) && !line.contains('=');
+    let is_statement = IMPORT_WORDS.contains(&first_word) && !line.contains('=');
     is_statement || IMPORT_CALLS.iter().any(|call| line.contains(call))
 }
 

@@ -3,6 +3,9 @@
 //! Python, Java and Node.js exit with 1 on an uncaught exception and Go with 2, which in testlib's
 //! convention both mean a wrong answer. What was printed cannot tell the two apart, since a checker
 //! may quote a submission that prints a traceback.
+//!
+//! A runtime with no hook here has `signs_of_a_crash` in its settings. A quoted sign then costs the
+//! submission its verdict, which is better than a crash that costs a student the points.
 
 use std::path::PathBuf;
 

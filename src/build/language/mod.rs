@@ -51,6 +51,7 @@ pub struct Language {
     pub time_factor: f64,
     pub memory_allowance: Option<Size>,
     pub out_of_memory: Vec<String>,
+    pub signs_of_a_crash: Vec<String>,
     pub any_encoding: bool,
     pub hello: String,
     /// The project's, for C and C++.

@@ -73,6 +73,8 @@ pub struct LanguageSettings {
     memory_allowance: Option<Size>,
     /// Texts on standard error that turn a crash into MLE.
     out_of_memory: Option<Vec<String>>,
+    /// Texts on standard error that tell a checker's uncaught exception from a rejection.
+    signs_of_a_crash: Option<Vec<String>>,
     /// Whether the compiler takes sources that are not UTF-8. Otherwise they are converted.
     any_encoding: Option<bool>,
     /// A program that prints `hello`, to tell a broken toolchain from a failing submission.
@@ -114,6 +116,7 @@ impl LanguageSettings {
         replace_if_given(&mut language.readable, self.readable);
         replace_if_given(&mut language.time_factor, self.time_factor);
         replace_if_given(&mut language.out_of_memory, self.out_of_memory);
+        replace_if_given(&mut language.signs_of_a_crash, self.signs_of_a_crash);
         replace_if_given(&mut language.any_encoding, self.any_encoding);
         replace_if_given(&mut language.hello, self.hello);
         language.memory_allowance = self.memory_allowance.or(language.memory_allowance);

@@ -44,6 +44,7 @@ pub struct Program {
     pub content: Digest,
     pub time_factor: f64,
     pub out_of_memory: Vec<String>,
+    signs_of_a_crash: Vec<String>,
     /// The submission's own name for the file that best stands for it, if it had several.
     pub main_file: Option<String>,
     /// What was decided for its author, such as which file to start from.
@@ -111,6 +112,7 @@ impl Program {
             content: staged.content_key(),
             time_factor: 1.0,
             out_of_memory: Vec::new(),
+            signs_of_a_crash: Vec::new(),
             main_file: staged.main_file.clone(),
             notes: notes_on(staged, folder),
             opens_file: staged.source_texts().find_map(hint::opened_file),
@@ -167,6 +169,7 @@ impl Program {
         }
         self.time_factor = language.time_factor;
         self.out_of_memory.clone_from(&language.out_of_memory);
+        self.signs_of_a_crash.clone_from(&language.signs_of_a_crash);
         if let Some(allowance) = language.memory_allowance {
             self.placeholders.memory_allowance = allowance.0;
         }
@@ -196,6 +199,15 @@ impl Program {
             crash_hooks: Some(hooks),
             ..self
         }
+    }
+
+    /// Whether this is how its runtime reports an uncaught exception. A sign may begin with a newline,
+    /// to match only at the start of a line.
+    pub fn reports_a_crash_in(&self, printed: &str) -> bool {
+        let whole_lines = format!("\n{printed}");
+        self.signs_of_a_crash
+            .iter()
+            .any(|sign| whole_lines.contains(sign))
     }
 
     /// A program that has lost a file fails through no fault of its own.

@@ -7,7 +7,8 @@ mod c;
 mod c_includes;
 mod c_objects;
 mod cargo;
-mod csharp;
+mod drafts;
+mod foreign;
 mod go;
 mod java;
 mod ocaml;
@@ -27,17 +28,16 @@ pub const MANIFESTS: [&str; 2] = [go::MANIFEST, cargo::MANIFEST];
 /// Whether the files hold one that tells the language's tool how to build them.
 pub fn has_manifest(language: &Language, files: &Files) -> bool {
     match language.grammar {
-        Some(Grammar::CSharp) => csharp::manifest_among(files).is_some(),
         Some(Grammar::Go) => files.contains_key(go::MANIFEST),
         Some(Grammar::Rust) => files.contains_key(cargo::MANIFEST),
-        _ => false,
+        _ => foreign::manifest_among(files, language).is_some(),
     }
 }
 
 /// Applies what the project's own settings say.
 pub fn lay_out(staged: &mut Staged<'_>) {
     match staged.grammar() {
-        Some(Grammar::CSharp) => csharp::lay_out(staged),
+        Some(Grammar::CSharp) => foreign::leave_out_generated_sources(staged),
         Some(Grammar::Go) => go::lay_out(staged),
         Some(Grammar::Rust) => cargo::lay_out(staged),
         _ => {}
@@ -55,15 +55,17 @@ pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<
     let Some(language) = staged.language.filter(|_| staged.is_built_by_language) else {
         return builder.compile(staged);
     };
-    match language.grammar {
+    let attempt = match language.grammar {
         Some(Grammar::C | Grammar::Cpp) => c::compile(builder, staged),
-        Some(Grammar::CSharp) => csharp::compile(builder, staged),
+        Some(Grammar::CSharp | Grammar::Kotlin) => drafts::compile(builder, staged),
         Some(Grammar::Go) => go::compile(builder, staged),
         Some(Grammar::Java) => java::compile(builder, staged),
         Some(Grammar::Rust) => cargo::compile(builder, staged),
         None if language.is_a_kind_of("ocaml") => ocaml::compile(builder, staged),
         _ => builder.compile(staged),
-    }
+    }?;
+    foreign::refuse_to_blame_the_code(&attempt, staged, language)?;
+    Ok(attempt)
 }
 
 /// Whether a try has failed in such a way that another could succeed.

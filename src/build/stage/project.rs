@@ -180,12 +180,7 @@ impl Builder {
         let source = project.source;
         let code = project.code_for(language, &Vec::from_iter(entry));
         // Without a grammar, only the compiler knows which files the entry needs.
-        let may_need_more = language.grammar.is_none()
-            && project
-                .own_members()
-                .filter(|member| member.goes_with(language))
-                .count()
-                > 1;
+        let may_need_more = language.grammar.is_none() && project.own_members().count() > 1;
         let may_stand_alone = source.is_a_contestant_s()
             && !may_need_more
             && project.tree.provided.is_empty()

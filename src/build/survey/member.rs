@@ -224,7 +224,7 @@ impl<'a> Member<'a> {
             || (self.stem == "setup" && self.imports_any(&PACKAGING_LIBRARIES))
             || matches!(
                 files::name_of(self.path()).as_str(),
-                "conftest.py" | "build.rs"
+                "conftest.py" | "build.rs" | "Setup.hs"
             )
     }
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 pub use self::binaries::is_build_product;
 pub use self::member::{Kind, Member};
-pub use self::names::{is_named_like_a_test, without_txt_ending};
+pub use self::names::{is_leftover, is_named_like_a_test, without_txt_ending};
 use super::analysis::Analyser;
 use super::language::Languages;
 use super::read::Files;
@@ -29,8 +29,7 @@ impl<'a> Survey<'a> {
         for (name, content) in files {
             let is_installed = Path::new(name).ancestors().any(files::is_tool_folder);
             if let Some(kind) = Kind::of(name, content, languages).filter(|_| !is_installed) {
-                let is_leftover =
-                    names::original_of(name).is_some_and(|of| files.contains_key(&of));
+                let is_leftover = is_leftover(name, files);
                 members.push(Member::new(
                     name,
                     kind,

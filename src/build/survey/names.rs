@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Kind;
 use crate::build::language::Languages;
+use crate::build::read::Files;
 use crate::support::files;
 use crate::support::text::holds_words;
 
@@ -22,8 +23,13 @@ const COPY_MARKS: [&str; 10] = [
     "bak",
 ];
 
+/// Whether it is named as a copy of another of the files.
+pub fn is_leftover(name: &str, files: &Files) -> bool {
+    original_of(name).is_some_and(|original| files.contains_key(&original))
+}
+
 /// The `add.cpp` of `add - Copy.cpp`, `add copy 2.cpp` or `add_old.cpp`.
-pub(super) fn original_of(name: &str) -> Option<String> {
+fn original_of(name: &str) -> Option<String> {
     let path = Path::new(name);
     let stem = files::stem_of(path);
     let is_counter = |character: char| character.is_ascii_digit() || " ()".contains(character);

@@ -96,5 +96,6 @@ fn draft_spec(tests: &str, out: Option<&Path>, cancel: &Cancel) -> Result<Status
             doubt.message()
         ));
     }
+    ui::say("\nNext: correct each line that is marked `# guessed`, and remove the mark.\n");
     Ok(Status::AsExpected)
 }

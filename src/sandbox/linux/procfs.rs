@@ -166,8 +166,15 @@ pub fn tasks_of_host() -> Option<u64> {
     rest.split(' ').next()?.parse().ok()
 }
 
+/// Only what is resident counts, since Ruby stretches its stack to the limit as it starts.
 pub fn stack_size(process: u32) -> u64 {
-    bytes_after(&format!("/proc/{process}/status"), "VmStk:").unwrap_or(0)
+    let mappings = read(&format!("/proc/{process}/smaps"));
+    let mut from_the_stack_on = mappings
+        .lines()
+        .skip_while(|line| !line.ends_with("[stack]"));
+    let resident = from_the_stack_on.find_map(|line| line.strip_prefix("Rss:"));
+    let kib = resident.and_then(|rest| rest.split_whitespace().next()?.parse::<u64>().ok());
+    kib.unwrap_or(0) * KIB
 }
 
 pub fn own_peak_memory() -> u64 {

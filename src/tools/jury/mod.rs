@@ -32,6 +32,7 @@ pub const INTERACTOR: &str = "interactor";
 
 const FEEDBACK: &str = "feedback";
 const OUTPUT: &str = "output";
+const BYTES_SEARCHED_FOR_A_CRASH: u64 = 64 * 1024;
 
 /// What a checker or an interactor makes of a submission's output.
 #[derive(Debug, Default)]
@@ -153,6 +154,12 @@ impl<'a> JuryFolder<'a> {
         self.opinion_of(CHECKER, checker, &run.facts, printed)
     }
 
+    fn has_crashed(&self, role: &'static str, tool: &Tool, printed: &Spool) -> Result<bool> {
+        let program = self.runner.build(role, &tool.source)?;
+        let end = printed.end(BYTES_SEARCHED_FOR_A_CRASH);
+        Ok(program.reports_a_crash_in(&String::from_utf8_lossy(&end)))
+    }
+
     /// Reads the opinion of a tool that has ended. An error is the tool's own failure.
     pub fn opinion_of(
         &mut self,
@@ -164,6 +171,9 @@ impl<'a> JuryFolder<'a> {
         let mut last_words = self.runner.last_words(role, &tool.source, printed)?;
         let opinion = match (exit_code(facts), tool.convention) {
             (None, _) => Err(Misconduct::Ended(facts.ending())),
+            (Some(1 | 2), Convention::Testlib) if self.has_crashed(role, tool, printed)? => {
+                Err(Misconduct::Crashed)
+            }
             (Some(code), Convention::Testlib) => testlib::opinion(code, printed, &last_words),
             (Some(code), Convention::Kattis) => {
                 let message = kattis::message(&self.slot);

@@ -184,7 +184,9 @@ fn finding_of_missed(missed: &[String], plan: &Plan, depth: Depth) -> Option<Fin
         finding.severity = Severity::Note;
     }
     let help = match plan.tools.spec {
-        Some(_) => "add tests for these; `judge gen --cover` writes a set that has them",
+        Some(_) => {
+            "add tests for these; `judge gen PROBLEM --cover --out DIR` writes a set to take them from"
+        }
         None if plan.package.built_in.is_none() => "add a test or a recipe for each of these",
         None => "add tests for these; `judge gen` makes fresh ones",
     };

@@ -177,7 +177,7 @@ impl<'a> Chooser<'a> {
         if !has_program && !unclaimed.is_empty() {
             let (id, names) = (&problem.id, listed(unclaimed));
             return Choice::Unclear(format!(
-                "no program is named for {id}, but {names} may be meant for it; rename it"
+                "no program is named for {id}, but {names} may be meant for it; rename it to hold the word `{id}`, or list it in the problem's `files` in judge.toml"
             ));
         }
         if claimed.is_empty() {

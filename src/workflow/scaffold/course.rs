@@ -69,6 +69,11 @@ pub fn start_course(folder: &Path, service: Service, scope: Scope) -> Result<Sca
         Scope::Student => "judge grade week1 submission --student me",
         Scope::Class => "judge grade week1 class",
     }));
+    if matches!(service, Service::Github | Service::Gitlab) {
+        next_steps.push(format!(
+            "git add .   # with {PIPELINE_BINARY}, which the pipeline runs"
+        ));
+    }
     if service == Service::Gradescope {
         next_steps.push(
             "zip -r autograder.zip setup.sh run_autograder judge.toml problems bin".to_owned(),

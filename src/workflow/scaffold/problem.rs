@@ -65,11 +65,13 @@ fn problem_files(
     kind: ProblemKind,
     language: Option<SetterLanguage>,
 ) -> Result<Planned> {
+    let is_asked_for_as_it_is =
+        kind == ProblemKind::Contest && language == Some(SetterLanguage::Python);
     let templates = match kind {
         ProblemKind::Subtasks => return Ok(contest_example(folder, "diameter", language)),
         ProblemKind::Checker => return Ok(contest_example(folder, "closest", language)),
         ProblemKind::Interactor => return Ok(contest_example(folder, "guess", language)),
-        _ if language.is_some() => {
+        _ if language.is_some() && !is_asked_for_as_it_is => {
             let error = Error::input("this kind of problem comes in one language only");
             return Err(
                 error.with_help("--language goes with --kind subtasks, checker or interactor")

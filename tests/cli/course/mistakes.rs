@@ -193,3 +193,22 @@ fn below_full_detail_no_mistake_code_or_circumstance_is_shown() {
         "{feedback}"
     );
 }
+
+#[test]
+fn a_leftover_copy_has_no_bearing_on_whose_code_is_the_same() {
+    let world = World::with_sum();
+    for (name, code) in [
+        ("a/sum.sh", "echo 3"),
+        ("b/sum.sh", "echo 3"),
+        ("b/sum_old.sh", "echo 4"),
+        ("c/sum.sh", "echo 4"),
+        ("c/sum_old.sh", "echo 3"),
+    ] {
+        world.file(&format!("class/{name}"), code);
+    }
+    let report = world.judge("grade sum class --json -").json();
+    assert_eq!(
+        report["course"]["identical"],
+        json!([{"problem": "sum", "students": ["a", "b"]}])
+    );
+}

@@ -102,7 +102,7 @@ fn a_dotnet_project_that_mono_cannot_build_gets_no_zero() {
     world
         .judge("run sum app")
         .exits(2)
-        .says("knows only C# 7")
+        .says("app.csproj is for a build tool that judge does not run")
         .says("Program.cs");
 
     let classic = "class Program { static void Main() { System.Console.WriteLine(3); } }\n";
@@ -150,4 +150,85 @@ fn a_kattis_package_gets_the_newest_cpp_unless_the_settings_choose_one() {
         "[languages.cpp]\nnewest_standard = { name = \"C++89\", flag = \"-std=c++89\" }\n";
     world.file("judge.toml", unknown);
     assert_eq!(world.result("k a.cpp")["language"], "C++20");
+}
+
+#[test]
+fn a_draft_costs_a_c_sharp_program_nothing_unless_it_is_needed() {
+    needs!("mcs");
+    let world = World::with_sum();
+    let printing = |value: &str| {
+        format!("class P {{ static void Main() {{ System.Console.Write({value}); }} }}")
+    };
+    world.file("work/Draft.cs", "class Draft { public static int X = }");
+    world.file("work/Program.cs", printing("3"));
+    world
+        .judge("run sum work")
+        .exits(0)
+        .says("left out `Draft.cs`");
+    world.file("work/Program.cs", printing("Draft.X"));
+    world.judge("run sum work").exits(1).says("Draft.cs(1,");
+}
+
+#[test]
+fn a_wrong_pascal_project_gets_its_verdict() {
+    needs!("fpc");
+    let world = World::with_sum();
+    world.file(
+        "work/project1.lpr",
+        "program Project1; uses\n  Four;\nbegin {$I say.inc} end.\n",
+    );
+    world.file("work/say.inc", "writeln(N);\n");
+    world.file(
+        "work/units/four.pas",
+        "unit Four;\ninterface const N = 4;\nimplementation\nend.\n",
+    );
+    world
+        .judge("run sum work")
+        .exits(1)
+        .says("expected 3, got 4")
+        .never_says("passed over");
+}
+
+#[test]
+fn ruby_finds_its_files_in_the_working_folder_and_hoarding_is_no_recursion() {
+    needs!("ruby");
+    let world = World::with_sum();
+    world.file("work/src/run.rb", "require './three'\nputs THREE\n");
+    world.file("work/src/three.rb", "THREE = 3\n");
+    world.judge("run sum work").exits(0);
+
+    let hoards = "a = Array.new(50_000_000, 3)\nsleep 0.5\n";
+    world
+        .expect("MLE", "a.rb", hoards, "--time-limit 10s")
+        .never_says("recursion");
+}
+
+#[test]
+fn a_checker_s_uncaught_exception_is_no_wrong_answer() {
+    let world = World::with_sum();
+    world.file("a.sh", "echo 3");
+    for (tool, name, code) in [
+        ("ruby", "check.rb", "nil.foo"),
+        ("ocamlopt", "check.ml", "let () = failwith \"oops\""),
+        ("ghc", "check.hs", "main = error \"oops\""),
+        (
+            "mcs",
+            "check.cs",
+            "class C { static void Main() { throw new System.Exception(); } }",
+        ),
+    ] {
+        if is_installed(tool) {
+            world.file(name, code);
+            world
+                .judge(&format!("run sum a.sh --checker {name}"))
+                .exits(3)
+                .says("crashed");
+        }
+    }
+    needs!("ruby");
+    world.file("check.rb", "warn 'too small'\nexit 1");
+    world
+        .judge("run sum a.sh --checker check.rb")
+        .exits(1)
+        .says("too small");
 }

@@ -47,7 +47,7 @@ impl Class {
             return;
         }
         let mut warning = format!(
-            "graded, although no row of {} is theirs alone: {}",
+            "graded, although {} has no row that fits just this student: {}",
             roster.path.display(),
             listed(&unlisted)
         );

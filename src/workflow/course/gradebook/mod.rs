@@ -283,7 +283,8 @@ impl Gradebook {
 
     fn warnings(&self, entries: &Entries) -> Vec<String> {
         let path = self.sheet.path.display();
-        let unplaced = format!("no row of {path} is theirs alone; enter these by hand");
+        let unplaced =
+            format!("{path} has no row that fits just this student; enter these by hand");
         let excused = format!("excused ({EXCUSED}), and left so");
         let differing = if self.keeps_entered {
             "the cell holds another grade, and is left so, though the reports and any feedback file have \

@@ -288,7 +288,7 @@ impl Draft<'_> {
         );
         if !present.is_empty() {
             self.observer.note(&format!(
-                "these bear on no verdict, and have no place in {}: {}",
+                "left out, since {} has no place for them and no verdict depends on them: {}",
                 self.target.name(),
                 present.join(", ")
             ));
