@@ -12,8 +12,8 @@ options=(--release --locked --target "$host" --out "$dist")
 if [[ $host == *-linux-* ]]; then
     # With --target, this flag leaves the build scripts and the macros alone.
     export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
-    # It needs no C library, so it suits every distribution that pip knows.
-    options+=(--compatibility manylinux2014 musllinux_1_1)
+    # It loads no library, so it suits old distributions too.
+    options+=(--compatibility manylinux2014)
 fi
 
 python3 -m venv "$maturin_venv"
