@@ -233,6 +233,15 @@ impl<'a> Slot<'a> {
             Some(runner) => runner,
             None => {
                 let started = self.sandbox.backend.start_runner();
+                let has_given_up = started
+                    .as_ref()
+                    .is_err_and(|cause| cause.kind() == io::ErrorKind::UnexpectedEof);
+                if has_given_up {
+                    let error = Error::host("cannot start a runner process: it ended at once");
+                    return Err(error.with_help(
+                        "this host may lack a call that the sandbox needs, as an emulator does; `--sandbox off` does without",
+                    ));
+                }
                 started.trying_to("start a runner process")?
             }
         };

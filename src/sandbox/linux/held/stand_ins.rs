@@ -29,6 +29,7 @@ impl FileCall {
     /// None for any other call. All the paths that matter here are absolute, so the folder that a
     /// relative one would start from is left out.
     pub fn of(call: &HeldCall<'_>) -> Option<Self> {
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
         let [first, second, third, fourth, ..] = call.arguments();
         // The kernel will refuse an address that cannot be read.
         let path_at = |address| call.path_at(address).unwrap_or_default();
