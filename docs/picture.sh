@@ -15,4 +15,4 @@ flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-backgrou
     --disable-component-update --disable-sync --hide-scrollbars --user-data-dir="$scratch/profile")
 # Chromium does not start as root otherwise.
 [ "$(id -u)" != 0 ] || flags+=(--no-sandbox)
-chromium "${flags[@]}" --window-size=1100,790 --screenshot="$docs/class-report.png" "file://$scratch/report.html"
+chromium "${flags[@]}" --window-size=1100,830 --screenshot="$docs/class-report.png" "file://$scratch/report.html"

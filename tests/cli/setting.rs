@@ -312,8 +312,17 @@ fn each_kind_of_problem_starts_in_python_with_nothing_to_mend() {
         codes.retain(|code| code != "time-limit-tight");
         assert_eq!(codes, Vec::<String>::new(), "{kind}");
     }
-    World::new()
-        .judge("init problem p --language python")
+}
+
+#[test]
+fn a_kind_of_one_language_refuses_another() {
+    let world = World::new();
+    world
+        .judge("init problem p --language cpp")
         .exits(2)
         .says("--language goes with");
+    world
+        .judge("init problem p --language python")
+        .exits(0)
+        .says("gen.py");
 }

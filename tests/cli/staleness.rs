@@ -99,7 +99,8 @@ fn a_whole_class_meets_one_version_of_the_tests() {
         world.file(&format!("class/{name}.sh"), "sleep 0.5; echo 3\n");
     }
     let mut command = world.judge_command_with_own_cache("grade sum class -j 1 --json -");
-    let mut judge = command.stdout(Stdio::piped()).spawn().unwrap();
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut judge = command.spawn().unwrap();
     while !world.path("cache/judge/journals").exists() && judge.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(5));
     }
