@@ -7,6 +7,8 @@ mod solitaire;
 #[cfg(test)]
 mod tests;
 
+use crate::model::violation::Violation;
+
 /// Everything that a problem folder gets from `native = "<id>"`.
 pub struct BuiltIn {
     pub id: &'static str,
@@ -32,14 +34,6 @@ pub struct BuiltInFamily {
     /// Every size from 1 to this gives a valid input.
     pub max_size: u32,
     pub generate: fn(seed: u64, size: u32) -> Vec<u8>,
-}
-
-/// Where and how an input breaks the constraints. Lines and columns count from 1.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Violation {
-    pub line: usize,
-    pub column: usize,
-    pub message: String,
 }
 
 pub static ALL: &[&BuiltIn] = &[&bishop2::BUILT_IN, &solitaire::BUILT_IN];

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::Violation;
+use crate::model::violation::Violation;
 
 pub struct Scanner<'a> {
     input: &'a [u8],
@@ -72,16 +72,8 @@ impl<'a> Scanner<'a> {
         self.violation_at(self.offset, format!("expected {expected}, found {found}"))
     }
 
-    /// Lines are counted only here, so a valid input never pays for it.
     pub fn violation_at(&self, offset: usize, message: String) -> Violation {
-        let before = &self.input[..offset];
-        let earlier_lines = before.iter().filter(|&&byte| byte == b'\n').count();
-        let line_so_far = before.iter().rev().take_while(|&&byte| byte != b'\n');
-        Violation {
-            line: earlier_lines + 1,
-            column: line_so_far.count() + 1,
-            message,
-        }
+        Violation::at(self.input, offset, message)
     }
 }
 

@@ -162,7 +162,7 @@ impl FinishedRun<'_> {
     fn out_of_cpu_time(&self) -> Fault {
         let message = format!(
             "CPU time ran out: {}, limit {}",
-            seconds(self.facts.cpu),
+            text::seconds(self.facts.cpu),
             Time(self.time_limit)
         );
         Fault::new(Verdict::TimeLimit, message)
@@ -171,9 +171,9 @@ impl FinishedRun<'_> {
     fn out_of_wall_time(&self) -> Fault {
         let message = format!(
             "wall time ran out: {}, limit {}, with {} of CPU",
-            seconds(self.facts.wall),
+            text::seconds(self.facts.wall),
             Time(self.limits.wall),
-            seconds(self.facts.cpu)
+            text::seconds(self.facts.cpu)
         );
         let hint = "it slept, or waited for something that never came";
         Fault::new(Verdict::TimeLimit, message).with_hint(hint)
@@ -201,10 +201,6 @@ impl FinishedRun<'_> {
             _ => return None,
         })
     }
-}
-
-fn seconds(time: Duration) -> String {
-    format!("{:.3} s", time.as_millis() as f64 / 1000.0)
 }
 
 fn symptom_in(report: &str) -> Option<&'static str> {

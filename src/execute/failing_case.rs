@@ -12,8 +12,9 @@ use crate::model::comparison::Mismatch;
 use crate::model::content::Content;
 use crate::model::results::{SubmissionResult, TestResult};
 use crate::model::verdict::Verdict;
+use crate::model::violation::Violation;
+use crate::spec::Failure;
 use crate::spec::input::Cases;
-use crate::spec::{Failure, Violation};
 use crate::support::error::Result;
 use crate::support::text;
 

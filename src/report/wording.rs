@@ -1,5 +1,7 @@
 //! The plain sentences that several formats share. Each format escapes them in its own way.
 
+use std::time::Duration;
+
 use crate::model::compiler_messages;
 use crate::model::finding::{Finding, Severity};
 use crate::model::results::{
@@ -7,7 +9,7 @@ use crate::model::results::{
 };
 use crate::model::verdict::Verdict;
 use crate::support::quantities::Size;
-use crate::support::text::{count, number};
+use crate::support::text::{self, count, number};
 
 const LONGEST_CAUSE: usize = 200;
 
@@ -26,7 +28,7 @@ pub fn tests_passed(result: &SubmissionResult) -> String {
 }
 
 pub fn seconds(millis: u64) -> String {
-    format!("{:.3} s", millis as f64 / 1000.0)
+    text::seconds(Duration::from_millis(millis))
 }
 
 pub fn memory(kib: u64) -> String {

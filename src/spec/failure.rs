@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::model::violation::Violation;
 use crate::support::error::Error;
 use crate::support::text;
 
@@ -14,15 +15,6 @@ pub struct SpecError {
     pub line: usize,
     pub message: String,
     pub help: Option<String>,
-}
-
-/// The first place at which an input breaks its description.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Violation {
-    /// These two count from 1.
-    pub line: usize,
-    pub column: usize,
-    pub message: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -61,18 +53,6 @@ impl SpecError {
         match self.help {
             Some(help) => error.with_help(help),
             None => error,
-        }
-    }
-}
-
-impl Violation {
-    pub fn at(input: &[u8], offset: usize, message: String) -> Self {
-        let before = &input[..offset];
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        Self {
-            line: 1 + memchr::memchr_iter(b'\n', before).count(),
-            column: 1 + offset - line_start,
-            message,
         }
     }
 }

@@ -4,4 +4,4 @@ pub mod ctd;
 mod failure;
 pub mod input;
 
-pub use self::failure::{Failure, SpecError, Violation};
+pub use self::failure::{Failure, SpecError};

@@ -2,8 +2,8 @@
 
 use super::board::{BLOCKED, FREE, Square};
 use super::{MAX_SIDE, MIN_SIDE};
-use crate::builtin::Violation;
 use crate::builtin::scanner::Scanner;
+use crate::model::violation::Violation;
 
 pub fn validate(input: &[u8]) -> Result<(), Violation> {
     let mut scanner = Scanner::new(input);

@@ -1,8 +1,8 @@
 //! The constraints of the statement, byte for byte.
 
 use super::position::{SEPARATORS, SIDE};
-use crate::builtin::Violation;
 use crate::builtin::scanner::Scanner;
+use crate::model::violation::Violation;
 
 pub fn validate(input: &[u8]) -> Result<(), Violation> {
     let mut scanner = Scanner::new(input);

@@ -9,8 +9,9 @@ use super::regex::PosixRegex;
 use super::syntax::{Action, Command, Expression, Extent, Notation, Variable};
 use super::value::Value;
 use super::variables::{Array, are_unique};
+use crate::model::violation::Violation;
 use crate::spec::failure::describe_next;
-use crate::spec::{Failure, SpecError, Violation};
+use crate::spec::{Failure, SpecError};
 
 /// A script can loop without reading. These bound its work to some seconds, and more for a long input.
 const STEPS_FOR_ANY_INPUT: u64 = 50_000_000;

@@ -95,7 +95,7 @@ fn operators_bind_as_kattis_has_them() {
 
 #[test]
 fn a_violation_names_its_place_in_both_files() {
-    let violation = crate::spec::Violation {
+    let violation = crate::model::violation::Violation {
         line: 2,
         column: 3,
         message: "expected a number from 1 to 5, found `6` (line 2 of the script)".to_owned(),

@@ -5,8 +5,9 @@ use super::supplier::{Allowed, Fixed, Supplier};
 use super::syntax::{Bounds, ConditionId, Expression, Field, FieldId, Kind, Repeat, Spec};
 use super::value::{Decimal, Value, parse_number};
 use super::walk::{self, Stop};
+use crate::model::violation::Violation;
+use crate::spec::Failure;
 use crate::spec::failure::describe_next;
-use crate::spec::{Failure, Violation};
 
 /// Follows an input as it is read. The methods are those of [`Supplier`].
 pub trait Watcher {

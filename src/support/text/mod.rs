@@ -16,7 +16,7 @@ pub use lines::LineIndex;
 pub use names::{as_file_name, defused};
 pub use shorten::shorten;
 pub use show::{
-    CUT_MARK, count, escape, excerpt, head, listed, number, printable, quote, shell_word, tail,
-    to_hundredths, whole,
+    CUT_MARK, count, escape, excerpt, head, listed, number, printable, quote, seconds, shell_word,
+    tail, to_hundredths, whole,
 };
 pub use words::{holds_words, plain_spelling, squashed, words_of};

@@ -1,6 +1,7 @@
 //! Bounded, visible renderings of text that came from a user or a program.
 
 use std::fmt::Write;
+use std::time::Duration;
 
 const LINE_WIDTH: usize = 160;
 pub const CUT_MARK: &str = "… (cut)";
@@ -170,6 +171,11 @@ pub fn to_hundredths(value: f64) -> f64 {
 /// A score or factor, to two decimals at most.
 pub fn number(value: f64) -> String {
     to_hundredths(value).to_string()
+}
+
+/// A measured time, in whole milliseconds.
+pub fn seconds(time: Duration) -> String {
+    format!("{:.3} s", time.as_millis() as f64 / 1000.0)
 }
 
 /// `word` as one argument of a command that the user can paste.
