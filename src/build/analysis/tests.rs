@@ -161,6 +161,30 @@ fn every_kind_of_public_type_names_the_file() {
 }
 
 #[test]
+fn only_a_real_package_declaration_is_taken_out() {
+    for (code, name, rest) in [
+        ("package hw3;\nclass A {}", "hw3", "\nclass A {}"),
+        (
+            "/* é */ package a.b;class A {}",
+            "a.b",
+            "/* é */ class A {}",
+        ),
+        ("package\r\n  hw3\r\n;", "hw3", "\n\n"),
+        (
+            "/*\npackage old;\n*/ package hw3;",
+            "hw3",
+            "/*\npackage old;\n*/ ",
+        ),
+        ("package hw3;\nclass A { oops(", "hw3", "\nclass A { oops("),
+    ] {
+        let package = JavaPackage::of(code).expect(code);
+        assert_eq!(package.name, name);
+        assert_eq!(package.code_without_it(), rest);
+    }
+    assert!(JavaPackage::of("/*\npackage old;\n*/ class A {}").is_none());
+}
+
+#[test]
 fn a_class_is_used_only_by_code_that_does_not_declare_it() {
     let classes = |code: &str| outline(Java, code).classes;
     assert!(classes("class SumApp { int n = Sum.of(1); }").uses("Sum"));

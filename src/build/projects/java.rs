@@ -2,11 +2,9 @@
 //! a package that the staff's files do not know.
 
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::may_be_mended;
+use crate::build::analysis::JavaPackage;
 use crate::build::compile::Attempt;
 use crate::build::staged::Staged;
 use crate::build::survey::{Member, Survey, prefer};
@@ -28,14 +26,11 @@ pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<
 }
 
 /// An IDE puts new classes in a package, where the staff's driver or tests cannot see them. Gives
-/// that package's name too. Every line keeps its number.
+/// that package's name too.
 fn without_package<'a>(staged: &Staged<'a>) -> Option<(Staged<'a>, String)> {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^[ \t]*package[ \t]+([\w.]+)[ \t]*;").expect("a valid pattern")
-    });
     let code_of = |name: &String| String::from_utf8_lossy(&staged.files[name]);
     let is_a_plain_driver =
-        |root: &String| staged.provided.contains(root) && !DECLARATION.is_match(&code_of(root));
+        |root: &String| staged.provided.contains(root) && JavaPackage::of(&code_of(root)).is_none();
     if staged.roots.is_empty() || !staged.roots.iter().all(is_a_plain_driver) {
         return None;
     }
@@ -47,12 +42,10 @@ fn without_package<'a>(staged: &Staged<'a>) -> Option<(Staged<'a>, String)> {
         .filter(|name| !staged.provided.contains(*name))
     {
         let code = code_of(name);
-        if let Some(found) = DECLARATION.captures(&code) {
-            package = Some(found[1].to_owned());
-            let rest = DECLARATION.replace(&code, "");
-            unpackaged
-                .files
-                .insert(name.clone(), rest.as_bytes().to_vec());
+        if let Some(declared) = JavaPackage::of(&code) {
+            package = Some(declared.name.to_owned());
+            let rest = declared.code_without_it();
+            unpackaged.files.insert(name.clone(), rest.into_bytes());
         }
     }
     Some((unpackaged, package?))
