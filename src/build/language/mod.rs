@@ -182,7 +182,7 @@ impl Languages {
         self
     }
 
-    fn built_in() -> Result<Self> {
+    pub fn built_in() -> Result<Self> {
         let tables: BTreeMap<String, LanguageSettings> =
             toml::from_str(include_str!("languages.toml")).map_err(Error::host)?;
         let mut tables = Vec::from_iter(tables);

@@ -100,7 +100,7 @@ fn in_a_test() {
 
 #[test]
 fn in_the_files_or_the_build() {
-    needs!("gcc");
+    needs!("gcc", "make");
     for (keys, line, cause) in [
         ("languages = ['C++']", 1, "did you mean `cpp`?"),
         ("languages = []", 1, "at least one word"),
@@ -146,11 +146,10 @@ fn in_the_files_or_the_build() {
     ] {
         assert_refused(&format!("{keys}\n{PASSES}"), line, cause);
     }
-    assert_refused(
-        "languages = ['python']\n[[tests]]\nmemory_check = true",
-        2,
-        "C and C++",
-    );
+    for language in ["python", "rust", "kotlin"] {
+        let settings = format!("languages = ['{language}']\n[[tests]]\nmemory_check = true");
+        assert_refused(&settings, 2, "C and C++");
+    }
 }
 
 #[test]

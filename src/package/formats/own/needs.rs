@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Reader;
+use crate::build::language::{Language, Languages};
 use crate::build::{Method, StaffRules};
 use crate::model::suite::Framework;
 use crate::package::{DeclaredTest, Package, Scenario, SuiteRunner};
@@ -19,8 +20,6 @@ const PYTEST_SETTINGS: &[&str] = &[
     "setup.cfg",
     "pyproject.toml",
 ];
-/// How the ids start of the languages that surely have no memory check.
-const LANGUAGES_OTHER_THAN_C: [&str; 4] = ["py", "java", "go", "shell"];
 
 impl Reader<'_> {
     /// Adds the rules that follow from the tests.
@@ -114,7 +113,6 @@ fn needs_no_build(rules: &StaffRules, scenarios: &[&Scenario]) -> bool {
 
 /// Makes sure that what the tests need is there.
 pub fn check(package: &Package) -> Result<()> {
-    let may_be_c = may_be_c(&package.build_rules.staff);
     for test in &package.tests {
         let Some(scenario) = &test.rules.scenario else {
             continue;
@@ -126,7 +124,7 @@ pub fn check(package: &Package) -> Result<()> {
             let error = Error::input(message).at(scenario.place.clone());
             return Err(error.with_help("set `reference` above the first [[tests]]"));
         }
-        if scenario.memory_check && !may_be_c {
+        if scenario.memory_check && !may_be_c(&package.build_rules.staff)? {
             let error = Error::input("`memory_check` is for C and C++").at(scenario.place.clone());
             return Err(error.with_help("remove it, or add those to `languages`"));
         }
@@ -134,14 +132,12 @@ pub fn check(package: &Package) -> Result<()> {
     Ok(())
 }
 
-fn may_be_c(rules: &StaffRules) -> bool {
+/// A language that is not built in may be a kind of C.
+fn may_be_c(rules: &StaffRules) -> Result<bool> {
     let Some(listed) = &rules.languages else {
-        return true;
+        return Ok(true);
     };
-    let is_other = |id: &String| {
-        LANGUAGES_OTHER_THAN_C
-            .iter()
-            .any(|start| id.starts_with(start))
-    };
-    !listed.value.iter().all(is_other)
+    let built_in = Languages::built_in()?;
+    let mut languages = listed.value.iter().map(|id| built_in.get(id));
+    Ok(languages.any(|language| language.is_none_or(Language::is_c_or_cpp)))
 }
