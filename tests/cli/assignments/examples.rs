@@ -27,6 +27,7 @@ fn arguments() {
 
 #[test]
 fn prompt() {
+    needs!("python3");
     try_example("prompt", "coins");
 }
 

@@ -53,8 +53,12 @@ fn saved_results_and_shards_of_teams_reach_the_same_rows() {
                 "grade sum class {roster} --shard {shard}/2 --json {shard}.json"
             ));
         }
-        let ran = world.judge("report 1.json 2.json --gradebook export.csv --gradebook-out -");
-        assert_eq!(ran.stdout, worksheet("100", "50"), "{ran}");
+        for stdout in ["-", "/dev/stdout"] {
+            let ran = world.judge(&format!(
+                "report 1.json 2.json --gradebook export.csv --gradebook-out {stdout}"
+            ));
+            assert_eq!(ran.stdout, worksheet("100", "50"), "{ran}");
+        }
     }
 }
 

@@ -85,6 +85,11 @@ fn a_stored_or_given_input_is_shrunk() {
         .judge("stress p wrong.sh --from bad.in")
         .exits(2)
         .says("bad.in:2");
+    world.file("p/tests/big.args", "-v\n");
+    world
+        .judge("stress p wrong.sh --from big")
+        .exits(2)
+        .says("only an input can be shrunk");
 
     let loose = "stress wrong.sh --spec p/input.spec --reference p/total.sh --json -";
     assert_eq!(
