@@ -188,12 +188,21 @@ impl Test {
         Ok(())
     }
 
+    /// The old folder goes last, since the files may be read from it.
     fn save_files(&self, folder: &Path) -> Result<()> {
+        if self.invocation.files.is_empty() && !folder.is_dir() {
+            return Ok(());
+        }
+        let draft = tempfile::tempdir_in(files::parent_of(folder)).writing(folder)?;
+        let new_folder = draft.path().join(FILES_EXTENSION);
+        for (name, provided) in &self.invocation.files {
+            provided.save(&new_folder.join(name))?;
+        }
         if folder.is_dir() {
             fs::remove_dir_all(folder).writing(folder)?;
         }
-        for (name, provided) in &self.invocation.files {
-            provided.save(&folder.join(name))?;
+        if new_folder.is_dir() {
+            fs::rename(&new_folder, folder).writing(folder)?;
         }
         Ok(())
     }

@@ -151,6 +151,10 @@ impl Content {
 
     /// Writes it to a file, making the folders above that.
     pub fn save(&self, path: &Path) -> Result<()> {
+        // Creating the file would empty it before it is read.
+        if matches!(&self.medium, Medium::File(own) if files::is_same_file(own, path)) {
+            return Ok(());
+        }
         let mut reader = self.reader()?;
         fs::create_dir_all(files::parent_of(path)).writing(path)?;
         let mut file = File::create(path).writing(path)?;

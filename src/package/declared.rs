@@ -158,6 +158,10 @@ impl TestRules {
         }
     }
 
+    pub fn has_arguments_or_files(&self) -> bool {
+        !self.arguments.is_empty() || self.files.is_some()
+    }
+
     /// Whether it is a suite whose cases have yet to be listed.
     pub fn awaits_its_cases(&self) -> bool {
         let suite = self

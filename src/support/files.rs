@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt as _, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::Access;
@@ -280,6 +280,14 @@ fn remove_files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(parent_of(path)).writing(path)?;
     fs::write(path, content).writing(path)
+}
+
+/// Whether both paths lead to one file, by whatever links.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    match (one.metadata(), other.metadata()) {
+        (Ok(one), Ok(other)) => one.dev() == other.dev() && one.ino() == other.ino(),
+        _ => false,
+    }
 }
 
 pub fn is_executable_mode(mode: u32) -> bool {

@@ -98,8 +98,12 @@ impl<'a> Search<'a> {
             let Some(found) = self.undefined_behaviour_on(test, provenance)? else {
                 return Ok(None);
             };
-            let objection = maker.validate(&found.test.input().bytes()?, &tests[index].rules)?;
-            Ok(objection.is_none().then_some(found))
+            let rules = &tests[index].rules;
+            let objection = maker.validate(&found.test.input().bytes()?, rules)?;
+            Ok(objection.is_none().then_some(Counterexample {
+                is_more_than_an_input: rules.has_arguments_or_files(),
+                ..found
+            }))
         })
     }
 }

@@ -296,7 +296,7 @@ fn given_test(maker: &TestMaker<'_>, name: &str) -> Result<Test> {
         .find(|test| test.name == name && test.rules.scenario.is_none());
     let input = match stored {
         _ if Path::new(name).is_file() => Content::of_file(name),
-        Some(test) if !test.rules.arguments.is_empty() || test.rules.files.is_some() => {
+        Some(test) if test.rules.has_arguments_or_files() => {
             let error = Error::input(format!(
                 "`{name}` has arguments or files, and only an input can be shrunk"
             ));

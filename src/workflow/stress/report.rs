@@ -169,7 +169,7 @@ impl FoundInput {
         let file = folder.map(save).transpose()?;
         let shrinking = if found.may_shrink_further {
             Shrinking::OutOfTime
-        } else if plan.tools.has_validator() {
+        } else if plan.tools.has_validator() || found.is_more_than_an_input {
             Shrinking::Finished
         } else {
             Shrinking::NeedsValidator

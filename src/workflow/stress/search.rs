@@ -62,6 +62,8 @@ pub struct Counterexample<'a> {
     pub is_undefined_behaviour: bool,
     /// Whether time ran out while it was still getting smaller.
     pub may_shrink_further: bool,
+    /// Whether it is a stored test with arguments or files, which a smaller input would lack.
+    pub is_more_than_an_input: bool,
 }
 
 #[derive(Clone)]
@@ -80,6 +82,7 @@ impl<'a> Counterexample<'a> {
             provenance,
             is_undefined_behaviour: false,
             may_shrink_further: false,
+            is_more_than_an_input: false,
         }
     }
 }

@@ -27,7 +27,7 @@ impl<'a> Search<'a> {
         found: Counterexample<'a>,
         deadline: Instant,
     ) -> Result<Counterexample<'a>> {
-        if found.result.verdict == Verdict::TimeLimit {
+        if found.result.verdict == Verdict::TimeLimit || found.is_more_than_an_input {
             return Ok(found);
         }
         let mut descent = Descent {

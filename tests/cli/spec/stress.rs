@@ -207,3 +207,36 @@ fn a_student_gets_a_counterexample_from_a_spec_alone() {
     let found = &ran.json()["course"]["students"][0]["counterexamples"]["p"];
     assert_eq!(as_text(&found["evidence"]["input"]).trim_end(), "1\n77");
 }
+
+#[test]
+fn a_test_that_is_saved_onto_itself_stays_whole() {
+    let world = world_with(ARRAY, "");
+    world.file("wrong.sh", TOTAL.replace("s + x", "s + (x < 77 ? x : 0)"));
+    let stress = "stress p wrong.sh --out p/tests --json -";
+    let report = world.judge(stress).exits(1).json();
+    let file = report["counterexample"]["file"].as_str().unwrap();
+    let saved = || [file, &file.replace(".in", ".ans")].map(|name| world.read(name));
+    assert_eq!(saved(), ["1\n77\n", "77\n"]);
+
+    world.judge(&format!("{stress} --from {file}")).exits(1);
+    assert_eq!(saved(), ["1\n77\n", "77\n"]);
+}
+
+#[test]
+fn a_stored_test_with_files_is_not_shrunk_and_keeps_them() {
+    let world = world_with(ARRAY, "");
+    world.file("a.c", OVERFLOWS);
+    let input = "2\n1000000000 1000000000\n";
+    world.test("p/tests/with_files", input, "2000000000\n");
+    world.file("p/tests/with_files.files/data.txt", "kept");
+
+    // The second time, it finds the first one's copy and saves that onto itself.
+    for origin in ["with_files", "stress-"] {
+        let ran = world.judge("stress p a.c --out p/tests --json -");
+        let found = &ran.exits(1).json()["counterexample"];
+        assert!(as_text(&found["from"]).starts_with(origin), "{found}");
+        let file = as_text(&found["file"]);
+        assert_eq!(world.read(&file), input);
+        assert_eq!(world.read(&file.replace(".in", ".files/data.txt")), "kept");
+    }
+}
