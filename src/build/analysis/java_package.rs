@@ -6,7 +6,7 @@ use super::syntax::walk;
 use super::{Grammar, Syntax};
 
 pub struct JavaPackage<'a> {
-    pub name: &'a str,
+    pub name: String,
     code: &'a str,
     declaration: Range<usize>,
 }
@@ -15,9 +15,10 @@ impl<'a> JavaPackage<'a> {
     pub fn of(code: &'a str) -> Option<Self> {
         let syntax = Syntax::parse(Grammar::Java, code)?;
         let declaration = walk(syntax.root()).find(|node| node.kind() == "package_declaration")?;
-        let name = walk(declaration).find(|node| node.kind().ends_with("identifier"))?;
+        let parts = walk(declaration).filter(|node| node.kind() == "identifier");
+        let parts = Vec::from_iter(parts.map(|part| syntax.text_of(part)));
         Some(Self {
-            name: syntax.text_of(name),
+            name: parts.join("."),
             code,
             declaration: declaration.byte_range(),
         })

@@ -169,7 +169,7 @@ fn only_a_real_package_declaration_is_taken_out() {
             "a.b",
             "/* é */ class A {}",
         ),
-        ("package\r\n  hw3\r\n;", "hw3", "\n\n"),
+        ("package a.\r\n  b\r\n;", "a.b", "\n\n"),
         (
             "/*\npackage old;\n*/ package hw3;",
             "hw3",

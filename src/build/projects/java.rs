@@ -3,8 +3,7 @@
 
 use std::path::Path;
 
-use super::may_be_mended;
-use crate::build::analysis::JavaPackage;
+use super::{java_packages, may_be_mended};
 use crate::build::compile::Attempt;
 use crate::build::staged::Staged;
 use crate::build::survey::{Member, Survey, prefer};
@@ -14,44 +13,13 @@ use crate::support::text::listed;
 
 pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<'a>, BuildError> {
     let attempt = compile_what_is_needed(builder, staged)?;
-    if may_be_mended(&attempt)
-        && let Some((unpackaged, package)) = without_package(staged)
-        && let Ok(mut compilation) = compile_what_is_needed(builder, &unpackaged)?
-    {
-        let note = format!("left out `package {package}`, since the staff's files are in none");
-        compilation.notes.push(note);
-        return Ok(Ok(compilation));
+    if !may_be_mended(&attempt) {
+        return Ok(attempt);
     }
-    Ok(attempt)
+    Ok(java_packages::compile_without(builder, staged)?.unwrap_or(attempt))
 }
 
-/// An IDE puts new classes in a package, where the staff's driver or tests cannot see them. Gives
-/// that package's name too.
-fn without_package<'a>(staged: &Staged<'a>) -> Option<(Staged<'a>, String)> {
-    let code_of = |name: &String| String::from_utf8_lossy(&staged.files[name]);
-    let is_a_plain_driver =
-        |root: &String| staged.provided.contains(root) && JavaPackage::of(&code_of(root)).is_none();
-    if staged.roots.is_empty() || !staged.roots.iter().all(is_a_plain_driver) {
-        return None;
-    }
-    let mut unpackaged = staged.variation();
-    let mut package = None;
-    for name in staged
-        .sources
-        .iter()
-        .filter(|name| !staged.provided.contains(*name))
-    {
-        let code = code_of(name);
-        if let Some(declared) = JavaPackage::of(&code) {
-            package = Some(declared.name.to_owned());
-            let rest = declared.code_without_it();
-            unpackaged.files.insert(name.clone(), rest.into_bytes());
-        }
-    }
-    Some((unpackaged, package?))
-}
-
-fn compile_what_is_needed<'a>(
+pub(super) fn compile_what_is_needed<'a>(
     builder: &'a Builder,
     staged: &Staged<'_>,
 ) -> Result<Attempt<'a>, BuildError> {
@@ -80,7 +48,7 @@ fn compile_what_is_needed<'a>(
     Ok(attempt)
 }
 
-fn reached_sources<'s, 'a>(
+pub(super) fn reached_sources<'s, 'a>(
     survey: &'s Survey<'a>,
     staged: &Staged<'_>,
 ) -> Result<Vec<&'s Member<'a>>, BuildError> {

@@ -11,6 +11,7 @@ mod drafts;
 mod foreign;
 mod go;
 mod java;
+mod java_packages;
 mod ocaml;
 
 pub use self::go::let_go_find_its_module;

@@ -176,6 +176,53 @@ fn a_student_s_package_or_scratch_test_does_not_hide_a_class_from_junit() {
 }
 
 #[test]
+fn only_the_package_that_hides_a_class_from_the_staff_is_left_out() {
+    needs!("javac");
+    let world = problem("provide = 'staff'\n[[tests]]\nstdout = '3'\n");
+    world.file(
+        "p/staff/Driver.java",
+        "class Driver { public static void main(String[] a) { System.out.print(Calc.three()); } }",
+    );
+    let helper = "public class Helper { public static int three() { return 3; } }";
+    let nested = "public class Outer { public static class Inner {} }";
+    let old_math = "class Math { static int abs(int n) { return 0; } }";
+    for (student, import, value, other, package, code) in [
+        (
+            "a",
+            "import hw.util.*;",
+            "Helper.three()",
+            "hw/util/Helper",
+            "hw.util",
+            helper,
+        ),
+        ("b", "", "Math.abs(-3)", "lab1/Math", "lab1", old_math),
+        (
+            "c",
+            "import static hw.Helper.*;",
+            "Helper.three()",
+            "hw/Helper",
+            "hw",
+            helper,
+        ),
+        ("d", "", "thre", "hw/Helper", "hw", helper),
+        ("e", "import hw.Outer.Inner;", "3", "hw/Outer", "hw", nested),
+    ] {
+        let calc = format!(
+            "package hw; {import} class Calc {{ static int three() {{ return {value}; }} }}"
+        );
+        world.file(&format!("class/{student}/hw/Calc.java"), calc);
+        world.file(
+            &format!("class/{student}/{other}.java"),
+            format!("package {package}; {code}"),
+        );
+    }
+    let ran = world.judge("grade p class --json -");
+    assert_eq!(grades(&ran), ["a=1", "b=1", "c=null", "d=0", "e=null"]);
+    ran.says("cannot see the classes in `package hw`")
+        .never_says("duplicate class");
+}
+
+#[test]
 fn a_stray_module_does_not_take_the_place_of_one_that_pytest_needs() {
     needs!("pytest");
     let world = pytest_problem();
