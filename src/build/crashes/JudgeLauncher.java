@@ -2,16 +2,21 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
-/** Starts the class named first. If that throws, the exit code is 255 in place of 1. */
+/** Starts the class named first. If any of its threads throws, the exit code is 255 in place of 1 or 0. */
 class JudgeLauncher {
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Throwable {
+        Thread.setDefaultUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
+            public void uncaughtException(Thread thread, Throwable crash) {
+                crash.printStackTrace();
+                Runtime.getRuntime().halt(255);
+            }
+        });
+        Method main = Class.forName(arguments[0]).getMethod("main", String[].class);
+        main.setAccessible(true);
         try {
-            Method main = Class.forName(arguments[0]).getMethod("main", String[].class);
-            main.setAccessible(true);
             main.invoke(null, (Object) Arrays.copyOfRange(arguments, 1, arguments.length));
-        } catch (Throwable crash) {
-            (crash instanceof InvocationTargetException ? crash.getCause() : crash).printStackTrace();
-            System.exit(255);
+        } catch (InvocationTargetException wrapper) {
+            throw wrapper.getCause();
         }
     }
 }

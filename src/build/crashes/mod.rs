@@ -1,14 +1,15 @@
 //! Makes a problem's own program end differently when it crashes than when it rejects.
 //!
-//! Python, Java and Node.js exit with 1 on an uncaught exception and Go with 2, which in testlib's
-//! convention both mean a wrong answer. What was printed cannot tell the two apart, since a checker
-//! may quote a submission that prints a traceback.
+//! Python, the JVM and Node.js exit with 1 on an uncaught exception and Go with 2, which in testlib's
+//! convention both mean a wrong answer. If a second thread has thrown, the first two even exit with 0.
+//! What was printed cannot tell a crash, since a checker may quote a submission's traceback.
 //!
 //! A runtime with no hook here has `signs_of_a_crash` in its settings. A quoted sign then costs the
 //! submission its verdict, which is better than a crash that costs a student the points.
 
 use std::path::PathBuf;
 
+use super::analysis::Grammar;
 use super::staged::Staged;
 use crate::support::cache::Cache;
 use crate::support::digest::Digest;
@@ -17,6 +18,7 @@ use crate::support::files;
 
 pub const JAVA_LAUNCHER: &str = "JudgeLauncher";
 const JAVA_LAUNCHER_SOURCE: &str = include_str!("JudgeLauncher.java");
+const KOTLIN_LAUNCHER_SOURCE: &str = include_str!("JudgeLauncher.kt");
 const PYTHON_HOOK: &str = include_str!("sitecustomize.py");
 const NODE_HOOK: &str = include_str!("uncaught.cjs");
 
@@ -52,20 +54,21 @@ fn put_first(env: &mut Vec<(String, String)>, name: &str, item: &str, separator:
     }
 }
 
-/// Java has no such hook, so its programs are built with a class that starts them.
+/// The JVM has no such hook, so its programs are built with a class that starts them.
 pub fn add_java_launcher(staged: &mut Staged<'_>) {
-    let name = format!("{JAVA_LAUNCHER}.java");
-    staged
-        .files
-        .insert(name.clone(), JAVA_LAUNCHER_SOURCE.into());
+    let (extension, code) = match staged.grammar() {
+        Some(Grammar::Java) => ("java", JAVA_LAUNCHER_SOURCE),
+        Some(Grammar::Kotlin) => ("kt", KOTLIN_LAUNCHER_SOURCE),
+        _ => return,
+    };
+    let name = format!("{JAVA_LAUNCHER}.{extension}");
+    staged.files.insert(name.clone(), code.into());
     staged.sources.push(name);
 }
 
 pub fn has_java_launcher(staged: &Staged<'_>) -> bool {
-    staged
-        .files
-        .values()
-        .any(|code| code == JAVA_LAUNCHER_SOURCE.as_bytes())
+    let launchers = [JAVA_LAUNCHER_SOURCE, KOTLIN_LAUNCHER_SOURCE].map(str::as_bytes);
+    staged.source_texts().any(|code| launchers.contains(&code))
 }
 
 /// Makes a command that starts `{class}` do so through the launcher.

@@ -1,15 +1,24 @@
-"""Python loads this at its start. If the program then throws, the exit code is 255 in place of 1."""
+"""Python loads this at its start. If any thread then throws, the exit code is 255 in place of 1 or 0."""
 
 import os
 import sys
+import threading
 
 
-# The types are in a comment, so that Python 2 can load this too.
+# The types are in comments, so that Python 2 can load this too.
 def _exit_as_crashed(kind, crash, trace):
-    # type: (type[BaseException], BaseException, object) -> None
+    # type: (type[BaseException], BaseException | None, object) -> None
     sys.__excepthook__(kind, crash, trace)  # type: ignore[arg-type]
     sys.stderr.flush()
     os._exit(255)
 
 
+def _exit_if_thread_failed(ending):
+    # type: (threading.ExceptHookArgs) -> None
+    # In a thread, sys.exit(1) ends only that thread, so a rejection would pass for an acceptance.
+    if not isinstance(ending.exc_value, SystemExit) or ending.exc_value.code:
+        _exit_as_crashed(ending.exc_type, ending.exc_value, ending.exc_traceback)
+
+
 sys.excepthook = _exit_as_crashed
+threading.excepthook = _exit_if_thread_failed

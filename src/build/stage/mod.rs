@@ -185,7 +185,7 @@ impl Builder {
             if language.grammar != Some(Grammar::Kotlin) {
                 java::name_files_after_classes(staged);
             }
-            if source.is_tool && language.grammar == Some(Grammar::Java) {
+            if source.is_tool {
                 crashes::add_java_launcher(staged);
             }
         }
