@@ -35,6 +35,22 @@ const SIGNS_OF_PYTHON_2: [&str; 5] = [
     "leading zeros in decimal integer literals",
 ];
 
+/// A text among a compiler's messages, and what it gives away.
+const COMMON_REJECTIONS: [(&str, &str); 3] = [
+    (
+        "because there is no Main module",
+        "a program's module must be called Main, or have no `module` line",
+    ),
+    (
+        "Identifier not found \"Result\"",
+        "Free Pascal knows `Result` only after {$mode delphi} or {$mode objfpc}",
+    ),
+    (
+        "Can't open resource file",
+        "take out the line {$R *.res}, which a console program does not need",
+    ),
+];
+
 /// An input file that a source seems to open.
 pub enum OpenedFile {
     /// The `input.txt` of `freopen("input.txt", "r", stdin)`.
@@ -75,8 +91,9 @@ pub fn for_rejection(messages: &str) -> Option<&'static str> {
     if messages.lines().any(names_a_closed_header) {
         return Some(CLOSED_HEADER_HINT);
     }
-    if messages.contains("because there is no Main module") {
-        return Some("a program's module must be called Main, or have no `module` line");
+    let mut known = COMMON_REJECTIONS.iter();
+    if let Some((_, hint)) = known.find(|(sign, _)| messages.contains(sign)) {
+        return Some(hint);
     }
     let is_python_2 = SIGNS_OF_PYTHON_2.iter().any(|sign| messages.contains(sign));
     is_python_2.then_some(PYTHON_2_HINT)

@@ -22,13 +22,15 @@ const PAST_THE_END: &str = "it read past the end of the input";
 
 const MISSING_MODULE: &str =
     "a module is not installed; a program with its own modules is given as a folder";
+const OUTSIDE_THE_FOLDER: &str =
+    "`../` leads out of the run's folder; use Ruby's `require_relative` or PHP's `__DIR__`";
 const PHP_STREAMS: &str = "PHP cannot open that path here; use php://stdin or php://stdout";
 const CLOSED_FILE: &str = "the sandbox lets a run use only its own folder (which is also $TMPDIR), \
                            and no network; `readable` in judge.toml opens more";
 const REFUSED_CALL: &str =
     "the sandbox refuses some system calls, such as those on other processes and System V IPC";
 /// A text on standard error, and what it gives away.
-const SYMPTOMS: [(&str, &str); 25] = [
+const SYMPTOMS: [(&str, &str); 27] = [
     ("StackOverflowError", TOO_DEEP),
     ("overflowed its stack", TOO_DEEP),
     ("Maximum call stack", TOO_DEEP),
@@ -51,6 +53,8 @@ const SYMPTOMS: [(&str, &str); 25] = [
     ("has no attribute 'iteritems'", PYTHON_2_HINT),
     ("has no attribute 'has_key'", PYTHON_2_HINT),
     ("ModuleNotFoundError", MISSING_MODULE),
+    ("cannot load such file -- ../", OUTSIDE_THE_FOLDER),
+    ("Failed opening required '../", OUTSIDE_THE_FOLDER),
     ("cannot load such file", MISSING_MODULE),
     ("(/dev/stdin): Failed to open", PHP_STREAMS),
     ("(/dev/stdout): Failed to open", PHP_STREAMS),

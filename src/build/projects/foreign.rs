@@ -12,11 +12,14 @@ use crate::build::staged::Staged;
 use crate::model::compiler_messages;
 use crate::support::error::Error;
 
-/// A language, and how the names of such a tool's settings end.
+/// A language, and how the names of such a tool's settings end. Only such a tool builds Java with Kotlin.
 const MANIFEST_ENDINGS: [(&str, &[&str]); 5] = [
     ("csharp", &[".csproj"]),
     ("haskell", &[".cabal", "stack.yaml", "package.yaml"]),
-    ("kotlin", &["build.gradle", "build.gradle.kts", "pom.xml"]),
+    (
+        "kotlin",
+        &["build.gradle", "build.gradle.kts", "pom.xml", ".java"],
+    ),
     ("ocaml", &["dune-project", "dune"]),
     ("pascal", &[".lpi", ".dproj"]),
 ];
@@ -58,7 +61,7 @@ pub fn refuse_to_blame_the_code(
         return Ok(());
     }
     let error = Error::input(format!(
-        "{manifest} is for a build tool that judge does not run, and `{}` alone does not build the program: {}",
+        "{manifest} needs a build tool that judge does not run, and `{}` alone does not build the program: {}",
         language.tool[0],
         compiler_messages::first_error(&rejection.messages)
     ));

@@ -10,11 +10,13 @@ use std::ptr;
 use std::rc::Rc;
 
 pub use self::binaries::is_build_product;
+use self::member::Rank;
 pub use self::member::{Kind, Member};
 pub use self::names::{is_leftover, is_named_like_a_test, without_txt_ending};
 use super::analysis::Analyser;
 use super::language::Languages;
 use super::read::Files;
+use super::script::Shebang;
 use crate::support::files;
 
 /// The code among a submission's files.
@@ -39,7 +41,25 @@ impl<'a> Survey<'a> {
                 ));
             }
         }
-        Self { members }
+        let mut survey = Self { members };
+        survey.join_scripts_to_their_sources(languages);
+        survey
+    }
+
+    /// A script such as `bin/run` is a source like the others of its language, since it may load them.
+    fn join_scripts_to_their_sources(&mut self, languages: &'a Languages) {
+        let mut sources = Vec::from_iter(self.members.iter());
+        sources.retain(|member| member.rank() == Rank::Source);
+        let kinds = Vec::from_iter(sources.iter().map(|member| member.kind));
+        for member in &mut self.members {
+            if member.kind == Kind::Executable
+                && let Some(shebang) = Shebang::of(member.content)
+                && let Some(language) = shebang.language(languages)
+                && kinds.contains(&Kind::Source(language))
+            {
+                member.kind = Kind::Source(language);
+            }
+        }
     }
 
     pub fn members(&self) -> &[Member<'a>] {

@@ -102,7 +102,7 @@ fn a_dotnet_project_that_mono_cannot_build_gets_no_zero() {
     world
         .judge("run sum app")
         .exits(2)
-        .says("app.csproj is for a build tool that judge does not run")
+        .says("app.csproj needs a build tool that judge does not run")
         .says("Program.cs");
 
     let classic = "class Program { static void Main() { System.Console.WriteLine(3); } }\n";
@@ -209,8 +209,21 @@ fn a_checker_s_uncaught_exception_is_no_wrong_answer() {
     world.file("a.sh", "echo 3");
     for (tool, name, code) in [
         ("ruby", "check.rb", "nil.foo"),
-        ("ocamlopt", "check.ml", "let () = failwith \"oops\""),
-        ("ghc", "check.hs", "main = error \"oops\""),
+        (
+            "ocamlopt",
+            "check.ml",
+            "let () = prerr_string \"so \"; failwith \"oops\"",
+        ),
+        (
+            "ghc",
+            "check.hs",
+            "import System.IO\nmain = hPutStr stderr \"so \" >> error \"oops\"",
+        ),
+        (
+            "fpc",
+            "check.pas",
+            "var f: text; begin assign(f, 'none'); reset(f) end.",
+        ),
         (
             "mcs",
             "check.cs",
@@ -231,4 +244,85 @@ fn a_checker_s_uncaught_exception_is_no_wrong_answer() {
         .judge("run sum a.sh --checker check.rb")
         .exits(1)
         .says("too small");
+}
+
+#[test]
+fn a_checker_whose_thread_has_died_accepts_nothing() {
+    let world = World::with_sum();
+    world.file("a.sh", "echo 3");
+    let in_python =
+        |work| format!("import sys, threading\nthreading.Thread(target=lambda: {work}).start()");
+    let in_java = "class C { public static void main(String[] a) { new Thread(() -> a[9].length()).start(); } }";
+    let in_kotlin = "fun main() = Thread { \"junk\".toInt() }.start()";
+    for (tool, name, code, cause) in [
+        (
+            "python3",
+            "check.py",
+            in_python("1 / 0"),
+            "ZeroDivisionError",
+        ),
+        (
+            "python3",
+            "check.py",
+            in_python("sys.exit(1)"),
+            "SystemExit",
+        ),
+        ("javac", "C.java", in_java.into(), "ArrayIndexOutOfBounds"),
+        (
+            "kotlinc",
+            "check.kt",
+            in_kotlin.into(),
+            "NumberFormatException",
+        ),
+    ] {
+        if is_installed(tool) {
+            world.file(name, code);
+            let ran = world.judge(&format!("run sum a.sh --checker {name}"));
+            ran.exits(3).says(cause);
+        }
+    }
+    needs!("python3");
+    world.file("check.py", in_python("sys.exit()"));
+    world.judge("run sum a.sh --checker check.py").exits(0);
+}
+
+#[test]
+fn a_script_without_an_extension_starts_the_sources_of_its_language() {
+    needs!("ruby");
+    let world = World::with_sum();
+    world.file("work/lib/three.rb", "THREE = 3\n");
+    let script = |load| format!("#!/usr/bin/env ruby\n{load} '../lib/three'\nputs THREE\n");
+    world.file("work/bin/run", script("require_relative"));
+    world.judge("run sum work").exits(0);
+    world.file("work/bin/run", script("require"));
+    world
+        .judge("run sum work")
+        .exits(1)
+        .says("leads out of the run's folder");
+}
+
+#[test]
+fn delphi_habits_that_free_pascal_rejects_get_a_hint() {
+    needs!("fpc");
+    let world = World::with_sum();
+    let with_result = "function f: integer; begin Result := 3 end; begin writeln(f) end.";
+    for (code, hint) in [
+        (with_result, "only after {$mode delphi}"),
+        ("{$R *.res}\nbegin writeln(3) end.", "take out the line {$R"),
+    ] {
+        world.file("a.pas", code);
+        world.judge("run sum a.pas").exits(1).says(hint);
+    }
+}
+
+#[test]
+fn kotlin_that_needs_a_java_file_gets_no_zero() {
+    needs!("kotlinc");
+    let world = World::with_sum();
+    world.file("app/Main.kt", "fun main() = println(Three.VALUE)");
+    world.file("app/Three.java", "class Three { static int VALUE = 3; }");
+    world
+        .judge("run sum app")
+        .exits(2)
+        .says("Three.java needs a build tool that judge does not run");
 }
