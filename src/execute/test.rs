@@ -151,10 +151,31 @@ impl Test {
         Ok(digest)
     }
 
-    /// Names it after its input, so that saving the same input twice gives one test.
+    /// Names it after its input, arguments and files, so that saving it can replace only its like.
     pub fn named_by_content(mut self, prefix: &str) -> Result<Self> {
-        self.name = format!("{prefix}-{}", &self.input().sha256()?[..8]);
+        let mut hash = self.input().sha256()?;
+        if self.has_arguments_or_files() {
+            hash = self.invocation.digest_without_input()?.with(hash).hex();
+        }
+        self.name = format!("{prefix}-{}", &hash[..8]);
         Ok(self)
+    }
+
+    fn has_arguments_or_files(&self) -> bool {
+        !self.invocation.arguments.is_empty() || !self.invocation.files.is_empty()
+    }
+
+    /// Saves one that is named by its content. Arguments or files that it lacks are a user's additions.
+    pub fn save_beside_others(&self, folder: &Path) -> Result<PathBuf> {
+        for extension in [ARGUMENTS_EXTENSION, FILES_EXTENSION] {
+            let addition = folder.join(format!("{}.{extension}", self.name));
+            if addition.exists() && !self.has_arguments_or_files() {
+                let error =
+                    Error::in_file(&addition, "a new test of the same name would remove this");
+                return Err(error.with_help("rename the old test, or give --out another folder"));
+            }
+        }
+        self.save(folder)
     }
 
     /// Writes `NAME.in` and `NAME.ans`, and gives the path of the first. Any arguments go to

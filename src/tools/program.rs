@@ -241,13 +241,14 @@ impl ValidatorProgram {
     }
 }
 
-/// Takes a validator's last line for its complaint, and any place that it names there.
+/// Takes a validator's last line for its complaint, and any place that it names there. The indented
+/// lines of a Java stack trace do not count.
 fn objection_in(run: &Run) -> Objection {
     let printed = [run.stdout.end(1024), run.stderr.end(1024)].concat();
     let last_line = printed
         .trim_ascii()
         .rsplit(|&byte| byte == b'\n')
-        .next()
+        .find(|line| !line.starts_with(b"\t"))
         .unwrap_or_default();
     let message = if last_line.is_empty() {
         format!("the validator {}", run.facts.ending())

@@ -301,6 +301,12 @@ impl GenerateRequest<'_> {
             return maker.fresh_test(name, input)?.save(folder);
         }
         let path = folder.join(format!("{name}.in"));
+        let answer = path.with_extension("ans");
+        if answer.exists() && Content::of_file(&path).sha256().ok() != Some(input.sha256()?) {
+            let error = Error::in_file(&answer, "this answer would not fit the new input");
+            return Err(error
+                .with_help("give --reference to write new answers, or give --out a new folder"));
+        }
         input.save(&path)?;
         Ok(path)
     }

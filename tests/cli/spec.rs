@@ -258,3 +258,31 @@ fn the_branches_of_a_choice_may_read_their_names_in_any_order() {
     world.test("p/2", "b 1 5\n", "0\n");
     world.judge("check p").exits(1).says("2.in");
 }
+
+#[test]
+fn an_input_is_not_replaced_beside_an_answer_that_stays() {
+    let world = world_with(ARRAY, "");
+    let generate = |size| {
+        world.judge(&format!(
+            "gen --spec p/input.spec --out data --family max --count 1 --size {size}"
+        ))
+    };
+    generate(2).exits(0);
+    let input = world.read("data/max-1.in");
+    world.file("data/max-1.ans", "kept");
+    generate(2).exits(0);
+    generate(3)
+        .exits(2)
+        .says("max-1.ans: this answer would not fit the new input");
+    assert_eq!(world.read("data/max-1.in"), input);
+}
+
+#[test]
+fn a_java_validator_s_complaint_is_its_exception() {
+    needs!("javac");
+    let world = world_with(ARRAY, "validator = 'V.java'\n");
+    let throws =
+        "class V { public static void main(String[] a) { throw new Error(\"too large\"); } }";
+    world.file("p/V.java", throws);
+    world.judge("check p").exits(1).says("too large");
+}

@@ -141,7 +141,7 @@ impl Judge {
 
         if let Some(folder) = request.folder {
             for test in &new_tests {
-                test.save(folder)?;
+                test.save_beside_others(folder)?;
             }
         }
         faults.sort_by_key(|fault| (&fault.original.name, fault.mutation.range.start));

@@ -163,7 +163,7 @@ impl FoundInput {
     ) -> Result<Self> {
         let test = found.test.named_by_content("stress")?;
         let save = |folder| match plan.can_judge_fresh_inputs() {
-            true => test.save(folder),
+            true => test.save_beside_others(folder),
             false => test.save_input(folder),
         };
         let file = folder.map(save).transpose()?;
@@ -213,7 +213,7 @@ impl SlowInput {
             let answered = maker.fresh_test(&test.name, test.input().clone());
             has_answer = answered.is_ok();
             file = Some(match answered {
-                Ok(answered) => answered.save(folder)?,
+                Ok(answered) => answered.save_beside_others(folder)?,
                 Err(error) if error.kind() == ErrorKind::Input => test.save_input(folder)?,
                 Err(error) => return Err(error),
             });

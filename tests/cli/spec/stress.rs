@@ -220,6 +220,11 @@ fn a_test_that_is_saved_onto_itself_stays_whole() {
 
     world.judge(&format!("{stress} --from {file}")).exits(1);
     assert_eq!(saved(), ["1\n77\n", "77\n"]);
+
+    let addition = file.replace(".in", ".args");
+    world.file(&addition, "kept");
+    world.judge(stress).exits(2).says("rename the old test");
+    assert_eq!(world.read(&addition), "kept");
 }
 
 #[test]
@@ -231,6 +236,7 @@ fn a_stored_test_with_files_is_not_shrunk_and_keeps_them() {
     world.file("p/tests/with_files.files/data.txt", "kept");
 
     // The second time, it finds the first one's copy and saves that onto itself.
+    let mut saved = Vec::new();
     for origin in ["with_files", "stress-"] {
         let ran = world.judge("stress p a.c --out p/tests --json -");
         let found = &ran.exits(1).json()["counterexample"];
@@ -238,5 +244,24 @@ fn a_stored_test_with_files_is_not_shrunk_and_keeps_them() {
         let file = as_text(&found["file"]);
         assert_eq!(world.read(&file), input);
         assert_eq!(world.read(&file.replace(".in", ".files/data.txt")), "kept");
+        saved.push(file);
     }
+    assert_eq!(saved[0], saved[1]);
+}
+
+#[test]
+fn one_input_with_other_arguments_is_saved_as_another_test() {
+    let world = world_with(ARRAY, "");
+    world.file("a.c", OVERFLOWS);
+    world.test(
+        "p/tests/large",
+        "2\n1000000000 1000000000\n",
+        "2000000000\n",
+    );
+    let saved = ["one", "two"].map(|word| {
+        world.file("p/tests/large.args", word);
+        let report = world.judge("stress p a.c --out found --json -").json();
+        as_text(&report["counterexample"]["file"]).replace(".in", ".args")
+    });
+    assert_eq!(saved.map(|file| world.read(&file)), ["one\n", "two\n"]);
 }
