@@ -36,8 +36,23 @@ impl Shebang {
         })
     }
 
+    /// Whether it names any version of the language, as `python` and `python3.11` do of Python.
+    pub fn is_for(&self, language: &Language) -> bool {
+        let without_version = |name: &str| {
+            name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                .to_owned()
+        };
+        let name = without_version(&files::name_of(Path::new(&self.interpreter)));
+        let is_plain_shell = name == "sh" && language.id == "shell";
+        is_plain_shell
+            || language
+                .tool
+                .iter()
+                .any(|tool| without_version(tool) == name)
+    }
+
     /// The one whose usual interpreter it names.
-    pub fn language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
+    fn language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
         let name = files::name_of(Path::new(&self.interpreter));
         languages
             .iter()

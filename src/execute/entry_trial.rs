@@ -35,12 +35,15 @@ impl Executor<'_> {
             tests,
             source,
         };
-        let Some((chosen, why)) = trial.choose(&candidates)? else {
+        let Some((mut chosen, mut why)) = trial.choose(&candidates)? else {
             let (names, id) = (build::names_of(&candidates), self.plan.id());
             let message =
                 format!("cannot tell which of {names} is meant for {id}; remove all but one");
             return Err(BuildError::of_submission(Error::input(message), source));
         };
+        if let Some(used) = trial.used_file_that_outdoes(chosen, &candidates)? {
+            (chosen, why) = (used, "which passes more tests than the file that uses it");
+        }
         let mut program = self.host.builder.build(&source.starting_from(chosen))?;
         let mut others = candidates.clone();
         others.retain(|other| {
@@ -105,6 +108,53 @@ impl EntryTrial<'_> {
         }
     }
 
+    /// A file that imports another may only try that out, and print the sample's answer as it does.
+    fn used_file_that_outdoes<'c>(
+        &self,
+        chosen: &Candidate,
+        candidates: &'c [Candidate],
+    ) -> Result<Option<&'c Candidate>, BuildError> {
+        let mut used = Vec::from_iter(candidates);
+        used.retain(|other| !other.stands_alone && !other.is_a_test);
+        if !chosen.stands_alone || used.is_empty() || candidates.len() > MOST_CANDIDATES {
+            return Ok(None);
+        }
+        let Some(program) = self.build(chosen)? else {
+            return Ok(None);
+        };
+        let tried = Vec::from_iter(self.usable_tests().take(MOST_TESTS_TRIED));
+        if self.passes_each(&program, tried.iter().copied())? {
+            return Ok(None);
+        }
+        let (mut best, mut most_passed) = (None, 0);
+        for candidate in used {
+            if let Some(rival) = self.build(candidate)? {
+                let passed = self.count_passed(&rival, &tried)?;
+                if passed > most_passed {
+                    (best, most_passed) = (Some(candidate), passed);
+                }
+            }
+        }
+        // The chosen one is counted last, since each of its failures may take the whole time limit.
+        if best.is_some() && self.count_passed(&program, &tried)? >= most_passed {
+            return Ok(None);
+        }
+        Ok(best)
+    }
+
+    fn count_passed(&self, program: &Program, tests: &[&Test]) -> Result<usize, BuildError> {
+        let mut passed = 0;
+        for test in tests {
+            passed += usize::from(self.passes(program, test)?);
+        }
+        Ok(passed)
+    }
+
+    /// A suite starts from its own tests, so it tells nothing of an entry.
+    fn usable_tests(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.suite().is_none())
+    }
+
     /// The only one that is named for the problem, or else the only one that no other calls on.
     fn favourite<'c>(&self, candidates: &'c [Candidate]) -> Option<Choice<'c>> {
         let is_named = |candidate: &&Candidate| {
@@ -124,13 +174,13 @@ impl EntryTrial<'_> {
 
     /// Of the public tests, or else of the first.
     fn passes_any(&self, candidate: &Candidate) -> Result<bool, BuildError> {
-        let usable = || self.tests.iter().filter(|test| test.suite().is_none());
-        let mut tried: Vec<&Test> = usable()
+        let mut tried: Vec<&Test> = self
+            .usable_tests()
             .filter(|test| test.is_sample)
             .take(MOST_TESTS_TRIED)
             .collect();
         if tried.is_empty() {
-            tried.extend(usable().next());
+            tried.extend(self.usable_tests().next());
         }
         let Some(program) = self.build(candidate)? else {
             return Ok(false);
@@ -144,11 +194,19 @@ impl EntryTrial<'_> {
     }
 
     fn passes_all(&self, candidate: &Candidate) -> Result<bool, BuildError> {
-        let Some(program) = self.build(candidate)? else {
-            return Ok(false);
-        };
-        for test in self.tests {
-            if !self.passes(&program, test)? {
+        match self.build(candidate)? {
+            Some(program) => self.passes_each(&program, self.tests),
+            None => Ok(false),
+        }
+    }
+
+    fn passes_each<'t>(
+        &self,
+        program: &Program,
+        tests: impl IntoIterator<Item = &'t Test>,
+    ) -> Result<bool, BuildError> {
+        for test in tests {
+            if !self.passes(program, test)? {
                 return Ok(false);
             }
         }

@@ -92,6 +92,16 @@ impl<'a> Member<'a> {
         }
     }
 
+    pub(super) fn read_as(&self, language: &'a Language) -> Self {
+        Self::new(
+            self.name,
+            Kind::Source(language),
+            self.content,
+            self.is_leftover,
+            self.analyser.clone(),
+        )
+    }
+
     pub fn path(&self) -> &'a Path {
         Path::new(self.name)
     }

@@ -42,24 +42,28 @@ impl<'a> Survey<'a> {
             }
         }
         let mut survey = Self { members };
-        survey.join_scripts_to_their_sources(languages);
+        survey.join_scripts_to_their_sources();
         survey
     }
 
     /// A script such as `bin/run` is a source like the others of its language, since it may load them.
-    fn join_scripts_to_their_sources(&mut self, languages: &'a Languages) {
-        let mut sources = Vec::from_iter(self.members.iter());
-        sources.retain(|member| member.rank() == Rank::Source);
-        let kinds = Vec::from_iter(sources.iter().map(|member| member.kind));
-        for member in &mut self.members {
-            if member.kind == Kind::Executable
-                && let Some(shebang) = Shebang::of(member.content)
-                && let Some(language) = shebang.language(languages)
-                && kinds.contains(&Kind::Source(language))
-            {
-                member.kind = Kind::Source(language);
+    fn join_scripts_to_their_sources(&mut self) {
+        for index in 0..self.members.len() {
+            if let Some(source) = self.as_a_source(&self.members[index]) {
+                self.members[index] = source;
             }
         }
+    }
+
+    /// A shell script more often builds or starts the program, so it must be seen to load another.
+    fn as_a_source(&self, script: &Member<'a>) -> Option<Member<'a>> {
+        let shebang = Shebang::of(script.content).filter(|_| script.kind == Kind::Executable)?;
+        let mut languages = self.members.iter().filter_map(Member::language);
+        let language =
+            languages.find(|language| language.is_interpreted() && shebang.is_for(language))?;
+        let source = script.read_as(language);
+        let loads_another = || self.others(script).any(|other| source.needs(other));
+        (source.rank() == Rank::Source || loads_another()).then_some(source)
     }
 
     pub fn members(&self) -> &[Member<'a>] {

@@ -46,6 +46,51 @@ fn the_program_is_found_whatever_its_name_and_a_real_choice_is_not_guessed() {
     assert_reason(&ran, "g", "`one.c`, `two.c`");
 }
 
+#[test]
+fn a_demonstration_does_not_stand_for_the_program_that_it_imports() {
+    needs!("python3");
+    let world = two_tests();
+    let guarded = |value| {
+        format!(
+            "def add(a, b): return {value}\n\
+             if __name__ == '__main__': print(add(*map(int, input().split())))\n"
+        )
+    };
+    for (student, value, name, use_of_it) in [
+        ("a", "a + b", "demo.py", "print(calc.add(1, 2))"),
+        ("b", "50", "check", "print('ok')"),
+        ("c", "3", "app.py", "print(calc.add(1, 2))"),
+    ] {
+        world.file(&format!("class/{student}/calc.py"), guarded(value));
+        let script = format!("#!/usr/bin/env python3\nimport calc\n{use_of_it}\n");
+        world.file(&format!("class/{student}/{name}"), script);
+    }
+    let ran = world.judge("grade sum class --json -");
+    assert_eq!(grades(&ran), ["a=100", "b=50", "c=50"]);
+    ran.says("passes more tests than the file that uses it, and passed over `demo.py`")
+        .never_says("passed over `app.py`");
+}
+
+#[test]
+fn a_script_joins_its_sources_under_any_name_of_their_interpreter() {
+    needs!("python3");
+    let world = two_tests();
+    let library = "def go(): print(sum(map(int, input().split())))\n";
+    let loads = "#!/bin/sh\n. \"$(dirname \"$0\")/../lib/calc.sh\"\ngo\n";
+    for (name, code) in [
+        ("a/calc.py", library),
+        ("a/run", "#!/usr/bin/env python\nimport calc\ncalc.go()\n"),
+        ("b/calc.py", library),
+        ("b/run", "#!/usr/bin/python3.6\nimport calc\ncalc.go()\n"),
+        ("c/lib/calc.sh", "go() { read a b; echo $((a + b)); }\n"),
+        ("c/bin/run", loads),
+    ] {
+        world.file(&format!("class/{name}"), code);
+    }
+    let ran = world.judge("grade sum class --json -");
+    assert_eq!(grades(&ran), ["a=100", "b=100", "c=100"]);
+}
+
 const WORK_JAVA: &str = "class Work {
     public static void main(String[] x) {
         var in = new java.util.Scanner(System.in);
