@@ -131,7 +131,7 @@ impl Builder {
             Ok(program) if source.is_tool => {
                 Ok(program.with_crash_hooks(CrashHooks::new(&self.cache)?))
             }
-            Err(rejection @ BuildError::Rejected(_)) => {
+            Err(BuildError::Rejected(mut messages)) => {
                 if let Some(program) = self.build_as_c(source, &staged) {
                     return Ok(program);
                 }
@@ -139,7 +139,11 @@ impl Builder {
                 if let Some(language) = staged.language {
                     self.prove_flags(language, source.staff_rules())?;
                 }
-                Err(rejection)
+                // What was decided for the student, such as to replace a file, may be the cause.
+                for note in &staged.notes {
+                    messages = format!("{}\nnote: {note}", messages.trim_end());
+                }
+                Err(BuildError::Rejected(messages))
             }
             Err(BuildError::Unrecognised(error)) => Err(BuildError::of_submission(error, source)),
             outcome => outcome,

@@ -183,6 +183,9 @@ impl<'a> Executor<'a> {
     ) -> Result<TestResult> {
         // A Ctrl-C reaches the compiler too, and must not become its verdict.
         self.host.cancel.check()?;
+        if let BuildError::Unrecognised(reason) = &error {
+            session.refusal.get_or_init(|| reason.clone());
+        }
         match error {
             BuildError::Rejected(messages) => {
                 Ok(unbuilt::compile_error(test, submission, &messages, session))

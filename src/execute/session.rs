@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::suite::SuiteRun;
 use crate::build::{MemoryTool, Program, SuiteCode};
 use crate::sandbox::{ParkedSlot, Sandbox, Slot};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::parallel::{Memo, lock};
 
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Session {
     pub clean_suites: Memo<(String, MemoryTool), bool>,
     /// What students may read of why a suite does not compile.
     pub compile_messages: OnceLock<String>,
+    /// Why the submission cannot be built with a suite, though its code may be right.
+    pub refusal: OnceLock<Error>,
     /// What was decided for the student in building their files with a suite.
     suite_notes: Mutex<BTreeSet<String>>,
     /// For tests that go on where the one before has stopped.

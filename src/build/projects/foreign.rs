@@ -13,9 +13,10 @@ use crate::model::compiler_messages;
 use crate::support::error::Error;
 
 /// A language, and how the names of such a tool's settings end. Only such a tool builds Java with Kotlin.
-const MANIFEST_ENDINGS: [(&str, &[&str]); 5] = [
+const MANIFEST_ENDINGS: [(&str, &[&str]); 6] = [
     ("csharp", &[".csproj"]),
     ("haskell", &[".cabal", "stack.yaml", "package.yaml"]),
+    ("java", &[".kt"]),
     (
         "kotlin",
         &["build.gradle", "build.gradle.kts", "pom.xml", ".java"],

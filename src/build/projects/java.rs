@@ -12,7 +12,11 @@ use crate::support::error::Error;
 use crate::support::text::listed;
 
 pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<'a>, BuildError> {
-    let attempt = compile_what_is_needed(builder, staged)?;
+    let mut attempt = compile_what_is_needed(builder, staged)?;
+    if let Ok(compilation) = &mut attempt {
+        let notes = java_packages::notes_on_hidden_classes(staged);
+        compilation.notes.extend(notes);
+    }
     if !may_be_mended(&attempt) {
         return Ok(attempt);
     }

@@ -1,6 +1,8 @@
 //! An IDE puts a student's classes in a package, where the staff's driver or tests cannot see them if
 //! they are in none. Such a package is left out. The student's other packages stay as they are.
 
+use std::path::Path;
+
 use super::java::{compile_what_is_needed, reached_sources};
 use super::may_be_mended;
 use crate::build::analysis::JavaPackage;
@@ -51,9 +53,7 @@ pub fn compile_without<'a>(
 
 /// Those of the student's classes that the staff's files name.
 fn packages_in_the_way(builder: &Builder, staged: &Staged<'_>) -> Result<Vec<String>, BuildError> {
-    let is_a_plain_driver =
-        |root: &String| staged.provided.contains(root) && package_of(&staged.files[root]).is_none();
-    if staged.roots.is_empty() || !staged.roots.iter().all(is_a_plain_driver) {
+    if !has_plain_drivers(staged) {
         return Ok(Vec::new());
     }
     let survey = Survey::of(&staged.files, &builder.languages);
@@ -71,6 +71,13 @@ fn packages_in_the_way(builder: &Builder, staged: &Staged<'_>) -> Result<Vec<Str
         }
     }
     Ok(packages)
+}
+
+/// Whether the program starts from files of the staff's that are in no package.
+fn has_plain_drivers(staged: &Staged<'_>) -> bool {
+    let is_a_plain_driver =
+        |root: &String| staged.provided.contains(root) && package_of(&staged.files[root]).is_none();
+    !staged.roots.is_empty() && staged.roots.iter().all(is_a_plain_driver)
 }
 
 fn package_of(content: &[u8]) -> Option<String> {
@@ -104,13 +111,32 @@ fn is_missed_in(messages: &str, package: &str) -> bool {
     })
 }
 
+/// The starter file may have been left beside the student's work, and is then what the staff's code sees.
+pub fn notes_on_hidden_classes(staged: &Staged<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    for plain in &staged.sources {
+        for packaged in &staged.sources {
+            if plain != packaged
+                && Path::new(plain).file_name() == Path::new(packaged).file_name()
+                && !staged.provided.contains(packaged)
+                && package_of(&staged.files[plain]).is_none()
+                && package_of(&staged.files[packaged]).is_some()
+                && has_plain_drivers(staged)
+            {
+                let (plain, packaged) = (listed([plain]), listed([packaged]));
+                notes.push(format!(
+                    "the staff's files can see {plain} but not {packaged}, which is in a package"
+                ));
+            }
+        }
+    }
+    notes
+}
+
 /// The code may well be right, so it must not earn a zero.
 fn cannot_be_left_out(package: &str) -> BuildError {
-    let error = Error::input(format!(
+    BuildError::Unrecognised(Error::input(format!(
         "the staff's files cannot see the classes in `package {package}`, and the code does not build \
-         without that line"
-    ));
-    let help =
-        format!("take the line out of a copy, and each `{package}.` with it; then grade that");
-    BuildError::Unrecognised(error.with_help(help))
+         without that line; move them out of the package in a copy, and grade that"
+    )))
 }

@@ -107,9 +107,12 @@ impl<'a> Judging<'a> {
             }
             let was_last = self.open_tests.fetch_sub(1, AcqRel) == 1;
             if was_last && !aborted.load(Relaxed) {
-                let result = self.conclude()?;
+                let outcome = match self.session.refusal.get() {
+                    Some(reason) => Err(BuildError::Unrecognised(reason.clone())),
+                    None => Ok(self.conclude()?),
+                };
                 self.session.close(&self.task.executor.host.sandbox);
-                listener(self.index, Event::Finished(Box::new(Ok(result))))?;
+                listener(self.index, Event::Finished(Box::new(outcome)))?;
             }
         }
         Ok(())

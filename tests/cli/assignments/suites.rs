@@ -1,7 +1,7 @@
 //! Unit-test suites: a row for each case, and no case pays for another's crash or hang.
 
 use super::{has_junit, is_there, problem, rows, rows_of};
-use crate::course::grades;
+use crate::course::{assert_reason, grades};
 use crate::world::{World, column, items};
 
 const TEST_PY: &str = r#"
@@ -170,9 +170,38 @@ fn a_student_s_package_or_scratch_test_does_not_hide_a_class_from_junit() {
             ("Test.java", "package hw3;\npublic class Test { }"),
         ],
     );
+    let needs_its_package = "package hw3; import hw3.Ops;";
+    world.file("class/b/Ops.java", format!("{needs_its_package} {ops}"));
     let ran = world.judge("grade p class --json -");
-    assert_eq!(grades(&ran), ["a=1"]);
+    assert_eq!(grades(ran.exits(1)), ["a=1", "b=null"]);
     ran.says("left out `package hw3`");
+    assert_reason(&ran, "b", "move them out of the package");
+}
+
+#[test]
+fn a_class_that_its_namesake_hides_is_named_in_a_note() {
+    needs!("javac");
+    let world = problem("provide = 'staff'\n[[tests]]\nstdout = '3'\n");
+    let driver =
+        "class Driver { public static void main(String[] a) { System.out.print(Calc.three()); } }";
+    let calc = |value| format!("class Calc {{ static int three() {{ return {value}; }} }}");
+    world.file("p/staff/Driver.java", driver);
+    world.file("p/staff/Util.java", "class Util { }");
+    for (name, code) in [
+        ("own_helper/hw/Calc", calc("Util.THREE")),
+        (
+            "own_helper/hw/Util",
+            "class Util { static int THREE = 3; }".into(),
+        ),
+        ("starter/hw/Calc", calc("3")),
+    ] {
+        world.file(&format!("class/{name}.java"), format!("package hw; {code}"));
+    }
+    world.file("class/starter/Calc.java", calc("0"));
+    let ran = world.judge("grade p class --json -");
+    assert_eq!(grades(&ran), ["own_helper=0", "starter=0"]);
+    ran.says("note: used the staff's version in place of `hw/Util.java`");
+    ran.says("can see `Calc.java` but not `hw/Calc.java`");
 }
 
 #[test]

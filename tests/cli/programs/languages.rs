@@ -217,7 +217,7 @@ fn a_checker_s_uncaught_exception_is_no_wrong_answer() {
         (
             "ghc",
             "check.hs",
-            "import System.IO\nmain = hPutStr stderr \"so \" >> error \"oops\"",
+            "import System.IO\nmain = hPutStr stderr \"so...\" >> error \"oops\"",
         ),
         (
             "fpc",
@@ -265,7 +265,13 @@ fn a_checker_whose_thread_has_died_accepts_nothing() {
             "python3",
             "check.py",
             in_python("sys.exit(1)"),
-            "SystemExit",
+            "give the verdict from the main thread",
+        ),
+        (
+            "python3",
+            "check.py",
+            in_python("sys.stderr.close() or 1 / 0"),
+            "crashed",
         ),
         ("javac", "C.java", in_java.into(), "ArrayIndexOutOfBounds"),
         (
@@ -316,7 +322,7 @@ fn delphi_habits_that_free_pascal_rejects_get_a_hint() {
 }
 
 #[test]
-fn kotlin_that_needs_a_java_file_gets_no_zero() {
+fn a_program_that_mixes_kotlin_and_java_gets_no_zero() {
     needs!("kotlinc");
     let world = World::with_sum();
     world.file("app/Main.kt", "fun main() = println(Three.VALUE)");
@@ -325,4 +331,12 @@ fn kotlin_that_needs_a_java_file_gets_no_zero() {
         .judge("run sum app")
         .exits(2)
         .says("Three.java needs a build tool that judge does not run");
+
+    let main = "class Main { public static void main(String[] a) { System.out.println(ThreeKt.three()); } }";
+    world.file("other/Main.java", main);
+    world.file("other/Three.kt", "fun three() = 3");
+    world
+        .judge("run sum other")
+        .exits(2)
+        .says("Three.kt needs a build tool that judge does not run");
 }
