@@ -2,6 +2,8 @@
 //!
 //! A name proves little: `main.py` is often the stub that an IDE made.
 
+use std::collections::BTreeSet;
+
 use super::executor::Executor;
 use super::test::Test;
 use crate::build::{self, BuildError, Candidate, Program, Source};
@@ -126,26 +128,36 @@ impl EntryTrial<'_> {
         if self.passes_each(&program, tried.iter().copied())? {
             return Ok(None);
         }
-        let (mut best, mut most_passed) = (None, 0);
+        let (mut best, mut passed_by_best) = (None, BTreeSet::new());
         for candidate in used {
             if let Some(rival) = self.build(candidate)? {
-                let passed = self.count_passed(&rival, &tried)?;
-                if passed > most_passed {
-                    (best, most_passed) = (Some(candidate), passed);
+                let passed = self.passed_among(&rival, &tried)?;
+                if passed.len() > passed_by_best.len() {
+                    (best, passed_by_best) = (Some(candidate), passed);
                 }
             }
         }
-        // The chosen one is counted last, since each of its failures may take the whole time limit.
-        if best.is_some() && self.count_passed(&program, &tried)? >= most_passed {
+        // Each failure of the chosen one may take the whole time limit, so it runs on only if it must.
+        if best.is_none() {
             return Ok(None);
         }
-        Ok(best)
+        // A count would not do: a helper that prints nothing passes every test that expects nothing.
+        let passed = self.passed_among(&program, &tried)?;
+        let is_outdone = passed.is_subset(&passed_by_best) && passed != passed_by_best;
+        Ok(best.filter(|_| is_outdone))
     }
 
-    fn count_passed(&self, program: &Program, tests: &[&Test]) -> Result<usize, BuildError> {
-        let mut passed = 0;
+    /// Gives the names of the tests.
+    fn passed_among<'t>(
+        &self,
+        program: &Program,
+        tests: &[&'t Test],
+    ) -> Result<BTreeSet<&'t str>, BuildError> {
+        let mut passed = BTreeSet::new();
         for test in tests {
-            passed += usize::from(self.passes(program, test)?);
+            if self.passes(program, test)? {
+                passed.insert(test.name.as_str());
+            }
         }
         Ok(passed)
     }

@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use super::{WRONG_SH, assert_reason, grades, two_tests};
-use crate::world::SUM_SH;
+use crate::world::{SUM_SH, World};
 
 const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
 
@@ -69,6 +69,23 @@ fn a_demonstration_does_not_stand_for_the_program_that_it_imports() {
     assert_eq!(grades(&ran), ["a=100", "b=50", "c=50"]);
     ran.says("passes more tests than the file that uses it, and passed over `demo.py`")
         .never_says("passed over `app.py`");
+}
+
+#[test]
+fn a_silent_helper_does_not_win_by_tests_that_expect_nothing() {
+    needs!("python3");
+    let world = World::with_sum();
+    world.test("sum/tests/2", "\n", "");
+    world.test("sum/tests/3", " \n", "");
+    world.file("work/calc.py", "ADD = sum\nADD([])\n");
+    world.file(
+        "work/app.py",
+        "import calc\nprint(calc.ADD(map(int, input().split())))\n",
+    );
+    world
+        .judge("run sum work --all")
+        .exits(1)
+        .says("1/3 passed");
 }
 
 #[test]
