@@ -323,7 +323,7 @@ fn delphi_habits_that_free_pascal_rejects_get_a_hint() {
 
 #[test]
 fn a_program_that_mixes_kotlin_and_java_gets_no_zero() {
-    needs!("kotlinc");
+    needs!("kotlinc", "javac");
     let world = World::with_sum();
     world.file("app/Main.kt", "fun main() = println(Three.VALUE)");
     world.file("app/Three.java", "class Three { static int VALUE = 3; }");

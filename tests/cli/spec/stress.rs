@@ -229,6 +229,7 @@ fn a_test_that_is_saved_onto_itself_stays_whole() {
 
 #[test]
 fn a_stored_test_with_files_is_not_shrunk_and_keeps_them() {
+    needs!("gcc");
     let world = world_with(ARRAY, "");
     world.file("a.c", OVERFLOWS);
     let input = "2\n1000000000 1000000000\n";
@@ -251,6 +252,7 @@ fn a_stored_test_with_files_is_not_shrunk_and_keeps_them() {
 
 #[test]
 fn one_input_with_other_arguments_is_saved_as_another_test() {
+    needs!("gcc");
     let world = world_with(ARRAY, "");
     world.file("a.c", OVERFLOWS);
     world.test(
