@@ -113,6 +113,10 @@ fn needs_no_build(rules: &StaffRules, scenarios: &[&Scenario]) -> bool {
 
 /// Makes sure that what the tests need is there.
 pub fn check(package: &Package) -> Result<()> {
+    let tests = package.tests.iter();
+    let mut scenarios = tests.filter_map(|test| test.rules.scenario.as_ref());
+    let checks_memory = scenarios.any(|scenario| scenario.memory_check);
+    let lacks_c = checks_memory && !may_be_c(&package.build_rules.staff)?;
     for test in &package.tests {
         let Some(scenario) = &test.rules.scenario else {
             continue;
@@ -124,7 +128,7 @@ pub fn check(package: &Package) -> Result<()> {
             let error = Error::input(message).at(scenario.place.clone());
             return Err(error.with_help("set `reference` above the first [[tests]]"));
         }
-        if scenario.memory_check && !may_be_c(&package.build_rules.staff)? {
+        if scenario.memory_check && lacks_c {
             let error = Error::input("`memory_check` is for C and C++").at(scenario.place.clone());
             return Err(error.with_help("remove it, or add those to `languages`"));
         }
