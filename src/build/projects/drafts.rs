@@ -1,11 +1,10 @@
 //! C# and Kotlin: all the sources together, and then without those that the compiler objects to. If
 //! the program builds without a file, it has not needed it.
 
-use super::may_be_mended;
+use super::{may_be_mended, note_on_needless};
 use crate::build::compile::Attempt;
 use crate::build::staged::Staged;
 use crate::build::{BuildError, Builder};
-use crate::support::text::listed;
 
 /// Only the first messages are kept, so one try may not name every draft.
 const MOST_RETRIES: usize = 3;
@@ -23,11 +22,7 @@ pub fn compile<'a>(builder: &'a Builder, staged: &Staged<'_>) -> Result<Attempt<
         left_out.append(&mut drafts);
         let attempt = builder.compile(&fewer)?;
         if let Ok(mut compilation) = attempt {
-            let note = format!(
-                "left out {}, which the program does not need",
-                listed(left_out)
-            );
-            compilation.notes.push(note);
+            compilation.notes.push(note_on_needless(left_out));
             return Ok(Ok(compilation));
         }
         drafts = drafts_named_in(&attempt, &fewer);

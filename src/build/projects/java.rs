@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{java_packages, may_be_mended};
+use super::{java_packages, may_be_mended, note_on_needless};
 use crate::build::compile::Attempt;
 use crate::build::staged::Staged;
 use crate::build::survey::{Member, Survey, prefer};
@@ -43,11 +43,7 @@ pub(super) fn compile_what_is_needed<'a>(
     }
     let mut attempt = builder.compile(&fewer)?;
     if let Ok(compilation) = &mut attempt {
-        let note = format!(
-            "left out {}, which the program does not need",
-            listed(left_out)
-        );
-        compilation.notes.push(note);
+        compilation.notes.push(note_on_needless(left_out));
     }
     Ok(attempt)
 }

@@ -22,6 +22,7 @@ use super::read::Files;
 use super::staged::Staged;
 use super::{BuildError, Builder};
 use crate::support::error::Error;
+use crate::support::text::listed;
 
 /// A language's own tool reads these at the top of a project.
 pub const MANIFESTS: [&str; 2] = [go::MANIFEST, cargo::MANIFEST];
@@ -74,6 +75,11 @@ fn may_be_mended(attempt: &Attempt<'_>) -> bool {
     attempt
         .as_ref()
         .is_err_and(|rejection| !rejection.has_passed_a_limit)
+}
+
+fn note_on_needless(sources: Vec<String>) -> String {
+    let names = listed(sources);
+    format!("left out {names}, which the program does not need")
 }
 
 /// A package that has to be downloaded is no mistake of the student's, so it must not earn a zero.
