@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::language::{Language, Languages, Toolchain, find_on_path};
+use super::language::{Language, Toolchain, find_on_path};
 use super::read::Files;
 use super::staged::Staged;
 use super::{BuildError, Builder, Source};
@@ -50,14 +50,6 @@ impl Shebang {
                 .iter()
                 .any(|tool| without_version(tool) == name)
     }
-
-    /// The one whose usual interpreter it names.
-    fn language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
-        let name = files::name_of(Path::new(&self.interpreter));
-        languages
-            .iter()
-            .find(|language| language.run[0] == "{tool}" && language.tool[0] == name)
-    }
 }
 
 impl Builder {
@@ -70,7 +62,7 @@ impl Builder {
             });
         };
         let interpreter = Path::new(&shebang.interpreter);
-        let language = shebang.language(&self.languages);
+        let language = self.language_run_by(&files::name_of(interpreter));
         let toolchain = match language {
             Some(language) => language.toolchain(&self.cache).cloned(),
             None => toolchain_of(interpreter, &self.cache),
@@ -91,6 +83,12 @@ impl Builder {
             run,
             ..Staged::default()
         })
+    }
+
+    fn language_run_by(&self, interpreter: &str) -> Option<&Language> {
+        self.languages
+            .iter()
+            .find(|language| language.run[0] == "{tool}" && language.tool[0] == interpreter)
     }
 
     pub(super) fn stage_scripts(&self, mut files: Files, source: &Source) -> Staged<'_> {
